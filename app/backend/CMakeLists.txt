@@ -1,0 +1,1 @@
+filterscope_layer(backend filterscope_kernels PRIVATE fmt::fmt)

@@ -1,0 +1,165 @@
+#include "backend/cuda/cuda_queue.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "backend/cuda/handles.hpp"
+#include "kernels/yuv.hpp"
+
+namespace filterscope {
+namespace {
+
+// Hands out pieces of memory that all last until reset(), and grows to what one round needs.
+class Arena {
+ public:
+  explicit Arena(Allocate allocate) : allocate_(allocate) {}
+
+  std::byte* take(std::size_t size) {
+    size = round_up<std::size_t>(size, kRowAlignment);
+    if (blocks_.empty() || used_ + size > blocks_.back().size()) {
+      const std::size_t before = blocks_.empty() ? kSmallest : blocks_.back().size();
+      blocks_.push_back(allocate_(before + size));
+      used_ = 0;
+    }
+    used_ += size;
+    return blocks_.back().data() + used_ - size;
+  }
+
+  void reset() {
+    if (blocks_.size() > 1) blocks_.erase(blocks_.begin(), blocks_.end() - 1);
+    used_ = 0;
+  }
+
+ private:
+  static constexpr std::size_t kSmallest = 1 << 20;
+
+  Allocate allocate_;
+  std::vector<Buffer> blocks_;
+  std::size_t used_ = 0;
+};
+
+class CudaQueue final : public Queue, private CudaContext {
+ public:
+  explicit CudaQueue(ImagePool& downloads) : downloads_(downloads) {}
+  ~CudaQueue() override { warn_cuda(cudaStreamSynchronize(stream_.get())); }
+
+  void ingest(const YuvPlanes& planes, ImageView out) override {
+    yuv_to_rgba(planes.memory == Memory::device ? planes : on_device(planes), out, *this);
+  }
+
+  void ingest(const RgbaPlane& plane, ImageView out) override {
+    ImageView staged = out;
+    staged.data = reinterpret_cast<Rgba*>(pinned_.take(out.pitch * out.height));
+    copy_pixels(plane.pixels, staged);
+    copy(staged, out);
+  }
+
+  void copy(ConstImageView from, ImageView to) override {
+    check_cuda(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch,
+                                 from.width * sizeof(Rgba), from.height, cudaMemcpyDefault,
+                                 stream()));
+  }
+
+  std::shared_ptr<const Image> to_host(std::shared_ptr<const Image> image) override {
+    if (image->memory() == Memory::device) {
+      auto download = downloads_.acquire(image->size());
+      copy(image->view(), download->view());
+      wait();
+      return download;
+    }
+    wait();
+    return image;
+  }
+
+  void mark() override {
+    if (marks_ == events_.size()) events_.push_back(make_event());
+    check_cuda(cudaEventRecord(events_[marks_++].get(), stream()));
+  }
+
+  std::vector<float> finish() override {
+    std::vector<float> spans(std::max<std::size_t>(marks_, 1) - 1);
+    marks_ = 0;
+    wait();
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      check_cuda(cudaEventElapsedTime(&spans[i], events_[i].get(), events_[i + 1].get()));
+    }
+    return spans;
+  }
+
+ private:
+  AnyContext context() override { return static_cast<CudaContext*>(this); }
+  Stream stream() const override { return stream_.get(); }
+
+  std::byte* scratch(std::size_t bytes) override {
+    if (scratch_.size() < bytes) {
+      check_cuda(cudaStreamSynchronize(stream()));
+      scratch_ = {};  // First, so that the old and the new are never held together.
+      scratch_ = allocate_device(bytes);
+    }
+    return scratch_.data();
+  }
+
+  const std::byte* upload_bytes(std::span<const std::byte> table) override {
+    if (table.empty()) return nullptr;
+    std::byte* const staged = pinned_.take(table.size());
+    std::byte* const uploaded = uploads_.take(table.size());
+    std::memcpy(staged, table.data(), table.size());
+    check_cuda(cudaMemcpyAsync(uploaded, staged, table.size(), cudaMemcpyHostToDevice, stream()));
+    return uploaded;
+  }
+
+  // Uploads the bytes that the components span. Interleaved components travel together.
+  YuvPlanes on_device(YuvPlanes planes) {
+    struct Extent {
+      Component* component;
+      const std::uint8_t* end;
+    };
+    const auto extent = [](Component& c, int width, int height) {
+      return Extent{&c, c.data + (height - 1) * c.pitch + (width - 1) * c.step + 1};
+    };
+    const auto [width, height] = planes.size;
+    const Size chroma{planes.across.samples(width), planes.down.samples(height)};
+    std::array extents{extent(planes.y, width, height),
+                       extent(planes.u, chroma.width, chroma.height),
+                       extent(planes.v, chroma.width, chroma.height)};
+    std::ranges::sort(extents, {}, [](const Extent& e) { return e.component->data; });
+
+    for (auto* first = extents.begin(); first != extents.end();) {
+      const std::uint8_t* const begin = first->component->data;
+      const std::uint8_t* end = first->end;
+      auto* last = first + 1;
+      for (; last != extents.end() && last->component->data < end; ++last) {
+        end = std::max(end, last->end);
+      }
+      const std::uint8_t* const uploaded = upload(std::span(begin, end));
+      for (; first != last; ++first) {
+        first->component->data = uploaded + (first->component->data - begin);
+      }
+    }
+    planes.memory = Memory::device;
+    return planes;
+  }
+
+  void wait() {
+    check_cuda(cudaStreamSynchronize(stream()));
+    pinned_.reset();
+    uploads_.reset();
+  }
+
+  ImagePool& downloads_;
+  OwnedStream stream_ = make_stream();
+  Buffer scratch_;
+  Arena pinned_{allocate_pinned};
+  Arena uploads_{allocate_device};
+  std::vector<OwnedEvent> events_;
+  std::size_t marks_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> make_cuda_queue(ImagePool& downloads) {
+  return std::make_unique<CudaQueue>(downloads);
+}
+
+}  // namespace filterscope

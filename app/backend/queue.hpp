@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "core/image.hpp"
+#include "core/planes.hpp"
+#include "kernels/context.hpp"
+
+namespace filterscope {
+
+// Work that runs in order: a CUDA stream, or on the CPU the calling thread. It belongs to one
+// thread. Keep the images that enqueued work uses until finish() returns.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+
+  // Calls `launch` with this back end's context, which picks the kernel's overload:
+  //   queue.dispatch([&](auto& context) { gray(in, out, context); });
+  template <typename Launch>
+  void dispatch(const Launch& launch) {
+    std::visit([&](auto* chosen) { launch(*chosen); }, context());
+  }
+
+  // Brings a decoder's picture into an image of the back end. Planes on the host may go at once;
+  // those on the device must last until finish().
+  virtual void ingest(const YuvPlanes& planes, ImageView out) = 0;
+  virtual void ingest(const RgbaPlane& plane, ImageView out) = 0;
+
+  // Copies between two images of the back end.
+  virtual void copy(ConstImageView from, ImageView to) = 0;
+
+  // Waits for the queue, and returns the image itself if it is on the host, or else a copy.
+  virtual std::shared_ptr<const Image> to_host(std::shared_ptr<const Image> image) = 0;
+
+  // Notes the time at which the work enqueued so far ends.
+  virtual void mark() = 0;
+
+  // Waits for all work. Returns the milliseconds from each mark to the next, and forgets the marks.
+  virtual std::vector<float> finish() = 0;
+
+ protected:
+#if FILTERSCOPE_WITH_CUDA
+  using AnyContext = std::variant<CpuContext*, CudaContext*>;
+#else
+  using AnyContext = std::variant<CpuContext*>;
+#endif
+  virtual AnyContext context() = 0;
+};
+
+}  // namespace filterscope

@@ -1,0 +1,1 @@
+filterscope_layer(core Threads::Threads)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+
+#include "core/box.hpp"
+#include "core/image.hpp"
+
+namespace filterscope {
+
+using Clock = std::chrono::steady_clock;
+
+struct Rational {
+  int numerator = 0;
+  int denominator = 1;
+
+  double value() const { return static_cast<double>(numerator) / denominator; }
+  bool operator==(const Rational&) const = default;
+};
+
+// Where a frame stands in its source.
+struct FrameTime {
+  std::int64_t index = 0;      // Among the decoded frames, from 0.
+  std::int64_t pts = 0;        // In ticks, as the container has it.
+  std::int64_t duration = 0;   // In ticks.
+  Rational tick{1, 30};        // Seconds.
+  Clock::time_point captured;  // When a live source took the picture; otherwise when it was read.
+
+  double seconds() const { return static_cast<double>(pts) * tick.value(); }
+};
+
+// Immutable once another thread can see it, and by then no work on its pixels is in flight.
+struct Frame {
+  std::shared_ptr<const Image> image;
+  Alpha alpha = Alpha::opaque;
+  FrameTime time;
+  Annotations annotations;
+};
+
+}  // namespace filterscope

@@ -1,0 +1,104 @@
+#include "core/param.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "core/error.hpp"
+
+namespace filterscope {
+namespace {
+
+Value initial_of(const Number& number) {
+  return number.initial;
+}
+Value initial_of(const Choice& choice) {
+  return choice.options.front();
+}
+Value initial_of(const Switch& toggle) {
+  return toggle.initial;
+}
+
+std::string allowed_by(const Number& number) {
+  return std::string(number.whole ? "a whole number" : "a number") + " from " +
+         to_text(number.min) + " to " + to_text(number.max);
+}
+
+std::string allowed_by(const Choice& choice) {
+  std::string list = choice.options.front();
+  for (std::size_t i = 1; i < choice.options.size(); ++i) {
+    list += (i + 1 == choice.options.size() ? " or " : ", ") + choice.options[i];
+  }
+  return list;
+}
+
+std::string allowed_by(const Switch& /*toggle*/) {
+  return "0 or 1";
+}
+
+Value nearest(const Number& number, const Value& value) {
+  const double* given = std::get_if<double>(&value);
+  if (given == nullptr || std::isnan(*given)) return number.initial;
+  return std::clamp(number.whole ? std::round(*given) : *given, number.min, number.max);
+}
+
+Value nearest(const Choice& choice, const Value& value) {
+  const std::string* given = std::get_if<std::string>(&value);
+  return given != nullptr && std::ranges::count(choice.options, *given) > 0 ? value
+                                                                            : initial_of(choice);
+}
+
+Value nearest(const Switch& toggle, const Value& value) {
+  return std::holds_alternative<bool>(value) ? value : initial_of(toggle);
+}
+
+std::optional<Value> read(const Number& /*number*/, std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+std::optional<Value> read(const Choice& /*choice*/, std::string_view text) {
+  return std::string(text);
+}
+
+std::optional<Value> read(const Switch& /*toggle*/, std::string_view text) {
+  if (text == "1" || text == "true" || text == "on") return true;
+  if (text == "0" || text == "false" || text == "off") return false;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Value Param::initial() const {
+  return std::visit([](const auto& type) { return initial_of(type); }, kind);
+}
+
+std::string Param::allowed() const {
+  return std::visit([](const auto& type) { return allowed_by(type); }, kind);
+}
+
+Value Param::conform(const Value& value) const {
+  return std::visit([&](const auto& type) { return nearest(type, value); }, kind);
+}
+
+Value Param::parse(std::string_view text) const {
+  const auto value = std::visit([&](const auto& type) { return read(type, text); }, kind);
+  if (!value || conform(*value) != *value) {
+    throw UsageError(key + " must be " + allowed() + ", not '" + std::string(text) + "'");
+  }
+  return *value;
+}
+
+std::string to_text(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* on = std::get_if<bool>(&value)) return *on ? "1" : "0";
+  std::array<char, 32> digits{};
+  return {digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), std::get<double>(value)).ptr};
+}
+
+}  // namespace filterscope

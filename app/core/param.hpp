@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace filterscope {
+
+// A Number holds a double, a Switch a bool, and a Choice the name of its option.
+using Value = std::variant<double, bool, std::string>;
+
+struct Number {
+  double min = 0;
+  double max = 1;
+  double initial = 0;
+  bool whole = false;
+  bool logarithmic = false;  // The slider gives small values more room.
+  std::string unit;
+};
+
+struct Choice {
+  std::vector<std::string> options;  // The first is the default.
+};
+
+struct Switch {
+  bool initial = false;
+};
+
+// The one declaration behind a parameter's slider, tooltip, -f key, range check and manual entry.
+struct Param {
+  std::string key;
+  std::string label;
+  std::variant<Number, Choice, Switch> kind;
+  std::string help;
+  bool advanced = false;  // The window folds it away at first.
+
+  Value initial() const;
+  // What it accepts, to follow "must be": "a whole number from 1 to 16".
+  std::string allowed() const;
+  // Throws UsageError, saying what is allowed, unless `text` spells such a value.
+  Value parse(std::string_view text) const;
+  // The allowed value that is nearest to `value`.
+  Value conform(const Value& value) const;
+};
+
+// The shortest text that Param::parse reads back as `value`.
+std::string to_text(const Value& value);
+
+}  // namespace filterscope

@@ -1,0 +1,77 @@
+// Pixels and the views that kernels take. Both host and device code include this file.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#ifdef __CUDACC__
+#define FILTERSCOPE_HOST_DEVICE __host__ __device__
+#else
+#define FILTERSCOPE_HOST_DEVICE
+#endif
+
+namespace filterscope {
+
+template <typename Integer>
+FILTERSCOPE_HOST_DEVICE constexpr Integer ceil_div(Integer value, Integer divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <typename Integer>
+FILTERSCOPE_HOST_DEVICE constexpr Integer round_up(Integer value, Integer multiple) {
+  return ceil_div(value, multiple) * multiple;
+}
+
+// Colour is not multiplied by alpha.
+struct alignas(4) Rgba {
+  std::uint8_t r, g, b, a;
+  bool operator==(const Rgba&) const = default;
+};
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+// `opaque` promises that every alpha is 255, which lets a kernel take its fastest path.
+enum class Alpha : std::uint8_t { opaque, translucent };
+
+enum class Memory : std::uint8_t { host, device };
+
+// Rows of elements that someone else owns.
+template <typename Element>
+struct View {
+  Element* data = nullptr;
+  int width = 0;
+  int height = 0;
+  std::ptrdiff_t pitch = 0;  // Bytes from one row to the next.
+
+  FILTERSCOPE_HOST_DEVICE Element* row(int y) const {
+    using Byte = std::conditional_t<std::is_const_v<Element>, const std::byte, std::byte>;
+    return reinterpret_cast<Element*>(reinterpret_cast<Byte*>(data) + y * pitch);
+  }
+  FILTERSCOPE_HOST_DEVICE Element& operator()(int x, int y) const { return row(y)[x]; }
+  FILTERSCOPE_HOST_DEVICE bool contains(int x, int y) const {
+    return x >= 0 && x < width && y >= 0 && y < height;
+  }
+  FILTERSCOPE_HOST_DEVICE Size size() const { return {width, height}; }
+  FILTERSCOPE_HOST_DEVICE operator View<const Element>() const {
+    return {data, width, height, pitch};
+  }
+};
+
+using ImageView = View<Rgba>;
+using ConstImageView = View<const Rgba>;
+
+// Every row of an Image starts at a multiple of this many bytes. Kernels rely on it, and may read
+// and write the padding at the end of a row.
+inline constexpr std::ptrdiff_t kRowAlignment = 128;
+
+template <typename Element>
+constexpr std::ptrdiff_t aligned_pitch(int width) {
+  return round_up(width * std::ptrdiff_t{sizeof(Element)}, kRowAlignment);
+}
+
+}  // namespace filterscope

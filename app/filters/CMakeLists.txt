@@ -1,0 +1,1 @@
+filterscope_layer(filters filterscope_backend PRIVATE fmt::fmt)

@@ -1,0 +1,45 @@
+#include "filters/runner.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace filterscope {
+
+Runner::Runner(Backend& backend) : backend_(backend), queue_(backend.make_queue()) {}
+
+Stage& Runner::stage_for(const StageConfig& config) {
+  std::unique_ptr<Stage>& stage = stages_[config.id()];
+  if (!stage) stage = config.type().create();
+  return *stage;
+}
+
+RunResult Runner::run(const Pipeline& pipeline, const Frame& input) {
+  std::erase_if(stages_, [&](const auto& entry) {
+    return std::ranges::count(pipeline, entry.first, &StageConfig::id) == 0;
+  });
+
+  RunResult result{input, {}};
+  std::array<std::shared_ptr<Image>, 2> targets;  // The stages write to these in turn.
+  try {
+    queue_->mark();
+    for (const StageConfig& config : pipeline) {
+      if (!config.enabled) continue;
+      std::shared_ptr<Image>& target = targets[result.times.size() % 2];
+      if (!target) target = backend_.acquire(input.image->size());
+      stage_for(config).run(
+          {config, input, result.frame.image->view(), target->view(), input.alpha, *queue_});
+      queue_->mark();
+      result.frame.image = target;
+      result.times.push_back({config.id(), config.type().name});
+    }
+  } catch (...) {
+    queue_->finish();  // Earlier stages may still be writing to the targets.
+    throw;
+  }
+
+  const std::vector<float> spans = queue_->finish();
+  for (std::size_t i = 0; i < spans.size(); ++i) result.times[i].milliseconds = spans[i];
+  return result;
+}
+
+}  // namespace filterscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "backend/backend.hpp"
+#include "filters/pipeline.hpp"
+
+namespace filterscope {
+
+struct StageTime {
+  StageConfig::Id id = 0;
+  std::string_view name;
+  float milliseconds = 0;
+};
+
+struct RunResult {
+  Frame frame;                   // With no stage enabled, it shares the input's image.
+  std::vector<StageTime> times;  // Of the enabled stages, in order.
+};
+
+// Evaluates a pipeline, times its stages and holds their state. It belongs to one thread.
+class Runner {
+ public:
+  explicit Runner(Backend& backend);
+
+  // Returns when the pixels are ready. The input's image must be the back end's.
+  RunResult run(const Pipeline& pipeline, const Frame& input);
+
+ private:
+  Stage& stage_for(const StageConfig& config);
+
+  Backend& backend_;
+  std::map<StageConfig::Id, std::unique_ptr<Stage>> stages_;
+  std::unique_ptr<Queue> queue_;  // Last, so that its work ends before the stages' memory goes.
+};
+
+}  // namespace filterscope

@@ -1,0 +1,45 @@
+#include "kernels/blur.hpp"
+
+#include "filters/pipeline.hpp"
+
+namespace filterscope {
+namespace {
+
+std::vector<Param> blur_params(const GivenValues& given) {
+  const auto kind = given.find("kind");
+  const bool is_box = kind != given.end() && kind->second == Value(std::string("box"));
+  return {
+      {"kind", "Kind", Choice{{"gaussian", "box"}},
+       "A Gaussian fades smoothly with distance. A box is the plain mean of a square."},
+      {"radius", "Radius",
+       Number{.max = 128, .initial = 3, .whole = is_box, .logarithmic = true, .unit = "px"},
+       "How far the blur reaches. A Gaussian's sigma is a third of it; a box needs a whole "
+       "number."},
+      {"passes", "Passes", Number{.min = 1, .max = 16, .initial = 1, .whole = true},
+       "How many times the blur is applied. Three boxes come close to a Gaussian."},
+  };
+}
+
+class BlurStage final : public Stage {
+ public:
+  void run(const StageCall& call) override {
+    const StageConfig& config = call.config;
+    const BlurParams params{config.choice("kind") == "box" ? BlurKind::box : BlurKind::gaussian,
+                            config.number("radius"), config.whole("passes")};
+    if (taps_.params() != params) taps_ = BlurTaps(params);
+    call.queue.dispatch(
+        [&](auto& context) { blur(call.in, call.out, call.alpha, taps_, context); });
+  }
+
+ private:
+  BlurTaps taps_{BlurParams{}};
+};
+
+}  // namespace
+
+StageType blur_stage() {
+  return {"blur", "Blur", "Gaussian or box blur, in one pass or several.", blur_params,
+          create_stage<BlurStage>};
+}
+
+}  // namespace filterscope

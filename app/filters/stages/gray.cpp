@@ -1,0 +1,26 @@
+#include "kernels/gray.hpp"
+
+#include "filters/pipeline.hpp"
+
+namespace filterscope {
+namespace {
+
+std::vector<Param> gray_params(const GivenValues& /*given*/) {
+  return {};
+}
+
+class GrayStage final : public Stage {
+ public:
+  void run(const StageCall& call) override {
+    call.queue.dispatch([&](auto& context) { gray(call.in, call.out, context); });
+  }
+};
+
+}  // namespace
+
+StageType gray_stage() {
+  return {"gray", "Gray", "Keeps only the brightness, as BT.601 luma.", gray_params,
+          create_stage<GrayStage>};
+}
+
+}  // namespace filterscope

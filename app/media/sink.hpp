@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/frame.hpp"
+#include "media/source.hpp"
+
+namespace filterscope {
+
+struct SinkRequest {
+  std::string target;  // As -o spells it.
+  bool overwrite = false;
+  std::optional<int> quality;  // 0 to 100.
+  std::string source_name;     // As in SourceRequest. The source is never replaced.
+  SourceInfo source;
+  std::optional<std::int64_t> frame_limit;       // --frames, which lets a video go to one image.
+  std::function<void(const std::string&)> note;  // Hears what the user should know; may be empty.
+};
+
+// Where frames go. It belongs to one thread at a time. Every function throws Error on failure.
+//
+// A file grows as NAME.partial.EXT and takes its name in finish(). A sink that is destroyed before
+// that closes the partial file so that it plays, and leaves it.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  // False for `null`, whose frames need not be brought to the host.
+  virtual bool needs_pixels() const { return true; }
+  virtual void write(const Frame& frame) = 0;
+  virtual void write_sound(const SoundPackets& /*packets*/) {}
+  virtual void finish() = 0;
+};
+
+// Checks all that can be checked before the first frame. Throws UsageError or Error.
+std::unique_ptr<Sink> open_sink(const SinkRequest& request);
+
+// Writes one host image, in the format that the extension names. `path` is literal.
+void save_image(ConstImageView pixels, Alpha alpha, const std::string& path, bool overwrite);
+
+}  // namespace filterscope

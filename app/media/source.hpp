@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/frame.hpp"
+#include "core/planes.hpp"
+
+namespace filterscope {
+
+// Opaque outside this layer: a source's sound on its way to a sink.
+struct SoundTrack;
+struct SoundPacket;
+using SoundPackets = std::vector<std::shared_ptr<const SoundPacket>>;
+
+enum class SourceKind : std::uint8_t {
+  still,  // One picture.
+  clip,   // Waits for its reader: a video, a folder, a pipe, the demo.
+  live,   // Goes on whether or not it is read: a camera, a stream.
+};
+
+struct SourceInfo {
+  std::string name;  // For people.
+  SourceKind kind = SourceKind::clip;
+  Size size;                                // Upright, with square pixels. Later frames may differ.
+  Rational rate;                            // Nominal frames a second.
+  std::optional<std::int64_t> frame_count;  // A container's estimate, where it is not exact.
+  bool seekable = false;
+  std::shared_ptr<const SoundTrack> sound;  // Null without sound.
+};
+
+// A decoded picture, upright and with square pixels, before the back end converts it.
+struct SourceFrame {
+  std::variant<YuvPlanes, RgbaPlane> planes;
+  std::shared_ptr<const void> owner;  // Keeps the planes alive.
+  FrameTime time;
+  std::string file_name;    // Of an image; empty for video.
+  Annotations annotations;  // The demo knows its own boxes.
+  SoundPackets sound;       // Those read since the frame before.
+};
+
+// Why a read gave no frame. The reader may simply read again.
+struct SourceHiccup {
+  enum class Kind : std::uint8_t {
+    dropped,       // One frame was damaged or lost.
+    disconnected,  // Unplugged, busy or unreachable. Each read waits a moment and tries again.
+  };
+  Kind kind;
+  std::string message;
+};
+
+// Also what a read returns once a stop is requested.
+struct SourceEnd {
+  SoundPackets sound;  // Those after the last frame.
+};
+
+using SourceRead = std::variant<SourceFrame, SourceHiccup, SourceEnd>;
+
+// Where frames come from. It belongs to one thread at a time.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  virtual const SourceInfo& info() const = 0;
+  // Waits for the next frame, and returns soon after a stop is requested. Throws Error.
+  virtual SourceRead read(const std::stop_token& stop) = 0;
+  // Makes the next read give exactly this frame, or the last if there are fewer. Needs `seekable`.
+  virtual void seek(std::int64_t index, const std::stop_token& stop) = 0;
+};
+
+struct CameraMode {
+  Size size;
+  std::optional<double> fps;
+  std::string format;  // "mjpeg", "yuyv", ...; empty for the best.
+
+  bool operator==(const CameraMode&) const = default;
+};
+
+struct SourceRequest {
+  std::string name = "demo";  // As on the command line.
+  std::optional<CameraMode> camera_mode;
+  bool device_frames = false;  // The reader takes planes in CUDA memory, which allows NVDEC.
+  bool with_sound = false;     // The reader passes the sound on to a sink.
+};
+
+// Throws Error with the cause and the remedy.
+std::unique_ptr<Source> open_source(const SourceRequest& request, const std::stop_token& stop = {});
+
+}  // namespace filterscope

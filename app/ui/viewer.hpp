@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "engine/engine.hpp"
+
+namespace filterscope {
+
+enum class InteropWish : std::uint8_t { automatic, on, off };
+enum class PresentPath : std::uint8_t { interop, host };
+
+struct ViewerOptions {
+  Input input;
+  std::unique_ptr<Source> source;  // Opened from `input`; if null, the window opens it and retries.
+  Pipeline pipeline;
+  std::optional<SinkRequest> output;  // -o with --window.
+  InteropWish interop = InteropWish::automatic;
+  std::optional<std::int64_t> frames;
+  std::string screenshot;
+  bool overwrite = false;             // Whether the screenshot may replace a file.
+  bool remember = true;               // Load and save the window's state.
+  std::function<bool()> interrupted;  // Polled; true closes the window.
+};
+
+struct ViewerResult {
+  RunStats stats;
+  PresentPath present = PresentPath::host;
+};
+
+// Shows the window until it closes. Call it on the main thread. Throws Error.
+ViewerResult run_viewer(const BackendChoice& backend, ViewerOptions options);
+
+}  // namespace filterscope

@@ -1,0 +1,35 @@
+# Decides whether the CUDA back end is built, and for which GPUs.
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  set(cuda_found ON)
+else()
+  set(cuda_found OFF)
+endif()
+option(FILTERSCOPE_CUDA "Build the CUDA back end" ${cuda_found})
+
+if(NOT FILTERSCOPE_CUDA)
+  message(STATUS "filterscope: building the CPU back end alone")
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities ERROR_QUIET)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REPLACE "." "" capabilities "${capabilities}")
+  string(REGEX MATCH "^[0-9]+" architecture "${capabilities}")
+  # With no GPU in sight, or one that this toolkit does not know, the oldest supported code serves:
+  # the driver compiles it for any newer GPU.
+  if(NOT architecture OR architecture LESS 75 OR NOT known MATCHES "compute_${architecture}\n")
+    set(architecture 75)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "GPU architectures to compile for")
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+# CMake 3.25 knows no C++20 dialect for nvcc.
+string(APPEND CMAKE_CUDA_FLAGS " -std=c++20 --expt-relaxed-constexpr --extended-lambda")
+message(STATUS "filterscope: CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,0 +1,42 @@
+# The settings that all of our own code shares, and the helpers that declare a layer.
+
+add_library(filterscope_settings INTERFACE)
+target_include_directories(filterscope_settings INTERFACE
+  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/app)
+target_compile_definitions(filterscope_settings INTERFACE
+  FILTERSCOPE_WITH_CUDA=$<BOOL:${FILTERSCOPE_CUDA}>)
+target_compile_options(filterscope_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
+  # GCC 12 reports impossible overlaps inside std::string (its bug 105329).
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
+if(FILTERSCOPE_WERROR)
+  target_compile_options(filterscope_settings INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()
+
+# Sets `result` to the source files under the current folder. Those in a folder named cuda are left
+# out of a build without CUDA.
+function(filterscope_sources result)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+  if(NOT FILTERSCOPE_CUDA)
+    list(FILTER sources EXCLUDE REGEX "(^|/)cuda/")
+  endif()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Declares the library filterscope_NAME from the current folder. The other arguments go to
+# target_link_libraries.
+function(filterscope_layer name)
+  filterscope_sources(sources)
+  add_library(filterscope_${name} STATIC ${sources})
+  target_link_libraries(filterscope_${name} PUBLIC filterscope_settings ${ARGN})
+endfunction()
+
+# Compiles the file `path` into `target` as `std::span<const unsigned char> symbol()`, in the
+# namespace filterscope::embedded.
+function(filterscope_embed target symbol path)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${symbol}.cpp)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${source} @ONLY)
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS ${path})
+  target_sources(${target} PRIVATE ${source})
+endfunction()

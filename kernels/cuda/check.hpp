@@ -1,0 +1,21 @@
+// Error checks for CUDA's runtime. Host code includes this file too.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+namespace filterscope {
+
+// Throws Error, with the place and CUDA's name for the failure, unless `status` is success.
+void check_cuda(cudaError_t status, const char* file = __builtin_FILE(),
+                int line = __builtin_LINE());
+
+// For destructors: prints the failure instead.
+void warn_cuda(cudaError_t status, const char* file = __builtin_FILE(),
+               int line = __builtin_LINE()) noexcept;
+
+// Follows every launch. With FILTERSCOPE_SYNC set in the environment it also waits for the kernel,
+// so that a fault is reported where it happened.
+void check_launch(cudaStream_t stream, const char* file = __builtin_FILE(),
+                  int line = __builtin_LINE());
+
+}  // namespace filterscope

@@ -1,0 +1,12 @@
+#include "kernels/noise.hpp"
+
+#include "kernels/cuda/fill_pixels.cuh"
+
+namespace filterscope {
+
+void noise(ConstImageView in, ImageView out, const NoiseParams& params, CudaContext& context) {
+  fill_pixels(out, context,
+              [=] __device__(int x, int y) { return noisy_pixel(in(x, y), x, y, params); });
+}
+
+}  // namespace filterscope

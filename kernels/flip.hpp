@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kernels/context.hpp"
+
+namespace filterscope {
+
+// Swaps left and right.
+void flip(ConstImageView in, ImageView out, CpuContext& context);
+void flip(ConstImageView in, ImageView out, CudaContext& context);
+
+}  // namespace filterscope

@@ -1,0 +1,2 @@
+filterscope_layer(reference filterscope_core)
+target_compile_options(filterscope_reference PRIVATE -O2)

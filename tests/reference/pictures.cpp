@@ -1,0 +1,56 @@
+#include "tests/reference/pictures.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <random>
+
+namespace filterscope::reference {
+namespace {
+
+template <typename PixelAt>
+Image paint(Size size, const PixelAt& pixel_at) {
+  Image image(size);
+  const ImageView view = image.view();
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) view(x, y) = pixel_at(x, y);
+  }
+  return image;
+}
+
+}  // namespace
+
+Image noisy_scene(Size size, unsigned seed, double sigma) {
+  std::minstd_rand random(seed + 1);
+  std::normal_distribution<float> normal;
+  const auto noisy = [&](double level) {
+    return static_cast<std::uint8_t>(std::clamp(level + sigma * normal(random), 0.0, 255.0));
+  };
+  return paint(size, [&](int x, int y) {
+    const bool light = (x / 19 + y / 13) % 2 == 0;
+    return Rgba{noisy(light ? 250 : 5), noisy(std::abs((x + 2 * y) % 510 - 255)),
+                noisy(light ? 90 : 128 + 60 * std::sin(0.4 * x)), 255};
+  });
+}
+
+Image random_picture(Size size, unsigned seed) {
+  std::mt19937 random(seed);
+  const auto level = [&] { return static_cast<std::uint8_t>(random()); };
+  return paint(size, [&](int, int) { return Rgba{level(), level(), level(), 255}; });
+}
+
+Image flat_picture(Size size, Rgba colour) {
+  return paint(size, [&](int, int) { return colour; });
+}
+
+Image with_alpha(Image picture, unsigned seed) {
+  std::mt19937 random(seed);
+  return paint(picture.size(), [&](int x, int y) {
+    const std::array<std::uint8_t, 4> alphas{static_cast<std::uint8_t>(random()), 0, 255, 2};
+    Rgba pixel = picture.view()(x, y);
+    pixel.a = alphas[(x / 11 + y / 7) % 4];
+    return pixel;
+  });
+}
+
+}  // namespace filterscope::reference

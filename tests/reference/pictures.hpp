@@ -1,0 +1,19 @@
+// Seeded input pictures for tests and benchmarks.
+#pragma once
+
+#include "core/image.hpp"
+
+namespace filterscope::reference {
+
+// Gradients, hard edges and flat areas under Gaussian noise: patches match in some places only.
+Image noisy_scene(Size size, unsigned seed, double sigma = 12);
+
+// Every colour sample is uniformly random.
+Image random_picture(Size size, unsigned seed);
+
+Image flat_picture(Size size, Rgba colour);
+
+// Gives a picture areas that are transparent, nearly so, half so and opaque.
+Image with_alpha(Image picture, unsigned seed);
+
+}  // namespace filterscope::reference

@@ -1,0 +1,6 @@
+filterscope_sources(sources)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC
+  filterscope_backend filterscope_reference GTest::gtest GTest::gmock fmt::fmt)
+set_source_files_properties(files.cpp PROPERTIES
+  COMPILE_DEFINITIONS FILTERSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

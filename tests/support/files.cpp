@@ -1,0 +1,42 @@
+#include "tests/support/files.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+namespace filterscope::test {
+
+namespace fs = std::filesystem;
+
+TempDir::TempDir() {
+  std::string name = fs::temp_directory_path() / "filterscope-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category());
+  path_ = name;
+}
+
+TempDir::~TempDir() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string read_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  std::ofstream(path, std::ios::binary) << content;
+}
+
+fs::path source_dir() {
+  return FILTERSCOPE_SOURCE_DIR;
+}
+
+std::optional<fs::path> shared_file(std::string_view relative) {
+  const char* const given = std::getenv("FILTERSCOPE_SHARED");
+  const fs::path path = (given != nullptr ? given : source_dir() / ".." / "shared") / relative;
+  return fs::exists(path) ? std::optional(path) : std::nullopt;
+}
+
+}  // namespace filterscope::test
