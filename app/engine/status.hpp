@@ -1,0 +1,69 @@
+// What goes into the engine and what it reports.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "filters/runner.hpp"
+#include "media/source.hpp"
+
+namespace filterscope {
+
+// What to filter.
+struct Input {
+  SourceRequest source;
+  bool mirror = false;
+  std::string boxes;  // --boxes; empty for none.
+};
+
+// A frame before and after the pipeline. Both images are the back end's.
+struct Filtered {
+  Frame before;
+  Frame after;
+  std::vector<StageTime> times;
+};
+
+struct Notice {
+  enum class Level : std::uint8_t { info, warning, error };
+  Level level;
+  std::string text;
+};
+
+// An export or a recording that is under way.
+struct OutputProgress {
+  std::string target;
+  std::int64_t frames = 0;
+  std::optional<std::int64_t> total;
+  double seconds = 0;  // Since it began.
+};
+
+struct EngineStatus {
+  Input input;  // The one that is playing.
+  std::optional<SourceInfo> source;
+  std::string opening;       // The name of a source that is still being opened.
+  std::string interruption;  // Why a live source gives no frames just now.
+  bool playing = false;
+  bool looping = false;
+  bool busy = false;      // A newer frame than latest() is on its way.
+  bool finished = false;  // The frame limit is reached, or the source has no more to give.
+  double fps = 0;         // Filtered frames a second, lately.
+  std::int64_t dropped = 0;
+  std::optional<OutputProgress> exporting;
+  std::optional<OutputProgress> recording;
+};
+
+// The figures that --stats reports.
+struct RunStats {
+  struct Stage {
+    std::string name;
+    double median_ms = 0;
+  };
+  std::int64_t frames = 0;
+  std::int64_t dropped = 0;
+  double fps = 0;
+  std::vector<Stage> stages;
+};
+
+}  // namespace filterscope
