@@ -1,6 +1,7 @@
 // Pixels and the views that kernels take. Both host and device code include this file.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -57,7 +58,8 @@ struct View {
     return x >= 0 && x < width && y >= 0 && y < height;
   }
   FILTERSCOPE_HOST_DEVICE Size size() const { return {width, height}; }
-  FILTERSCOPE_HOST_DEVICE operator View<const Element>() const {
+  template <std::same_as<const Element> Const>
+  FILTERSCOPE_HOST_DEVICE operator View<Const>() const {
     return {data, width, height, pitch};
   }
 };
