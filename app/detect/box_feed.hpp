@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/box.hpp"
+#include "media/source.hpp"
+
+namespace filterscope {
+
+struct BoxRequest {
+  std::string from;   // --boxes: a file, a folder, a URL, or `-` for standard input.
+  std::string names;  // --names: a file of class names; empty for none.
+  int offset = 0;     // --box-offset: the record of frame n shows on frame n + offset.
+};
+
+// What picks a frame's record.
+struct FrameKey {
+  std::int64_t index = 0;      // Among the decoded frames, from 0.
+  std::string_view file_name;  // Of an image; empty for video.
+  Size size;
+};
+
+// The boxes that another program wrote, or is still writing. Any thread may use it.
+class BoxFeed {
+ public:
+  // Reads a file or a folder whole, and a pipe or a URL in the background. Throws Error.
+  BoxFeed(const BoxRequest& request, const SourceInfo& source);
+  ~BoxFeed();
+
+  // The frame's boxes, as far as they have arrived. It never waits. `detection_fps` is the rate at
+  // which a pipe's or a URL's records arrive, and 0 for a file.
+  Annotations annotations(const FrameKey& frame);
+
+  // For an export, before annotations(): waits until a pipe or a URL has got as far as this frame,
+  // has ended or has stalled. Throws Error if what it sent cannot be read.
+  void wait_for(const FrameKey& frame, const std::stop_token& stop);
+
+  // One line for the user if no frame that was asked for has had a record; otherwise empty. Ask
+  // once the source has ended.
+  std::string mismatch() const;
+
+  // Warnings since the last call, one line each: a file that was cut off, a broken connection.
+  std::vector<std::string> take_warnings();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace filterscope
