@@ -3,12 +3,20 @@
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 
+#include "core/buffer.hpp"
+
 namespace filterscope {
 
 void parallel_ranges(int count, const std::function<void(int begin, int end)>& work) {
   tbb::parallel_for(tbb::blocked_range<int>(0, count), [&](const tbb::blocked_range<int>& range) {
     work(range.begin(), range.end());
   });
+}
+
+std::byte* thread_scratch_bytes(std::size_t bytes) {
+  thread_local Buffer scratch;
+  if (scratch.size() < bytes) scratch = Buffer::on_host(bytes);
+  return scratch.data();
 }
 
 }  // namespace filterscope

@@ -1,6 +1,7 @@
 // The one place that spreads CPU work over threads.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
 #include "core/view.hpp"
@@ -9,6 +10,15 @@ namespace filterscope {
 
 // Calls `work(begin, end)` on disjoint ranges that cover 0..count-1, on all cores, and waits.
 void parallel_ranges(int count, const std::function<void(int begin, int end)>& work);
+
+// Uninitialised, aligned working memory of the calling thread, which stays in its core's cache from
+// one piece of work to the next. The thread's next call reuses it.
+std::byte* thread_scratch_bytes(std::size_t bytes);
+
+template <typename Element>
+Element* thread_scratch(std::size_t count = 1) {
+  return reinterpret_cast<Element*>(thread_scratch_bytes(count * sizeof(Element)));
+}
 
 // Sets each pixel of `out` to `pixel_at(x, y)`.
 template <typename PixelAt>

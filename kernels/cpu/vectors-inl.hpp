@@ -1,0 +1,111 @@
+// The vector types and conversions that the CPU kernels share. Highway includes this file once for
+// each instruction set, hence the guard that toggles.
+#if defined(FILTERSCOPE_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FILTERSCOPE_VECTORS_INL
+#undef FILTERSCOPE_VECTORS_INL
+#else
+#define FILTERSCOPE_VECTORS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstdint>
+
+#include "core/view.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace filterscope::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<float> kFloats;
+inline constexpr hn::ScalableTag<std::int32_t> kInts;
+inline constexpr hn::ScalableTag<std::uint32_t> kWords;
+inline constexpr hn::Rebind<std::uint8_t, decltype(kFloats)> kBytes;
+inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kFloats));
+
+using Floats = hn::Vec<decltype(kFloats)>;
+using Ints = hn::Vec<decltype(kInts)>;
+
+HWY_INLINE Floats splat(float value) {
+  return hn::Set(kFloats, value);
+}
+HWY_INLINE Ints splat(std::int32_t value) {
+  return hn::Set(kInts, value);
+}
+
+template <typename Lane>
+HWY_INLINE auto load(const Lane* from) {
+  return hn::LoadU(hn::ScalableTag<Lane>(), from);
+}
+template <typename Vector, typename Lane>
+HWY_INLINE void store(Vector vector, Lane* to) {
+  hn::StoreU(vector, hn::ScalableTag<Lane>(), to);
+}
+
+HWY_INLINE Floats to_floats(Ints values) {
+  return hn::ConvertTo(kFloats, values);
+}
+
+// For values from 0 to 2^23. Floats from 2^23 up have no fraction, so the addition rounds, and
+// leaves the whole number in the low bits.
+HWY_INLINE Ints rounded(Floats values) {
+  return hn::And(hn::BitCast(kInts, hn::Add(values, splat(0x1p23F))), splat(0x7FFFFF));
+}
+
+HWY_INLINE Floats clamp_levels(Floats values) {
+  return hn::Min(hn::Max(values, splat(0.0F)), splat(255.0F));
+}
+
+// A lane for each pixel.
+
+HWY_INLINE Ints load_pixels(const Rgba* from) {
+  return load(reinterpret_cast<const std::int32_t*>(from));
+}
+HWY_INLINE void store_pixels(Ints pixels, Rgba* to) {
+  store(pixels, reinterpret_cast<std::int32_t*>(to));
+}
+
+// 0 to 3 are R, G, B and A.
+template <int Index>
+HWY_INLINE Ints channel(Ints pixels) {
+  return hn::And(hn::ShiftRight<8 * Index>(pixels), splat(255));
+}
+
+HWY_INLINE Ints to_pixels(Floats r, Floats g, Floats b, Ints alpha) {
+  const Ints low = hn::Or(rounded(clamp_levels(r)), hn::ShiftLeft<8>(rounded(clamp_levels(g))));
+  return hn::Or3(low, hn::ShiftLeft<16>(rounded(clamp_levels(b))), hn::ShiftLeft<24>(alpha));
+}
+
+// A lane for each sample, so four for a pixel. `i` counts samples along a row.
+
+HWY_INLINE Floats alpha_factors(Floats samples) {
+  const auto is_alpha = hn::Eq(hn::And(hn::Iota(kInts, 0), splat(3)), splat(3));
+  return hn::IfThenElse(hn::RebindMask(kFloats, is_alpha), splat(1.0F), hn::Broadcast<3>(samples));
+}
+
+HWY_INLINE Ints load_bytes(const std::uint8_t* from) {
+  return hn::PromoteTo(kInts, hn::LoadU(kBytes, from));
+}
+
+// Colours come multiplied by their alpha, unless they are opaque.
+template <Alpha Kind>
+HWY_INLINE Floats load_samples(const Rgba* row, int i) {
+  const Floats samples = to_floats(load_bytes(reinterpret_cast<const std::uint8_t*>(row) + i));
+  return Kind == Alpha::opaque ? samples : hn::Mul(samples, alpha_factors(samples));
+}
+
+// The reverse, for samples that round to a level.
+template <Alpha Kind>
+HWY_INLINE void store_samples(Floats samples, Rgba* row, int i) {
+  if constexpr (Kind == Alpha::translucent) {
+    samples = hn::Div(samples, hn::Max(alpha_factors(samples), splat(1e-20F)));
+  }
+  hn::StoreU(hn::TruncateTo(kBytes, hn::BitCast(kWords, hn::Add(samples, splat(0x1p23F)))), kBytes,
+             reinterpret_cast<std::uint8_t*>(row) + i);
+}
+
+}  // namespace filterscope::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
