@@ -31,14 +31,14 @@ ON_EACH_BACKEND(Blur);
 constexpr std::array kKinds{BlurKind::gaussian, BlurKind::box};
 
 TEST_P(Blur, MatchesTheDefinitionAtEveryWholeRadius) {
-  const Image input = noisy_scene({83, 45}, 1);
+  const Image input = noisy_scene({83, 65}, 1);
   for (const BlurKind kind : kKinds) {
     for (int radius = 0; radius <= 128; ++radius) check(input, {kind, static_cast<float>(radius)});
   }
 }
 
 TEST_P(Blur, MatchesAtFractionalRadii) {
-  const Image input = random_picture({37, 41}, 2);
+  const Image input = random_picture({64, 64}, 2);
   for (const float radius : {1e-30F, 0.01F, 0.5F, 1.25F, 2.9F, 8.01F, 23.5F, 127.5F}) {
     check(input, {BlurKind::gaussian, radius});
   }
@@ -61,7 +61,7 @@ TEST_P(Blur, MatchesOnAnySize) {
                           {3, 5},
                           {16, 16},
                           {17, 33},
-                          {64, 32},
+                          {65, 64},
                           {257, 3},
                           {5, 600},
                           {701, 411}}) {

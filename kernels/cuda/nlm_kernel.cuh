@@ -1,0 +1,322 @@
+// Non-local means in one launch.
+//
+// A block copies its tile, with all that the search can reach, into shared memory. Each warp then
+// takes 64 columns of it, and each lane two columns of kRows rows, whose own pixels and weighted
+// sums stay in registers. For each offset of the search, a lane
+//
+//   1. squares the differences down its columns, and keeps a running total: the difference of two
+//      totals is the sum over a patch's height;
+//   2. sums those across the patch's width with one matrix product for the whole warp;
+//   3. turns each sum into a weight, and adds the weighted neighbour.
+//
+// Offsets are visited downwards, so all but one of the neighbour's rows are already in registers.
+// Memory hardly matters: the rate at which instructions issue bounds the speed.
+#pragma once
+
+#include <cuda_pipeline_primitives.h>
+
+#include "kernels/cuda/mma.cuh"
+#include "kernels/nlm.hpp"
+#include "kernels/pixel_math.hpp"
+
+namespace filterscope::nlm_cuda {
+
+// Each mode can do all that the one before it can, more slowly.
+enum class Mode {
+  plain,
+  threshold,  // noise above 0.
+  chroma,     // Two weights for each neighbour.
+  exact,      // Alpha, and patch sums with no rounding.
+};
+
+inline constexpr int kWarps = 4;
+inline constexpr int kLeastBlocks = 2;  // On a multiprocessor; it limits the registers.
+inline constexpr int kRows = 8;
+inline constexpr int kColumns = 2 * kWarpSize;
+inline constexpr int kRun = 7;  // Offsets that share one loading of the neighbour's rows.
+inline constexpr int kTilePitch = kColumns + 2 * NlmParams::kMaxSearch;
+static_assert(kTilePitch <= kWarps * kWarpSize, "one thread copies each column of the tile");
+
+// The outermost columns of a warp only complete the patches of the others.
+constexpr Size block_output(int patch) {
+  return {kColumns - 2 * patch, kWarps * kRows};
+}
+constexpr int tile_rows(int patch, int search) {
+  return kWarps * kRows + 2 * (patch + search);
+}
+
+// Converting between integers and floats is slow, and two tricks avoid it.
+//
+// An integer added to the bits of 2048.0f raises that float by the integer times kSumUnit.
+inline constexpr unsigned kSumOrigin = 0x45000000;
+inline constexpr float kSumUnit = 0x1p-12F;
+// The bits of a small integer, read as a float, are the integer times 2^-149. Weights are made
+// 2^kLift times too large, so that products stay in range. Both factors cancel in the mean.
+inline constexpr float kLift = 64;
+
+// With s as a patch's sum in kSumUnit, and r as the offset's length, a weight is 2 to the power of
+//   kLift + min(slope (s - threshold), 0) + falloff r^2.
+struct Weighting {
+  float slope;
+  float threshold;  // A whole number of kSumUnit,
+  float rest;       // and what remains of it, times -slope.
+  float falloff;
+  float chroma_factor;  // Scales the slope for colour.
+};
+
+__device__ inline float exp2_fast(float x) {
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+
+// The weighted sums of one pixel: R, G, B and 1, or, with chroma, brightness and 1 under the first
+// weight, and two colour differences and 1 under the second.
+template <Mode kMode>
+struct Sums {
+  static constexpr bool kSplit = kMode >= Mode::chroma;
+
+  // What a neighbour adds for each unit of weight.
+  struct Terms {
+    float value[3];
+    float one;
+
+    Terms() = default;
+    __device__ explicit Terms(unsigned pixel) {
+      const unsigned alpha = kMode == Mode::exact ? pixel >> 24 : 1;
+      const unsigned minus_green = pixel ^ 0xFF00;
+      const uint3 parts =
+          kSplit
+              ? uint3{__dp4a(pixel, 0x010101U, 0U), __dp4a(minus_green, 0x000101U, 0U),
+                      __dp4a(minus_green, 0x010100U, 0U)}
+              : uint3{pixel & 0xFF, __byte_perm(pixel, 0, 0x4441), __byte_perm(pixel, 0, 0x4442)};
+      value[0] = __uint_as_float(alpha * parts.x);
+      value[1] = __uint_as_float(alpha * parts.y);
+      value[2] = __uint_as_float(alpha * parts.z);
+      one = __uint_as_float(alpha);
+    }
+  };
+
+  __device__ void add(const Terms& terms, float weight, float colour_weight) {
+    value[0] += weight * terms.value[0];
+    value[1] += colour_weight * terms.value[1];
+    value[2] += colour_weight * terms.value[2];
+    total += weight * terms.one;
+    if (kSplit) colour_total += colour_weight * terms.one;
+  }
+
+  __device__ float3 mean() const {
+    const float first = __fdividef(value[0], total);
+    const float scale = __fdividef(1, kSplit ? colour_total : total);
+    if (!kSplit) return {first, value[1] * scale, value[2] * scale};
+    const float red_over_green = value[1] * scale - 255;
+    const float blue_over_green = value[2] * scale - 255;
+    const float green = (first - red_over_green - blue_over_green) * (1.0F / 3);
+    return {green + red_over_green, green, green + blue_over_green};
+  }
+
+  float value[3] = {};
+  float total = 0;
+  float colour_total = 0;
+};
+
+// Sums columns across a patch's width. Four lanes hold eight adjacent columns, which form one row
+// of the left factor; the next eight elements of that row are borrowed from the groups on either
+// side.
+template <int kPatch>
+class Across {
+ public:
+  __device__ explicit Across(float factor) {
+    const auto band = [&](int column) {
+      return to_halves(abs(column - lane_g()) <= kPatch ? factor : 0,
+                       abs(column + 1 - lane_g()) <= kPatch ? factor : 0);
+    };
+    // A narrow patch needs only the nearer half of each side, so one shuffle fetches both.
+    const int side = kWide || lane_t() < 2 ? 1 : -1;
+    borrow_from_ = threadIdx.x + 4 * side;
+    band_ = {band(2 * lane_t()), band(2 * lane_t() + 8 * side)};
+    left_band_ = band(2 * lane_t() - 8);
+  }
+
+  // Takes a lane's two columns in two rows, and adds their four sums, times the factor, to `start`.
+  __device__ float4 operator()(HalfPair upper, HalfPair lower, float4 start) const {
+    const auto from = [](HalfPair pair, int lane) { return __shfl_sync(kAllLanes, pair, lane); };
+    if (kWide) {
+      start = mma_8(from(upper, threadIdx.x - 4), from(lower, threadIdx.x - 4), left_band_, start);
+    }
+    return mma_16({upper, lower, from(upper, borrow_from_), from(lower, borrow_from_)}, band_,
+                  start);
+  }
+
+ private:
+  static constexpr bool kWide = kPatch > 4;
+
+  int borrow_from_;
+  uint2 band_;
+  HalfPair left_band_;
+};
+
+// What one lane keeps in registers.
+template <int kPatch, Mode kMode>
+class Lane {
+ public:
+  // `column` points at the top of the lane's first column, kPatch rows above its first output.
+  __device__ Lane(const unsigned* column, const Weighting& weighting)
+      : column_(column), weighting_(weighting), across_(kExact ? 1 : weighting.slope) {
+#pragma unroll
+    for (int row = 0; row < kSpan; ++row) {
+      for (int c = 0; c < 2; ++c) own_[row][c] = visible(column[row * kTilePitch + c]);
+    }
+  }
+
+  // Adds the offsets (dx, dy), (dx, dy + 1) and so on: `count` of them, or kRun if that is fewer.
+  __device__ void add_run(int dx, int dy, int count) {
+    const unsigned* const column = column_ + dy * kTilePitch + dx;
+    unsigned other[kSpan + kRun - 1][2];
+    Terms terms[kRows + kRun - 1][2];
+#pragma unroll
+    for (int step = 0; step < kRun; ++step) {
+      if (step > 0 && step >= count) break;
+#pragma unroll
+      for (int c = 0; c < 2; ++c) {
+#pragma unroll
+        for (int row = step == 0 ? 0 : step + kSpan - 1; row < step + kSpan; ++row) {
+          other[row][c] = visible(column[row * kTilePitch + c]);
+        }
+#pragma unroll
+        for (int row = step == 0 ? 0 : step + kRows - 1; row < step + kRows; ++row) {
+          terms[row][c] =
+              Terms(kExact ? column[(row + kPatch) * kTilePitch + c] : other[row + kPatch][c]);
+        }
+      }
+      const float x = dx;
+      const float y = static_cast<float>(dy) + step;
+      add_offset(other + step, terms + step, kLift + weighting_.falloff * (x * x + y * y));
+    }
+  }
+
+  __device__ Rgba result(int row, int c, float mix) const {
+    const auto own = reinterpret_cast<const Rgba*>(column_)[(row + kPatch) * kTilePitch + c];
+    if (kExact && own.a == 0) return own;
+    const float3 mean = sums_[row][c].mean();
+    const auto blend = [&](float was, float now) { return to_level(was + mix * (now - was)); };
+    return {blend(own.r, mean.x), blend(own.g, mean.y), blend(own.b, mean.z), own.a};
+  }
+
+ private:
+  using Terms = typename Sums<kMode>::Terms;
+  static constexpr bool kExact = kMode == Mode::exact;
+  static constexpr int kSide = 2 * kPatch + 1;
+  static constexpr int kSpan = kRows + 2 * kPatch;
+
+  // The pixel as a patch sees it. Alphas that are all 255 cancel by themselves.
+  __device__ static unsigned visible(unsigned pixel) {
+    if (!kExact) return pixel;
+    return pixel >> 24 == 0 ? 0 : pixel & 0xFFFFFF;
+  }
+
+  // `most` is the exponent that a perfect match gets at this offset.
+  __device__ void add_offset(const unsigned (*other)[2], const Terms (*terms)[2], float most) {
+    unsigned totals[kSpan + 1][2] = {{kSumOrigin, kSumOrigin}};
+#pragma unroll
+    for (int row = 0; row < kSpan; ++row) {
+#pragma unroll
+      for (int c = 0; c < 2; ++c) {
+        const unsigned differences = __vabsdiffu4(own_[row][c], other[row][c]);
+        totals[row + 1][c] = __dp4a(differences, differences, totals[row][c]);
+      }
+    }
+    const auto down = [&](int row, int c) {
+      return __uint_as_float(totals[row + kSide][c]) - __uint_as_float(totals[row][c]);
+    };
+#pragma unroll
+    for (int row = 0; row < kRows; row += 2) {
+      const float4 exponent =
+          exponents({down(row, 0), down(row, 1), down(row + 1, 0), down(row + 1, 1)}, most);
+      add_neighbour(sums_[row][0], terms[row][0], exponent.x, most);
+      add_neighbour(sums_[row][1], terms[row][1], exponent.y, most);
+      add_neighbour(sums_[row + 1][0], terms[row + 1][0], exponent.z, most);
+      add_neighbour(sums_[row + 1][1], terms[row + 1][1], exponent.w, most);
+    }
+  }
+
+  // From four column sums to four exponents, which may still exceed `most`.
+  __device__ float4 exponents(float4 columns, float most) const {
+    const auto [slope, threshold, rest, falloff, chroma_factor] = weighting_;
+    const auto all = [](float value) { return float4{value, value, value, value}; };
+    const HalfPair upper = to_halves(columns.x, columns.y);
+    const HalfPair lower = to_halves(columns.z, columns.w);
+    if (kMode == Mode::plain) return across_(upper, lower, all(most));
+    if (!kExact) return across_(upper, lower, all(most + (rest - slope * threshold)));
+
+    // A half holds 11 of a column sum's 22 bits. A second product adds the others.
+    const float2 u = to_floats(upper);
+    const float2 l = to_floats(lower);
+    const float4 excess = across_(to_halves(columns.x - u.x, columns.y - u.y),
+                                  to_halves(columns.z - l.x, columns.w - l.y),
+                                  across_(upper, lower, all(-threshold)));
+    const auto scaled = [&](float value) {
+      return weighting_.slope * value + (most + weighting_.rest);
+    };
+    return {scaled(excess.x), scaled(excess.y), scaled(excess.z), scaled(excess.w)};
+  }
+
+  __device__ void add_neighbour(Sums<kMode>& sums, const Terms& terms, float exponent,
+                                float most) const {
+    if (kMode >= Mode::threshold) exponent = fminf(exponent, most);
+    const float weight = exp2_fast(exponent);
+    const float factor = weighting_.chroma_factor;
+    sums.add(terms, weight,
+             kMode >= Mode::chroma ? exp2_fast(factor * exponent + most * (1 - factor)) : weight);
+  }
+
+  const unsigned* column_;
+  const Weighting& weighting_;
+  Across<kPatch> across_;
+  unsigned own_[kSpan][2];
+  Sums<kMode> sums_[kRows][2];
+};
+
+template <int kPatch, Mode kMode>
+__global__ __launch_bounds__(kWarps* kWarpSize, kLeastBlocks) void nlm_kernel(
+    ConstImageView in, ImageView out, int search, float mix,
+    const __grid_constant__ Weighting weighting) {
+  extern __shared__ unsigned tile[];
+  const int left = blockIdx.x * block_output(kPatch).width - kPatch;
+  const int top = blockIdx.y * block_output(kPatch).height;
+
+  const int thread = threadIdx.y * kWarpSize + threadIdx.x;
+  if (thread < kColumns + 2 * search) {
+    const int x = mirror(left - search + thread, in.width);
+    for (int row = 0; row < tile_rows(kPatch, search); ++row) {
+      const int y = mirror(top - search - kPatch + row, in.height);
+      __pipeline_memcpy_async(&tile[row * kTilePitch + thread], &in(x, y), sizeof(Rgba));
+    }
+  }
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+
+  const int first_row = threadIdx.y * kRows;
+  const int first_column = 2 * threadIdx.x;
+  Lane<kPatch, kMode> lane(&tile[(first_row + search) * kTilePitch + first_column + search],
+                           weighting);
+  for (int dx = -search; dx <= search; ++dx) {
+#pragma unroll 1
+    for (int dy = -search; dy <= search; dy += kRun) lane.add_run(dx, dy, search - dy + 1);
+  }
+
+#pragma unroll
+  for (int c = 0; c < 2; ++c) {
+    const int column = first_column + c;
+    if (column < kPatch || column >= kColumns - kPatch) continue;
+#pragma unroll
+    for (int row = 0; row < kRows; ++row) {
+      const int x = left + column;
+      const int y = top + first_row + row;
+      if (out.contains(x, y)) out(x, y) = lane.result(row, c, mix);
+    }
+  }
+}
+
+}  // namespace filterscope::nlm_cuda
