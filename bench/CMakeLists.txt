@@ -1,0 +1,32 @@
+find_package(benchmark REQUIRED)
+if(NOT TARGET filterscope_reference)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/reference reference)
+endif()
+
+filterscope_sources(sources)
+add_executable(filterscope-bench ${sources})
+target_link_libraries(filterscope-bench PRIVATE
+  filterscope_filters filterscope_reference benchmark::benchmark fmt::fmt)
+
+# Times against the peer `name` if its header and all of its libraries are installed.
+function(filterscope_peer name header)
+  find_path(${name}_INCLUDE ${header} HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES opencv4)
+  set(found ${${name}_INCLUDE})
+  foreach(library ${ARGN})
+    find_library(${library}_LIBRARY ${library} HINTS ${CUDAToolkit_LIBRARY_DIR})
+    list(APPEND libraries ${${library}_LIBRARY})
+  endforeach()
+  if("${found};${libraries}" MATCHES NOTFOUND)
+    message(STATUS "filterscope-bench: without ${name}, a plain kernel is the baseline")
+    target_compile_definitions(filterscope-bench PRIVATE FILTERSCOPE_WITH_${name}=0)
+    return()
+  endif()
+  target_compile_definitions(filterscope-bench PRIVATE FILTERSCOPE_WITH_${name}=1)
+  target_include_directories(filterscope-bench SYSTEM AFTER PRIVATE ${found})
+  target_link_libraries(filterscope-bench PRIVATE ${libraries})
+endfunction()
+
+filterscope_peer(OPENCV opencv2/photo.hpp opencv_photo opencv_imgproc opencv_core)
+if(FILTERSCOPE_CUDA)
+  filterscope_peer(NPP nppi_filtering_functions.h nppif nppc)
+endif()

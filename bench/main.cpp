@@ -1,0 +1,20 @@
+#include <benchmark/benchmark.h>
+
+#include "backend/backend.hpp"
+#include "bench/rows.hpp"
+
+int main(int argc, char** argv) {
+  using namespace filterscope;
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+
+  const BackendChoice best = choose_backend(std::nullopt);
+  const bool has_gpu = best.backend->kind() == BackendKind::cuda;
+  benchmark::AddCustomContext("gpu",
+                              has_gpu ? best.backend->device_name() : "none: " + best.why_not_cuda);
+#if FILTERSCOPE_WITH_CUDA
+  if (has_gpu) bench::add_cuda_rows();
+#endif
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}
