@@ -1,0 +1,1 @@
+filterscope_layer(engine filterscope_filters filterscope_media PRIVATE fmt::fmt)

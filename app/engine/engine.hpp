@@ -21,17 +21,18 @@ using OpenSource =
 class Engine {
  public:
   // `wake` is called from other threads when there is a new frame, status or notice.
-  Engine(Backend& backend, std::function<void()> wake, OpenSource opener = open_source);
+  Engine(Backend& backend, std::function<void()> wake, const OpenSource& opener = open_source);
   ~Engine();
 
   // Until the new source has opened, and if it fails to, the old one plays on.
   void open(Input input);
   // Plays a source that the caller has opened from `input`. Throws Error if its boxes are bad.
   void open(Input input, std::unique_ptr<Source> source);
-  // The same, for -o with --window: `output` gets every frame of a clip once, with its sound, and
-  // until then nothing can seek. Throws if the output cannot be opened. End with close().
+  // As the first source, for -o with --window: `output` gets every frame of a clip once, with its
+  // sound, and until then nothing can seek. Throws if the output cannot be opened.
   void open(Input input, std::unique_ptr<Source> source, SinkRequest output);
-  // Stops all work. Throws Error if the output that open() took has failed or is not whole.
+  // Stops all work; after it only take_notices() and the const functions may be called. Throws
+  // Error if the output that open() took has failed or is not whole.
   void close();
   // For --frames, before open(): plays exactly this many, and then the status is `finished`. A
   // still is played again and again until then.

@@ -1,0 +1,107 @@
+// All that the engine's threads share, behind one lock.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/intake.hpp"
+#include "engine/recording.hpp"
+#include "engine/tally.hpp"
+
+namespace filterscope {
+
+struct BoardState {
+  EngineStatus status{.playing = true, .looping = true};
+
+  // From the caller to the player.
+  std::optional<std::int64_t> seek_to;
+  int steps = 0;              // Frames that are owed even while paused.
+  std::int64_t position = 0;  // The frame last asked for or handed over.
+  bool at_end = false;
+
+  // To the processor.
+  std::optional<Take> waiting;
+  Pipeline pipeline;
+  bool stale = false;  // `latest` was made with other settings.
+  std::optional<std::int64_t> frames_left;
+
+  // From the processor.
+  bool filtering = false;    // A new frame.
+  bool recomputing = false;  // The frame of `latest`.
+  std::shared_ptr<const Filtered> latest;
+  RateMeter rate;
+  Tally tally;
+
+  std::shared_ptr<Recording> recording;
+  std::vector<Notice> notices;
+
+  bool wants_frame() const { return frames_left != 0 && (status.playing || steps > 0); }
+  bool has_frame_in_flight() const { return waiting || filtering; }
+  bool records_every_frame() const {
+    return recording && recording->timing() == Recording::Timing::original;
+  }
+  bool can_seek() const {
+    return status.source && status.source->seekable && !records_every_frame();
+  }
+
+  void seek(std::int64_t index);
+  // A setting has changed, so the frame that is shown, or about to be, must be filtered again.
+  void outdate() { stale = latest || filtering; }
+  EngineStatus report() const;
+};
+
+class Board {
+ public:
+  // Holds the lock. Waiting threads look at the state again when it is let go.
+  class Access {
+   public:
+    explicit Access(Board& board) : board_(board), lock_(board.mutex_) {}
+    ~Access() { board_.changed_.notify_all(); }
+
+    BoardState* operator->() const { return &board_.state_; }
+
+    // These return whether `is_ready()` holds, with no stop requested.
+    template <typename Condition>
+    bool wait(const std::stop_token& stop, const Condition& is_ready) {
+      return board_.changed_.wait(lock_, stop, is_ready) && !stop.stop_requested();
+    }
+    template <typename Condition>
+    bool wait_until(const std::stop_token& stop, Clock::time_point deadline,
+                    const Condition& is_ready) {
+      return board_.changed_.wait_until(lock_, stop, deadline, is_ready) && !stop.stop_requested();
+    }
+
+   private:
+    Board& board_;
+    std::unique_lock<std::mutex> lock_;
+  };
+
+  explicit Board(std::function<void()> wake) : wake_(std::move(wake)) {}
+
+  Access lock() { return Access(*this); }
+
+  // Looks without disturbing the threads that wait.
+  template <typename Look>
+  auto read(const Look& look) const {
+    const std::scoped_lock lock(mutex_);
+    return look(state_);
+  }
+
+  // Call these two without the lock.
+  void wake() const;
+  void tell(Notice::Level level, std::string text);
+
+ private:
+  std::function<void()> wake_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  BoardState state_;
+};
+
+}  // namespace filterscope

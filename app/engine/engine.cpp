@@ -1,0 +1,166 @@
+#include "engine/engine.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+#include "engine/export.hpp"
+#include "engine/loader.hpp"
+#include "engine/outputs.hpp"
+#include "engine/processor.hpp"
+
+namespace filterscope {
+
+class Engine::Threads {
+ public:
+  Threads(Backend& chosen, std::function<void()> wake, const OpenSource& opener)
+      : backend(chosen),
+        board(std::move(wake)),
+        outputs(std::in_place, chosen, board, opener),
+        processor(std::in_place, chosen, board),
+        loader(std::in_place, chosen, board, opener) {}
+
+  // Turns a refusal into a Notice.
+  void attempt(const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      board.tell(Notice::Level::error, error.what());
+    }
+  }
+
+  Feed feed_from(Input input, std::unique_ptr<Source> source) {
+    auto intake = std::make_unique<Intake>(backend, input, source->info());
+    return {std::move(input), std::move(source), std::move(intake)};
+  }
+
+  Backend& backend;
+  Board board;
+  std::shared_ptr<Recording> output;  // That of -o.
+  // They stop from the last to the first, so that every frame that was shown is also recorded.
+  std::optional<Outputs> outputs;
+  std::optional<Processor> processor;
+  std::optional<Loader> loader;
+};
+
+Engine::Engine(Backend& backend, std::function<void()> wake, const OpenSource& opener)
+    : threads_(std::make_unique<Threads>(backend, std::move(wake), opener)) {}
+
+Engine::~Engine() = default;
+
+void Engine::open(Input input) {
+  input.source.with_sound = false;
+  threads_->loader->load({std::move(input)});
+}
+
+void Engine::open(Input input, std::unique_ptr<Source> source) {
+  threads_->loader->load(threads_->feed_from(std::move(input), std::move(source)));
+}
+
+void Engine::open(Input input, std::unique_ptr<Source> source, SinkRequest output) {
+  Feed feed = threads_->feed_from(std::move(input), std::move(source));
+  const SourceInfo& info = feed.source->info();
+  threads_->output = threads_->outputs->start_recording(
+      fed_by(std::move(output), feed.input, info),
+      info.kind == SourceKind::live ? Recording::Timing::as_played : Recording::Timing::original);
+  threads_->loader->load(std::move(feed));
+}
+
+void Engine::close() {
+  threads_->loader.reset();
+  threads_->processor.reset();
+  threads_->outputs.reset();
+  const std::shared_ptr<Recording> output = std::exchange(threads_->output, nullptr);
+  if (output && !output->writer().wait()) throw Error(cut_short(output->progress().target));
+}
+
+void Engine::limit_frames(std::int64_t frames) {
+  threads_->board.lock()->frames_left = frames;
+}
+
+void Engine::set_mirror(bool mirror) {
+  const auto state = threads_->board.lock();
+  if (std::exchange(state->status.input.mirror, mirror) != mirror) state->outdate();
+}
+
+void Engine::set_pipeline(Pipeline pipeline) {
+  if (threads_->board.read([&](const auto& state) { return state.pipeline == pipeline; })) return;
+  const auto state = threads_->board.lock();
+  state->pipeline = std::move(pipeline);
+  state->outdate();
+}
+
+void Engine::set_playing(bool playing) {
+  threads_->loader->set_autoplay(playing);
+  const auto state = threads_->board.lock();
+  state->status.playing = playing;
+  if (playing && state->at_end && !state->seek_to && state->can_seek()) state->seek(0);
+}
+
+void Engine::set_looping(bool looping) {
+  threads_->board.lock()->status.looping = looping;
+}
+
+void Engine::seek(std::int64_t index) {
+  if (const auto state = threads_->board.lock(); state->can_seek()) state->seek(index);
+}
+
+void Engine::step(int frames) {
+  set_playing(false);
+  const auto state = threads_->board.lock();
+  if (state->can_seek()) {
+    state->seek(state->position + frames);
+  } else if (state->status.source && frames > 0) {
+    state->steps += frames;
+  }
+}
+
+void Engine::start_export(SinkRequest request) {
+  threads_->attempt([&] { threads_->outputs->start_export(std::move(request)); });
+}
+
+void Engine::cancel_export() {
+  threads_->outputs->cancel_export();
+}
+
+void Engine::start_recording(SinkRequest request) {
+  threads_->attempt([&] {
+    EngineStatus now = status();
+    if (!now.source || now.source->kind == SourceKind::still) {
+      throw Error("there is nothing that moves to record; open a video or a camera");
+    }
+    now.source->sound = nullptr;
+    now.source->frame_count.reset();
+    threads_->outputs->start_recording(fed_by(std::move(request), now.input, *now.source),
+                                       Recording::Timing::as_played);
+  });
+}
+
+void Engine::stop_recording() {
+  threads_->outputs->stop_recording();
+}
+
+void Engine::save_frame(std::string path, bool overwrite) {
+  threads_->attempt([&] { threads_->outputs->save_frame(std::move(path), overwrite); });
+}
+
+std::shared_ptr<const Filtered> Engine::latest() const {
+  return threads_->board.read([](const BoardState& state) { return state.latest; });
+}
+
+EngineStatus Engine::status() const {
+  return threads_->board.read([](const BoardState& state) { return state.report(); });
+}
+
+std::vector<Notice> Engine::take_notices() {
+  if (threads_->board.read([](const BoardState& state) { return state.notices.empty(); }))
+    return {};
+  return std::exchange(threads_->board.lock()->notices, {});
+}
+
+RunStats Engine::stats() const {
+  return threads_->board.read(
+      [](const BoardState& state) { return state.tally.stats(state.status.dropped); });
+}
+
+}  // namespace filterscope

@@ -1,0 +1,145 @@
+#include "engine/export.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <utility>
+
+#include "core/channel.hpp"
+#include "core/finally.hpp"
+#include "engine/intake.hpp"
+#include "engine/tally.hpp"
+#include "engine/timeline.hpp"
+#include "engine/writer.hpp"
+
+namespace filterscope {
+namespace {
+
+class Export {
+ public:
+  Export(Backend& backend, Source& source, ExportJob job)
+      : source_(source),
+        job_(std::move(job)),
+        is_live_(source.info().kind == SourceKind::live),
+        intake_(backend, job_.input, source.info()),
+        runner_(backend),
+        writer_(backend, open_sink(job_.output)) {}
+
+  ExportResult run(const std::stop_token& stop) {
+    const std::stop_callback relay(stop, [&] { reading_.request_stop(); });
+    auto decoder = std::async(std::launch::async, [&] { return decode(); });
+    auto uploader = std::async(std::launch::async, [&] { upload(); });
+    filter(stop);
+    uploader.get();
+    SourceEnd end = decoder.get();
+
+    if (stop.stop_requested() && !is_live_) writer_.abandon();
+    writer_.end(std::move(end.sound));
+    const bool whole = writer_.wait();
+    RunStats stats = tally_.stats(dropped_);
+    stats.frames = writer_.frames_written();
+    return {stats, whole};
+  }
+
+ private:
+  SourceEnd decode() {
+    const Finally close([&] { decoded_.close(); });
+    // A live source is read until the filters have had enough, since they skip some of its frames.
+    for (std::int64_t count = 0; is_live_ || count != job_.output.frame_limit; ++count) {
+      auto read = read_past_hiccups(source_, reading_.get_token(),
+                                    [&](const SourceHiccup& hiccup) { report(hiccup); });
+      if (auto* end = std::get_if<SourceEnd>(&read)) return std::move(*end);
+      interruption_.clear();
+      if (!decoded_.push(std::get<SourceFrame>(std::move(read)))) break;
+    }
+    return {};
+  }
+
+  void report(const SourceHiccup& hiccup) {
+    bool is_news = false;
+    if (hiccup.kind == SourceHiccup::Kind::dropped) {
+      ++dropped_;
+      is_news = !std::exchange(has_told_of_damage_, true);
+    } else {
+      is_news = std::exchange(interruption_, hiccup.message) != hiccup.message;
+    }
+    if (is_news && job_.output.note) job_.output.note(hiccup.message);
+  }
+
+  void upload() {
+    const Finally close([&] {
+      decoded_.close();
+      uploaded_.close();
+    });
+    while (std::optional<SourceFrame> decoded = decoded_.pop()) {
+      Take take = intake_.admit(std::move(*decoded), job_.input.mirror);
+      if (std::optional<Take> stale = is_live_ ? uploaded_.try_pop() : std::nullopt) {
+        take.succeed(std::move(*stale));
+        ++dropped_;
+      }
+      if (!uploaded_.push(std::move(take))) return;
+    }
+  }
+
+  void filter(const std::stop_token& stop) {
+    const Finally close([&] {
+      reading_.request_stop();
+      uploaded_.close();
+    });
+    const Clock::time_point began = Clock::now();
+    OutputProgress progress{.target = job_.output.target, .total = expected_frames(job_.output)};
+    while (progress.frames != job_.output.frame_limit) {
+      std::optional<Take> take = uploaded_.pop();
+      if (!take || stop.stop_requested()) return;
+      RunResult result = runner_.run(job_.pipeline, take->frame);
+      take->frame = {};  // Before the wait for the writer, so that the image is free for reuse.
+      if (!writer_.write(std::move(result.frame), std::move(take->sound))) return;
+
+      tally_.count_frame(result.times);
+      ++progress.frames;
+      progress.seconds = Seconds(Clock::now() - began).count();
+      if (job_.progress) job_.progress(progress);
+    }
+  }
+
+  Source& source_;
+  const ExportJob job_;
+  const bool is_live_;
+  Intake intake_;
+  Runner runner_;
+  Writer writer_;
+  Tally tally_;
+
+  std::stop_source reading_;
+  Channel<SourceFrame> decoded_{2};
+  Channel<Take> uploaded_{1};
+  std::atomic<std::int64_t> dropped_ = 0;
+  bool has_told_of_damage_ = false;
+  std::string interruption_;
+};
+
+}  // namespace
+
+ExportResult run_export(Backend& backend, Source& source, ExportJob job,
+                        const std::stop_token& stop) {
+  job.output = fed_by(std::move(job.output), job.input, source.info());
+  return Export(backend, source, std::move(job)).run(stop);
+}
+
+SinkRequest fed_by(SinkRequest request, const Input& input, const SourceInfo& source) {
+  request.source_name = input.source.name;
+  request.source = source;
+  return request;
+}
+
+std::string cut_short(const std::string& target) {
+  return "stopped before the end, so " + target + " is not complete";
+}
+
+std::optional<std::int64_t> expected_frames(const SinkRequest& request) {
+  const std::optional<std::int64_t> count = request.source.frame_count;
+  if (count && request.frame_limit) return std::min(*count, *request.frame_limit);
+  return count ? count : request.frame_limit;
+}
+
+}  // namespace filterscope

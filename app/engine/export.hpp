@@ -1,0 +1,44 @@
+// Runs a source through a pipeline into a sink, as fast as the slowest of them allows.
+//
+//   decode -> upload -> filter -> download -> encode
+//
+// Each step has a thread, and each arrow holds a frame or two. A clip waits for room. A live source
+// does not: a frame that the filters have not taken gives way to the next.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+
+#include "backend/backend.hpp"
+#include "engine/status.hpp"
+#include "media/sink.hpp"
+
+namespace filterscope {
+
+struct ExportJob {
+  Input input;
+  Pipeline pipeline;
+  SinkRequest output;  // Its `note` also hears of damaged frames and disconnections.
+  std::function<void(const OutputProgress&)> progress;  // After each frame; may be empty.
+};
+
+struct ExportResult {
+  RunStats stats;
+  bool whole = false;  // False if a stop cut a clip short. It is the normal end of a live source.
+};
+
+// The source was opened from the job's input. Throws UsageError or Error.
+ExportResult run_export(Backend& backend, Source& source, ExportJob job,
+                        const std::stop_token& stop);
+
+// Fills in what a request says about the source.
+SinkRequest fed_by(SinkRequest request, const Input& input, const SourceInfo& source);
+
+// Says that an output is not whole, and where its frames are.
+std::string cut_short(const std::string& target);
+
+// How many frames the output will have, where that is known.
+std::optional<std::int64_t> expected_frames(const SinkRequest& request);
+
+}  // namespace filterscope

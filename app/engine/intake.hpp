@@ -1,0 +1,50 @@
+// From a source's reads to frames in the back end's memory.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "backend/backend.hpp"
+#include "engine/annotator.hpp"
+
+namespace filterscope {
+
+// A frame on its way through the engine.
+struct Take {
+  Frame frame;
+  SoundPackets sound;
+  bool mirrored = false;
+  bool after_cut = false;  // It does not continue the frame before.
+
+  // Stands in for an earlier take that is being dropped, whose sound must not be.
+  void succeed(Take dropped);
+};
+
+// Reads on until there is a frame or the source ends.
+std::variant<SourceFrame, SourceEnd> read_past_hiccups(
+    Source& source, const std::stop_token& stop,
+    const std::function<void(const SourceHiccup&)>& on_hiccup);
+
+// Swaps left and right, in the pixels and in the boxes.
+void mirror(Take& take, Backend& backend, Queue& queue);
+
+// Uploads and converts one source's frames, on a queue of its own. It belongs to one thread.
+class Intake {
+ public:
+  // Throws Error if the input's boxes cannot be read.
+  Intake(Backend& backend, const Input& input, const SourceInfo& source);
+
+  // Returns when the pixels are ready.
+  Take admit(SourceFrame decoded, bool mirrored);
+
+ private:
+  Backend& backend_;
+  Annotator annotator_;
+  std::unique_ptr<Queue> queue_;
+};
+
+// The request, with frames left on the GPU if that is where the back end wants them.
+SourceRequest suited_to(const Backend& backend, SourceRequest request);
+
+}  // namespace filterscope

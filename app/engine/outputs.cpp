@@ -1,0 +1,115 @@
+#include "engine/outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/finally.hpp"
+#include "engine/export.hpp"
+
+namespace filterscope {
+
+Outputs::Outputs(Backend& backend, Board& board, OpenSource opener)
+    : backend_(backend), board_(board), opener_(std::move(opener)) {}
+
+Outputs::~Outputs() {
+  cancel_export();
+  stop_recording();
+  chores_.clear();
+}
+
+void Outputs::start_export(SinkRequest request) {
+  ExportJob job{.output = with_notes(std::move(request))};
+  {
+    const auto state = board_.lock();
+    const std::optional<SourceInfo>& source = state->status.source;
+    if (state->status.exporting) throw Error("an export is under way; wait for it or cancel it");
+    if (!source) throw Error("there is nothing to export; open a source first");
+    if (!source->seekable && source->kind != SourceKind::still) {
+      throw Error(fmt::format("{} cannot be read a second time; record it instead", source->name));
+    }
+    job.input = state->status.input;
+    job.pipeline = state->pipeline;
+    state->status.exporting = {.target = job.output.target, .total = source->frame_count};
+  }
+  job.input.source.with_sound = true;
+  job.progress = [this, shown = 0.0](const OutputProgress& progress) mutable {
+    constexpr double kSecondsBetweenUpdates = 0.1;
+    if (progress.seconds - shown < kSecondsBetweenUpdates) return;
+    shown = progress.seconds;
+    board_.lock()->status.exporting = progress;
+    board_.wake();
+  };
+
+  cancel_export_ = {};
+  in_background([this, job = std::move(job), stop = cancel_export_.get_token()] {
+    const Finally done([&] { board_.lock()->status.exporting.reset(); });
+    const std::unique_ptr<Source> source = opener_(suited_to(backend_, job.input.source), stop);
+    tell_outcome(job.output.target, run_export(backend_, *source, job, stop).whole);
+  });
+}
+
+std::shared_ptr<Recording> Outputs::start_recording(SinkRequest request, Recording::Timing timing) {
+  if (board_.read([](const auto& state) { return state.recording != nullptr; })) {
+    throw Error("a recording is under way; stop it first");
+  }
+  auto recording = std::make_shared<Recording>(backend_, with_notes(std::move(request)), timing);
+  board_.lock()->recording = recording;
+  in_background([this, recording] {
+    const Finally done([&] {
+      if (const auto state = board_.lock(); state->recording == recording) state->recording.reset();
+    });
+    tell_outcome(recording->progress().target, recording->writer().wait());
+  });
+  return recording;
+}
+
+void Outputs::stop_recording() {
+  const std::shared_ptr<Recording> recording = std::exchange(board_.lock()->recording, nullptr);
+  if (!recording) return;
+  if (recording->timing() == Recording::Timing::original) recording->writer().abandon();
+  recording->writer().end();
+}
+
+void Outputs::save_frame(std::string path, bool overwrite) {
+  const auto latest = board_.read([](const auto& state) { return state.latest; });
+  if (!latest) throw Error("there is no frame to save; open a source first");
+  in_background([this, frame = latest->after, path = std::move(path), overwrite]() mutable {
+    const auto image = backend_.make_queue()->to_host(std::move(frame.image));
+    save_image(image->view(), frame.alpha, path, overwrite);
+    tell_outcome(path, true);
+  });
+}
+
+void Outputs::in_background(std::function<void()> chore) {
+  std::erase_if(chores_, [](const std::future<void>& earlier) {
+    return earlier.wait_for(Seconds::zero()) == std::future_status::ready;
+  });
+  chores_.push_back(std::async(std::launch::async, [this, chore = std::move(chore)]() mutable {
+    try {
+      std::exchange(chore, nullptr)();
+      board_.wake();
+    } catch (const std::exception& error) {
+      board_.tell(Notice::Level::error, error.what());
+    }
+  }));
+}
+
+SinkRequest Outputs::with_notes(SinkRequest request) {
+  request.note = [this, also = std::move(request.note)](const std::string& text) {
+    if (also) also(text);
+    board_.tell(Notice::Level::warning, text);
+  };
+  return request;
+}
+
+void Outputs::tell_outcome(const std::string& target, bool whole) {
+  if (whole) {
+    board_.tell(Notice::Level::info, fmt::format("saved {}", target));
+  } else {
+    board_.tell(Notice::Level::warning, cut_short(target));
+  }
+}
+
+}  // namespace filterscope

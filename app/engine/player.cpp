@@ -1,0 +1,178 @@
+#include "engine/player.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace filterscope {
+
+Player::Player(Board& board, Feed feed)
+    : board_(board),
+      feed_(std::move(feed)),
+      kind_(feed_.source->info().kind),
+      is_seekable_(feed_.source->info().seekable),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Player::run(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    try {
+      advance(stop);
+    } catch (const std::exception& error) {
+      if (stop.stop_requested()) return;
+      board_.tell(Notice::Level::error, error.what());
+      if (const auto state = board_.lock(); state->records_every_frame()) {
+        state->recording->writer().abandon();
+      }
+      ahead_.reset();
+      end_.emplace();
+      halt();
+    }
+  }
+}
+
+void Player::advance(const std::stop_token& stop) {
+  if (const std::optional<std::int64_t> index = take_seek()) {
+    jump_to(*index, stop);
+  } else if (ahead_) {
+    kind_ == SourceKind::live ? offer_at_once() : offer_when_due(stop);
+  } else if (end_) {
+    pass_the_end(stop);
+  } else {
+    read_ahead(stop);
+  }
+}
+
+// Only the newest request is there to take, so a dragged seek bar builds up no backlog.
+std::optional<std::int64_t> Player::take_seek() {
+  const auto state = board_.lock();
+  if (state->seek_to) {
+    state->steps = 1;
+    state->at_end = false;
+  }
+  return std::exchange(state->seek_to, std::nullopt);
+}
+
+void Player::jump_to(std::int64_t index, const std::stop_token& stop) {
+  if (!ahead_ || ahead_->frame.time.index != index) {
+    ahead_.reset();
+    end_.reset();
+    after_cut_ = true;
+    feed_.source->seek(index, stop);
+    read_ahead(stop);
+  }
+  if (!ahead_) return;
+  zero_ = Clock::now() - std::chrono::round<Clock::duration>(ahead_at_);
+  offer_at_once();
+}
+
+void Player::read_ahead(const std::stop_token& stop) {
+  auto read =
+      read_past_hiccups(*feed_.source, stop, [&](const SourceHiccup& hiccup) { report(hiccup); });
+  if (auto* end = std::get_if<SourceEnd>(&read)) {
+    end_ = std::move(*end);
+    return;
+  }
+  const bool mirrored = board_.read([](const auto& state) { return state.status.input.mirror; });
+  line_up(feed_.intake->admit(std::get<SourceFrame>(std::move(read)), mirrored));
+  if (kind_ == SourceKind::still) still_ = ahead_;
+}
+
+void Player::line_up(Take take) {
+  take.after_cut = std::exchange(after_cut_, false);
+  ahead_at_ = timeline_.place(take.frame.time, take.after_cut);
+  ahead_ = std::move(take);
+}
+
+void Player::report(const SourceHiccup& hiccup) {
+  if (hiccup.kind == SourceHiccup::Kind::disconnected) {
+    const std::string before = std::exchange(board_.lock()->status.interruption, hiccup.message);
+    if (before != hiccup.message) board_.wake();
+    return;
+  }
+  ++board_.lock()->status.dropped;
+  constexpr Seconds kBetweenWarnings{30};
+  if (warned_at_ && Clock::now() - *warned_at_ < kBetweenWarnings) return;
+  warned_at_ = Clock::now();
+  board_.tell(Notice::Level::warning, hiccup.message);
+}
+
+void Player::offer_when_due(const std::stop_token& stop) {
+  auto state = board_.lock();
+  const auto is_wanted = [&] { return state->wants_frame() && !state->has_frame_in_flight(); };
+  if (!state.wait(stop, [&] { return state->seek_to || is_wanted(); }) || state->seek_to) return;
+
+  // A frame that is a little late is made up for. After a pause or a slow filter the clock moves
+  // instead, so that the frames that follow do not rush.
+  constexpr Seconds kSlack{0.05};
+  const auto offset = std::chrono::round<Clock::duration>(ahead_at_);
+  if (const auto now = Clock::now(); state->steps > 0 || now - (zero_ + offset) > kSlack) {
+    zero_ = now - offset;
+  }
+  const auto is_overtaken = [&] { return state->seek_to || !state->status.playing; };
+  if (state->steps == 0 && state.wait_until(stop, zero_ + offset, is_overtaken)) return;
+  if (!stop.stop_requested()) hand_over(state);
+}
+
+void Player::offer_at_once() {
+  const auto state = board_.lock();
+  if (!state->wants_frame()) {
+    state->status.interruption.clear();
+    state->steps = 0;
+    ahead_.reset();
+    after_cut_ = true;
+    return;
+  }
+  if (state->waiting) {
+    ahead_->succeed(std::move(*state->waiting));
+    if (kind_ == SourceKind::live) ++state->status.dropped;
+  }
+  hand_over(state);
+}
+
+void Player::hand_over(const Board::Access& state) {
+  if (!state->seek_to) state->position = ahead_->frame.time.index;
+  state->status.interruption.clear();
+  state->status.source->size = ahead_->frame.image->size();
+  state->steps = std::max(state->steps - 1, 0);
+  state->waiting = std::exchange(ahead_, std::nullopt);
+  has_played_ = true;
+}
+
+void Player::pass_the_end(const std::stop_token& stop) {
+  bool repeats = false;
+  {
+    auto state = board_.lock();
+    const auto is_passed = [&] { return state->wants_frame() && !state->has_frame_in_flight(); };
+    if (!state.wait(stop, [&] { return state->seek_to || is_passed(); }) || state->seek_to) return;
+
+    repeats = still_ ? state->frames_left.has_value()
+                     : is_seekable_ && state->status.looping && has_played_;
+    const bool has_more = repeats || is_seekable_;
+    if (state->records_every_frame() || (state->recording && !has_more)) {
+      std::exchange(state->recording, nullptr)->writer().end(std::move(end_->sound));
+    }
+  }
+  if (!repeats) {
+    halt();
+    return;
+  }
+  after_cut_ = true;
+  has_played_ = false;
+  if (still_) {
+    line_up(*still_);
+  } else {
+    end_.reset();
+    feed_.source->seek(0, stop);
+  }
+}
+
+void Player::halt() {
+  {
+    const auto state = board_.lock();
+    state->at_end = true;
+    state->status.playing = false;
+    state->steps = 0;
+  }
+  board_.wake();
+}
+
+}  // namespace filterscope

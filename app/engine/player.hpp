@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <thread>
+
+#include "engine/board.hpp"
+
+namespace filterscope {
+
+// An open source, and what brings its frames to the back end.
+struct Feed {
+  Input input;
+  std::unique_ptr<Source> source;
+  std::unique_ptr<Intake> intake;
+};
+
+// The source thread. It reads a clip one frame ahead, and hands that over when its timestamp is due
+// and the processor is free. It reads a live source without pause, and each frame replaces one that
+// is still waiting. Destroying it closes the source.
+class Player {
+ public:
+  Player(Board& board, Feed feed);
+
+ private:
+  void run(const std::stop_token& stop);
+  void advance(const std::stop_token& stop);
+  std::optional<std::int64_t> take_seek();
+  void jump_to(std::int64_t index, const std::stop_token& stop);
+  void read_ahead(const std::stop_token& stop);
+  void line_up(Take take);
+  void report(const SourceHiccup& hiccup);
+  void offer_when_due(const std::stop_token& stop);
+  void offer_at_once();
+  void hand_over(const Board::Access& state);
+  void pass_the_end(const std::stop_token& stop);
+  void halt();
+
+  Board& board_;
+  Feed feed_;
+  const SourceKind kind_;
+  const bool is_seekable_;
+
+  std::optional<Take> ahead_;
+  std::optional<SourceEnd> end_;  // What follows the last frame, once that is known.
+  std::optional<Take> still_;
+  bool after_cut_ = true;
+  bool has_played_ = false;  // Since the last rewind.
+  Timeline timeline_;
+  Seconds ahead_at_{};      // On the timeline.
+  Clock::time_point zero_;  // When the timeline began, had nothing ever held it up.
+  std::optional<Clock::time_point> warned_at_;
+  std::jthread thread_;
+};
+
+}  // namespace filterscope

@@ -1,0 +1,39 @@
+#include "engine/recording.hpp"
+
+#include <cmath>
+
+#include "engine/export.hpp"
+
+namespace filterscope {
+
+Recording::Recording(Backend& backend, SinkRequest request, Timing timing)
+    : request_(std::move(request)), timing_(timing), writer_(backend, open_sink(request_)) {}
+
+void Recording::add(Take filtered) {
+  if (timing_ == Timing::as_played) retime(filtered.frame.time, filtered.after_cut);
+  writer_.write(std::move(filtered.frame), std::move(filtered.sound));
+  if (++frames_ == request_.frame_limit) writer_.end();
+}
+
+void Recording::retime(FrameTime& time, bool after_cut) {
+  // Sound keeps the source's clock, so a picture that goes with it must stay on that clock too.
+  const bool has_sound = request_.source.sound != nullptr;
+  if (!timeline_) timeline_.emplace(Seconds(has_sound ? time.seconds() : 0));
+
+  constexpr Rational kTick{1, 90'000};
+  const auto in_ticks = [&](Seconds span) { return std::llround(span.count() / kTick.value()); };
+  time = {.index = frames_,
+          .pts = in_ticks(timeline_->place(time, after_cut && !has_sound)),
+          .duration = in_ticks(duration_of(time)),
+          .tick = kTick,
+          .captured = time.captured};
+}
+
+OutputProgress Recording::progress() const {
+  return {.target = request_.target,
+          .frames = writer_.frames_written(),
+          .total = timing_ == Timing::original ? expected_frames(request_) : request_.frame_limit,
+          .seconds = Seconds(Clock::now() - began_).count()};
+}
+
+}  // namespace filterscope

@@ -1,0 +1,22 @@
+#include "engine/timeline.hpp"
+
+namespace filterscope {
+
+Seconds Timeline::place(const FrameTime& time, bool after_cut) {
+  constexpr Seconds kLongestGap{60};
+  if (previous_) {
+    const Seconds gap{time.seconds() - previous_->seconds()};
+    const bool is_steady = !after_cut && gap > Seconds::zero() && gap <= kLongestGap;
+    position_ += is_steady ? gap : duration_of(*previous_);
+  }
+  previous_ = time;
+  return position_;
+}
+
+Seconds duration_of(const FrameTime& time) {
+  constexpr Seconds kUsual{1.0 / 30};
+  return time.duration > 0 ? Seconds(static_cast<double>(time.duration) * time.tick.value())
+                           : kUsual;
+}
+
+}  // namespace filterscope
