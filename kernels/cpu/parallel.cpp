@@ -2,12 +2,17 @@
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include "core/buffer.hpp"
 
 namespace filterscope {
 
-void parallel_ranges(int count, const std::function<void(int begin, int end)>& work) {
+int thread_count() {
+  return tbb::this_task_arena::max_concurrency();
+}
+
+void run_ranges(int count, const std::function<void(int begin, int end)>& work) {
   tbb::parallel_for(tbb::blocked_range<int>(0, count), [&](const tbb::blocked_range<int>& range) {
     work(range.begin(), range.end());
   });

@@ -8,8 +8,23 @@
 
 namespace filterscope {
 
+int thread_count();
+
+void run_ranges(int count, const std::function<void(int begin, int end)>& work);
+
 // Calls `work(begin, end)` on disjoint ranges that cover 0..count-1, on all cores, and waits.
-void parallel_ranges(int count, const std::function<void(int begin, int end)>& work);
+template <typename Work>
+void parallel_ranges(int count, const Work& work) {
+  run_ranges(count, std::cref(work));  // A std::function holds a reference without allocating.
+}
+
+// Calls `work(y)` for each of `count` rows, on all cores, and waits.
+template <typename Work>
+void parallel_rows(int count, const Work& work) {
+  parallel_ranges(count, [&](int begin, int end) {
+    for (int y = begin; y < end; ++y) work(y);
+  });
+}
 
 // Uninitialised, aligned working memory of the calling thread, which stays in its core's cache from
 // one piece of work to the next. The thread's next call reuses it.
@@ -23,11 +38,9 @@ Element* thread_scratch(std::size_t count = 1) {
 // Sets each pixel of `out` to `pixel_at(x, y)`.
 template <typename PixelAt>
 void fill_pixels(ImageView out, const PixelAt& pixel_at) {
-  parallel_ranges(out.height, [&](int begin, int end) {
-    for (int y = begin; y < end; ++y) {
-      Rgba* const row = out.row(y);
-      for (int x = 0, width = out.width; x < width; ++x) row[x] = pixel_at(x, y);
-    }
+  parallel_rows(out.height, [&](int y) {
+    Rgba* const row = out.row(y);
+    for (int x = 0, width = out.width; x < width; ++x) row[x] = pixel_at(x, y);
   });
 }
 

@@ -72,9 +72,12 @@ HWY_INLINE Ints channel(Ints pixels) {
   return hn::And(hn::ShiftRight<8 * Index>(pixels), splat(255));
 }
 
+HWY_INLINE Ints to_pixels(Ints r, Ints g, Ints b, Ints alpha) {
+  return hn::Or3(hn::Or(r, hn::ShiftLeft<8>(g)), hn::ShiftLeft<16>(b), hn::ShiftLeft<24>(alpha));
+}
 HWY_INLINE Ints to_pixels(Floats r, Floats g, Floats b, Ints alpha) {
-  const Ints low = hn::Or(rounded(clamp_levels(r)), hn::ShiftLeft<8>(rounded(clamp_levels(g))));
-  return hn::Or3(low, hn::ShiftLeft<16>(rounded(clamp_levels(b))), hn::ShiftLeft<24>(alpha));
+  return to_pixels(rounded(clamp_levels(r)), rounded(clamp_levels(g)), rounded(clamp_levels(b)),
+                   alpha);
 }
 
 // A lane for each sample, so four for a pixel. `i` counts samples along a row.

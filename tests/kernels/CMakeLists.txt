@@ -1,1 +1,1 @@
-filterscope_test(kernels)
+filterscope_test(kernels PkgConfig::highway)

@@ -1,0 +1,18 @@
+// The float64 definitions of the kernels that make each pixel on its own.
+#pragma once
+
+#include "core/planes.hpp"
+#include "kernels/noise.hpp"
+#include "tests/reference/reference.hpp"
+
+namespace filterscope::reference {
+
+ExactImage flip(ConstImageView in);
+ExactImage gray(ConstImageView in);
+
+// It shares noise_bits() with the kernels, since those bits define the pattern.
+ExactImage noise(ConstImageView in, const NoiseParams& params);
+
+ExactImage yuv_to_rgba(const YuvPlanes& in);
+
+}  // namespace filterscope::reference
