@@ -1,0 +1,1 @@
+filterscope_test(core)

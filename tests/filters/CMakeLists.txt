@@ -1,0 +1,1 @@
+filterscope_test(filters filterscope_filters)
