@@ -3,7 +3,8 @@
 // A thread makes four rows at a time, so that each input sample is converted once for four
 // products, and filters them along their length while they are in its cache. A wide blur changes
 // slowly from row to row, so only every so many rows are filtered, and those between are
-// interpolated. That step grows with the radius, which keeps the cost nearly flat.
+// interpolated. That step grows with the radius, which keeps the cost nearly flat. In a translucent
+// image a faint alpha magnifies the error, so only a smooth filter of several passes gets a step.
 //
 // The bounds are multiplications down the columns, and unaligned loads along the rows.
 #include "kernels/blur.hpp"
@@ -12,6 +13,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <type_traits>
 
 #include "kernels/cpu/blur_rows.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -63,10 +65,11 @@ float interpolation_error(const Filter& filter, int step) {
   return total * 255 / 2;
 }
 
-int widest_step(const Filter& filter) {
-  constexpr float kMostError = 0.3F;
+int widest_step(const Filter& filter, Alpha alpha) {
+  // A visible colour may be divided by as little as half a level of alpha, and its error with it.
+  const float most_error = alpha == Alpha::opaque ? 0.3F : 0.3F / 510;
   int step = 1;
-  for (int next = 2; interpolation_error(filter, next) <= kMostError; next += 1 + next / 8) {
+  for (int next = 2; interpolation_error(filter, next) <= most_error; next += 1 + next / 8) {
     step = next;
   }
   return step;
@@ -153,48 +156,60 @@ void blur_rows(ConstImageView in, const Filter& filter, int top, int count, cons
   });
 }
 
+// Rows that wait for interpolation. Opaque ones need no more than 16 bits.
 template <Alpha Kind>
-void blur_every_row(ConstImageView in, ImageView out, const Filter& filter) {
-  blur_rows<Kind>(in, filter, 0, in.height, [out](Floats result, int i, int y) HWY_ATTR {
-    store_samples<Kind>(result, out.row(y), i);
-  });
+using Kept = std::conditional_t<Kind == Alpha::opaque, std::int16_t, float>;
+
+HWY_INLINE void keep(Floats samples, float* to) {
+  store(samples, to);
+}
+HWY_INLINE Floats kept(const float* from) {
+  return load(from);
+}
+HWY_INLINE void keep(Floats samples, std::int16_t* to) {
+  hn::StoreU(hn::DemoteTo(kShorts, rounded(samples)), kShorts, to);
+}
+HWY_INLINE Floats kept(const std::int16_t* from) {
+  return to_floats(hn::PromoteTo(kInts, hn::LoadU(kShorts, from)));
 }
 
 // The rows of `known` lie `step` apart, from one step above the image.
-void interpolate_row(View<const std::int16_t> known, int step, int y, Rgba* row) {
+template <Alpha Kind>
+void interpolate_row(View<Kept<Kind>> known, int step, int y, Rgba* row) {
   const auto weights = cubic_weights(static_cast<float>(y % step) / static_cast<float>(step));
   for (int i = 0; i < known.width; i += kLanes) {
     Floats sum = splat(0.0F);
 #pragma GCC unroll 4
     for (int j = 0; j < 4; ++j) {
-      const Ints fine = hn::PromoteTo(kInts, hn::LoadU(kShorts, &known(i, y / step + j)));
-      sum = hn::MulAdd(splat(weights[j] / kFine), to_floats(fine), sum);
+      sum = hn::MulAdd(splat(weights[j] / kFine), kept(&known(i, y / step + j)), sum);
     }
-    store_samples<Alpha::opaque>(clamp_levels(sum), row, i);
+    store_samples(clamp_levels(divide_by_alpha<Kind>(sum)), row, i);
   }
 }
 
-void blur_in_steps(ConstImageView in, ImageView out, const Filter& filter, CpuContext& context) {
-  const auto known = context.scratch_image<std::int16_t>(
+template <Alpha Kind>
+void blur_kind(ConstImageView in, ImageView out, const BlurTaps& taps, CpuContext& context) {
+  Filter filter{taps, taps.radius(Kind)};
+  filter.step = widest_step(filter, Kind);
+  if (filter.step == 1) {
+    blur_rows<Kind>(in, filter, 0, in.height, [out](Floats result, int i, int y) HWY_ATTR {
+      store_samples(divide_by_alpha<Kind>(result), out.row(y), i);
+    });
+    return;
+  }
+  const auto known = context.scratch_image<Kept<Kind>>(
       {padded_samples(in.width), ceil_div(in.height, filter.step) + 3});
-  blur_rows<Alpha::opaque>(in, filter, -filter.step, known.height,
-                           [known](Floats result, int i, int n) HWY_ATTR {
-                             const Ints fine = rounded(hn::Mul(result, splat(kFine)));
-                             hn::StoreU(hn::DemoteTo(kShorts, fine), kShorts, &known(i, n));
-                           });
-  parallel_ranges(out.height, [&](int begin, int end) {
-    for (int y = begin; y < end; ++y) interpolate_row(known, filter.step, y, out.row(y));
-  });
+  blur_rows<Kind>(in, filter, -filter.step, known.height,
+                  [known](Floats result, int i, int n)
+                      HWY_ATTR { keep(hn::Mul(result, splat(kFine)), &known(i, n)); });
+  parallel_rows(out.height,
+                [&](int y) { interpolate_row<Kind>(known, filter.step, y, out.row(y)); });
 }
 
 void blur_by_taps(ConstImageView in, ImageView out, Alpha alpha, const BlurTaps& taps,
                   CpuContext& context) {
-  Filter filter{taps, taps.radius(alpha)};
-  // Dividing by a faint alpha would magnify the error of interpolation.
-  if (alpha == Alpha::translucent) return blur_every_row<Alpha::translucent>(in, out, filter);
-  filter.step = widest_step(filter);
-  if (filter.step == 1) return blur_every_row<Alpha::opaque>(in, out, filter);
-  blur_in_steps(in, out, filter, context);
+  (alpha == Alpha::opaque ? blur_kind<Alpha::opaque> : blur_kind<Alpha::translucent>)(in, out, taps,
+                                                                                      context);
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ void blur_band(ConstImageView in, ImageView out, int radius, int top, int bottom
       const auto box = hn::Sub(load(totals + i + 4 * side), load(totals + i));
       const Floats sum =
           Kind == Alpha::opaque ? to_floats(hn::BitCast(kInts, box)) : hn::ConvertTo(kFloats, box);
-      store_samples<Kind>(hn::Mul(sum, scale), row, i);
+      store_samples(divide_by_alpha<Kind>(hn::Mul(sum, scale)), row, i);
     }
   }
 }
@@ -80,8 +80,9 @@ void blur_band(ConstImageView in, ImageView out, int radius, int top, int bottom
 void blur_bands(ConstImageView in, ImageView out, Alpha alpha, int radius) {
   const auto band =
       alpha == Alpha::opaque ? blur_band<Alpha::opaque> : blur_band<Alpha::translucent>;
-  // A band is tall enough to be worth its first window.
-  const int bands = ceil_div(in.height, std::max(32, 3 * radius));
+  // Bands are tall enough to be worth their first window, unless that would leave cores idle.
+  const int tall_bands = ceil_div(in.height, std::max(32, 6 * radius));
+  const int bands = std::min(round_up(tall_bands, thread_count()), ceil_div(in.height, 32));
   parallel_ranges(bands, [&](int begin, int end) {
     band(in, out, radius, in.height * begin / bands, in.height * end / bands);
   });

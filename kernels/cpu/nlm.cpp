@@ -6,8 +6,8 @@
 // offsets are visited, and each weight is used twice. A batch of offsets goes down the tile
 // together, so that the rows they share come from the first-level cache.
 //
-// The bound is the vector units: about 40 operations and 17 unaligned loads for each vector of
-// pixels and pair of opposite offsets.
+// The bound is loads that straddle cache lines: for each vector of pixels and pair of opposite
+// offsets there are 10, and one more for each column of the patch, beside about 40 operations.
 #include "kernels/nlm.hpp"
 
 #include <algorithm>
@@ -40,9 +40,10 @@ static_assert(kMargin > NlmParams::kMaxSearch + NlmParams::kMaxPatch);
 template <typename Value, int Rows, int RowsAbove = 0>
 struct alignas(64) Plane {
   static constexpr int kPitch = kTileWidth + 2 * kMargin + 16;
-  std::array<Value, (RowsAbove + Rows) * kPitch> values;
+  // The spare row keeps planes from lying whole pages apart, where they would share cache sets.
+  std::array<Value, (RowsAbove + Rows + 1) * kPitch> values;
 
-  Value* operator[](int y) { return values.data() + (RowsAbove + y) * kPitch + kMargin; }
+  Value* operator[](std::ptrdiff_t y) { return values.data() + (RowsAbove + y) * kPitch + kMargin; }
 };
 
 template <typename Value>
@@ -68,9 +69,11 @@ struct Span {
   int begin, end;
 };
 
-// The whole vectors that cover each pixel that is in the tile, or whose neighbour at `dx` is.
-Span span_of(const Tile& tile, int dx, int extra = 0) {
-  return {-round_up(std::max(dx, 0) + extra, kLanes), tile.width + std::max(-dx, 0) + extra};
+// The whole vectors that cover each pixel that is in the tile or has a neighbour there at one of
+// the offsets, and `extra` more on either side.
+Span span_of(const Tile& tile, Batch batch, int extra = 0) {
+  return {-round_up(std::max(batch.dx + batch.count - 1, 0) + extra, kLanes),
+          tile.width + std::max(-batch.dx, 0) + extra};
 }
 
 // The base-2 logarithm of a weight, as a function of a patch's sum of squared differences.
@@ -159,28 +162,36 @@ void start_sums(Alpha alpha, Tile& tile) {
   }
 }
 
+struct Levels {
+  Ints red_green, blue0;
+};
+
+HWY_INLINE Levels levels_at(Tile& tile, std::ptrdiff_t x, int y) {
+  return {load(tile.red_green[y] + x), load(tile.blue0[y] + x)};
+}
+
 // One instruction squares both 16-bit halves of a lane and adds them.
-HWY_INLINE Ints pair_distance(const std::int32_t* a, const std::int32_t* b) {
+HWY_INLINE Ints distance(Ints a, Ints b) {
   constexpr hn::ScalableTag<std::int16_t> kHalves;
-  const auto difference = hn::Sub(hn::BitCast(kHalves, load(a)), hn::BitCast(kHalves, load(b)));
+  const auto difference = hn::Sub(hn::BitCast(kHalves, a), hn::BitCast(kHalves, b));
   Ints odd = splat(0);
   const Ints even = hn::ReorderWidenMulAccumulate(kInts, difference, difference, splat(0), odd);
   return hn::RearrangeToOddPlusEven(even, odd);
 }
 
-HWY_INLINE Ints pixel_distance(Tile& tile, int x, int y, int dx, int dy) {
-  return hn::Add(pair_distance(tile.red_green[y] + x, tile.red_green[y + dy] + x + dx),
-                 pair_distance(tile.blue0[y] + x, tile.blue0[y + dy] + x + dx));
+HWY_INLINE Ints distance(Levels a, Levels b) {
+  return hn::Add(distance(a.red_green, b.red_green), distance(a.blue0, b.blue0));
 }
 
 // Sums the columns of the patches around row `y`.
 void start_columns(Tile& tile, Batch batch, int patch, int y, std::int32_t allowance) {
+  const auto [begin, end] = span_of(tile, batch, patch);
   for (int i = 0; i < batch.count; ++i) {
-    const auto [begin, end] = span_of(tile, batch.dx + i, patch);
     for (int x = begin; x < end; x += kLanes) {
       Ints sum = splat(-allowance);
       for (int row = y - patch; row <= y + patch; ++row) {
-        sum = hn::Add(sum, pixel_distance(tile, x, row, batch.dx + i, batch.dy));
+        sum = hn::Add(sum, distance(levels_at(tile, x, row),
+                                    levels_at(tile, x + batch.dx + i, row + batch.dy)));
       }
       store(sum, tile.columns[i] + x);
     }
@@ -189,12 +200,16 @@ void start_columns(Tile& tile, Batch batch, int patch, int y, std::int32_t allow
 
 // Moves them from the row above to row `y`.
 HWY_NOINLINE void slide_columns(Tile& tile, Batch batch, int patch, int y) {
-  for (int i = 0; i < batch.count; ++i) {
-    const int dx = batch.dx + i;
-    const auto [begin, end] = span_of(tile, dx, patch);
-    for (int x = begin; x < end; x += kLanes) {
-      const Ints change = hn::Sub(pixel_distance(tile, x, y + patch, dx, batch.dy),
-                                  pixel_distance(tile, x, y - patch - 1, dx, batch.dy));
+  const int enters = y + patch;
+  const int leaves = y - patch - 1;
+  const auto [begin, end] = span_of(tile, batch, patch);
+  for (int x = begin; x < end; x += kLanes) {
+    const Levels entering = levels_at(tile, x, enters);
+    const Levels leaving = levels_at(tile, x, leaves);
+    for (std::ptrdiff_t i = 0; i < batch.count; ++i) {
+      const std::ptrdiff_t other_x = x + batch.dx + i;
+      const Ints change = hn::Sub(distance(entering, levels_at(tile, other_x, enters + batch.dy)),
+                                  distance(leaving, levels_at(tile, other_x, leaves + batch.dy)));
       store(hn::Add(load(tile.columns[i] + x), change), tile.columns[i] + x);
     }
   }
@@ -216,7 +231,7 @@ void weigh(Tile& tile, Batch batch, const Weighing weighing) {
       const Floats line = hn::MulAdd(sum, splat(exponent.slope), splat(most + exponent.at_zero));
       return exp2_biased(hn::Min(line, splat(most)));
     };
-    const auto [begin, end] = span_of(tile, dx);
+    const auto [begin, end] = span_of(tile, {dx, batch.dy, 1});
     for (int x = begin; x < end; x += kLanes) {
       const std::int32_t* const columns = tile.columns[i] + x;
       Ints sum = load(columns);

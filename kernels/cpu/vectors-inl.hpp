@@ -98,12 +98,14 @@ HWY_INLINE Floats load_samples(const Rgba* row, int i) {
   return Kind == Alpha::opaque ? samples : hn::Mul(samples, alpha_factors(samples));
 }
 
-// The reverse, for samples that round to a level.
 template <Alpha Kind>
+HWY_INLINE Floats divide_by_alpha(Floats samples) {
+  if constexpr (Kind == Alpha::opaque) return samples;
+  return hn::Div(samples, hn::Max(alpha_factors(samples), splat(1e-20F)));
+}
+
+// For samples that round to a level.
 HWY_INLINE void store_samples(Floats samples, Rgba* row, int i) {
-  if constexpr (Kind == Alpha::translucent) {
-    samples = hn::Div(samples, hn::Max(alpha_factors(samples), splat(1e-20F)));
-  }
   hn::StoreU(hn::TruncateTo(kBytes, hn::BitCast(kWords, hn::Add(samples, splat(0x1p23F)))), kBytes,
              reinterpret_cast<std::uint8_t*>(row) + i);
 }
