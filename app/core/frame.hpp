@@ -10,6 +10,7 @@
 namespace filterscope {
 
 using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
 
 struct Rational {
   int numerator = 0;

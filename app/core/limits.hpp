@@ -11,6 +11,16 @@ inline constexpr int kMaxFrameSide = 16384;
 inline constexpr std::int64_t kMaxFramePixels = 128'000'000;
 inline constexpr int kMaxStages = 32;
 
+inline constexpr std::int64_t kMaxBoxesInFrame = 100'000;
+inline constexpr std::int64_t kMaxBoxes = 10'000'000;
+inline constexpr int kMaxClasses = 100'000;
+inline constexpr int kMaxLabelBytes = 256;
+inline constexpr std::int64_t kMaxBoxFileBytes = std::int64_t{2048} << 20;
+inline constexpr std::int64_t kMaxRecordBytes = 64 << 20;
+inline constexpr int kMaxLineBytes = 65'536;
+inline constexpr int kMaxJsonDepth = 32;
+inline constexpr std::uint64_t kMaxModelBytes = 1024 << 20;
+
 // Throws Error if a frame of this size is empty or too large.
 void check_frame_size(Size size);
 

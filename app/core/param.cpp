@@ -93,6 +93,14 @@ Value Param::parse(std::string_view text) const {
   return *value;
 }
 
+const Param& find_param(std::span<const Param> params, std::string_view key) {
+  const auto found = std::ranges::find(params, key, &Param::key);
+  if (found != params.end()) return *found;
+  std::string keys;
+  for (const Param& param : params) keys += (keys.empty() ? "" : ", ") + param.key;
+  throw UsageError("unknown key '" + std::string(key) + "'; the keys are " + keys);
+}
+
 std::string to_text(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
   if (const auto* on = std::get_if<bool>(&value)) return *on ? "1" : "0";

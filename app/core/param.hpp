@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -10,6 +13,9 @@ namespace filterscope {
 // A Number holds a double, a Switch a bool, and a Choice the name of its option.
 using Value = std::variant<double, bool, std::string>;
 
+// The values that the user set, by key.
+using GivenValues = std::map<std::string, Value, std::less<>>;
+
 struct Number {
   double min = 0;
   double max = 1;
@@ -17,6 +23,7 @@ struct Number {
   bool whole = false;
   bool logarithmic = false;  // The slider gives small values more room.
   std::string unit;
+  std::string zero;  // What the slider says in place of 0, if that is no quantity.
 };
 
 struct Choice {
@@ -34,6 +41,7 @@ struct Param {
   std::variant<Number, Choice, Switch> kind;
   std::string help;
   bool advanced = false;  // The window folds it away at first.
+  bool idle = false;      // Another value leaves it without effect, so the window hides it.
 
   Value initial() const;
   // What it accepts, to follow "must be": "a whole number from 1 to 16".
@@ -43,6 +51,9 @@ struct Param {
   // The allowed value that is nearest to `value`.
   Value conform(const Value& value) const;
 };
+
+// Throws UsageError, listing the keys, if none has this one.
+const Param& find_param(std::span<const Param> params, std::string_view key);
 
 // The shortest text that Param::parse reads back as `value`.
 std::string to_text(const Value& value);
