@@ -4,32 +4,16 @@
 #include <algorithm>
 
 #include "kernels/cuda/blur_narrow.cuh"
+#include "kernels/cuda/blur_running_box.cuh"
 #include "kernels/cuda/blur_translucent.cuh"
 #include "kernels/cuda/blur_wide.cuh"
 #include "kernels/cuda/check.hpp"
+#include "kernels/cuda/occupancy.cuh"
 
 namespace filterscope {
 namespace {
 
 using namespace blur_cuda;
-
-View<const unsigned> as_words(ConstImageView view) {
-  return {reinterpret_cast<const unsigned*>(view.data), view.width, view.height, view.pitch};
-}
-
-View<unsigned> as_words(ImageView view) {
-  return {reinterpret_cast<unsigned*>(view.data), view.width, view.height, view.pitch};
-}
-
-// How many blocks of a kernel the GPU runs at once.
-template <typename Kernel>
-int resident_blocks(Kernel kernel, int threads) {
-  int multiprocessors = 0;
-  int each = 0;
-  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
-  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0));
-  return multiprocessors * each;
-}
 
 template <int kReach>
 void blur_narrow(ConstImageView in, ImageView out, const BlurTaps& taps, Stream stream) {
@@ -53,6 +37,19 @@ void blur_wide(View<const unsigned> in, View<unsigned> transposed, const WideTap
   check_launch(stream);
 }
 
+void blur_running_box(ConstImageView in, ImageView out, int radius, CudaContext& context) {
+  const int margin = box_margin(radius);
+  const auto groups = context.scratch_image<ColumnSums>(
+      {ceil_div(in.width + 2 * margin, 4), ceil_div(in.height + 2 * radius, kGroupRows)});
+  constexpr int kThreads = 64;
+  row_groups_kernel<<<dim3(ceil_div(groups.width, kThreads), groups.height), kThreads, 0,
+                      context.stream()>>>(as_words(in), groups, radius);
+  check_launch(context.stream());
+  const dim3 grid(ceil_div(out.width, kBoxColumns - 2 * margin), ceil_div(out.height, kGroupRows));
+  running_box_kernel<<<grid, kBoxThreads, 0, context.stream()>>>(as_words(in), groups, out, radius);
+  check_launch(context.stream());
+}
+
 void blur_translucent(ConstImageView in, ImageView out, const WideTaps& taps,
                       CudaContext& context) {
   const auto weighted = context.scratch_image<float4>(in.size());
@@ -70,11 +67,17 @@ void blur(ConstImageView in, ImageView out, Alpha alpha, const BlurTaps& taps,
           CudaContext& context) {
   if (alpha == Alpha::translucent) return blur_translucent(in, out, {taps, alpha}, context);
   const int radius = taps.radius(alpha);
+  if (taps.params().kind == BlurKind::box && taps.params().passes == 1 &&
+      radius >= kLeastRunningRadius) {
+    return blur_running_box(in, out, radius, context);
+  }
   if (std::min(in.width, in.height) >= kNarrowLeastSide) {
     if (radius <= 8) return blur_narrow<8>(in, out, taps, context.stream());
     if (radius <= 16) return blur_narrow<16>(in, out, taps, context.stream());
     if (radius <= 24) return blur_narrow<24>(in, out, taps, context.stream());
     if (radius <= 32) return blur_narrow<32>(in, out, taps, context.stream());
+    if (radius <= 40) return blur_narrow<40>(in, out, taps, context.stream());
+    if (radius <= 48) return blur_narrow<48>(in, out, taps, context.stream());
   }
 
   const WideTaps wide(taps, alpha);

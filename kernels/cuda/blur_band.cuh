@@ -8,7 +8,7 @@
 
 #include "kernels/blur.hpp"
 #include "kernels/cuda/mma.cuh"
-#include "kernels/pixel_math.hpp"
+#include "kernels/cuda/words.cuh"
 
 namespace filterscope::blur_cuda {
 
@@ -65,14 +65,6 @@ class Band {
   const std::uint16_t* weight_;
   int first_zero_;
 };
-
-// Four pixels from x, which is a multiple of four. `fold` brings a column back into the row.
-template <typename Fold>
-__device__ uint4 load_four(const unsigned* row, int x, int width, Fold fold) {
-  if (x >= 0 && x + 4 <= width) return __ldg(reinterpret_cast<const uint4*>(row + x));
-  return {__ldg(row + fold(x, width)), __ldg(row + fold(x + 1, width)),
-          __ldg(row + fold(x + 2, width)), __ldg(row + fold(x + 3, width))};
-}
 
 // The bits of an integer under 1024, read as a half, are that integer times kSampleUnit. So samples
 // become factors with no conversion.

@@ -10,8 +10,12 @@
 
 namespace filterscope::blur_cuda {
 
-inline constexpr int kNarrowWarps = 8;  // Side by side.
-inline constexpr int kNarrowLeastBlocks = 1;
+inline constexpr int kNarrowWarps = 4;  // Side by side.
+
+// The most blocks on a multiprocessor that leave a thread all the registers that it needs.
+constexpr int narrow_blocks(int reach) {
+  return reach <= 8 ? 6 : reach <= 16 ? 4 : reach <= 32 ? 3 : 2;
+}
 
 // An image with sides this long is never read more than one reflection away.
 inline constexpr int kNarrowLeastSide = 64;
@@ -20,9 +24,11 @@ __device__ inline int mirror_once(int i, int size) {
 }
 
 template <int kReach>  // A multiple of 8, and at least the radius.
-__global__ __launch_bounds__(kNarrowWarps* kWarpSize, kNarrowLeastBlocks) void narrow_blur_kernel(
-    View<const unsigned> in, View<unsigned> out, int strip_height,
-    const __grid_constant__ HalfTaps<kReach> taps) {
+__global__ __launch_bounds__(
+    kNarrowWarps* kWarpSize,
+    narrow_blocks(kReach)) void narrow_blur_kernel(View<const unsigned> in, View<unsigned> out,
+                                                   int strip_height,
+                                                   const __grid_constant__ HalfTaps<kReach> taps) {
   constexpr int kRuns = 1 + 2 * kReach / kTile;  // Tiles of input that reach one of output.
   const Band band(taps);
   const int left = (blockIdx.x * kNarrowWarps + threadIdx.y) * kTile;
@@ -31,15 +37,23 @@ __global__ __launch_bounds__(kNarrowWarps* kWarpSize, kNarrowLeastBlocks) void n
   if (left >= out.width) return;
 
   uint4 pixels[2][kRuns];  // Rows g and g + 8 of the next tile.
+  const bool inside = left >= kReach && left + kTile + kReach <= in.width;
   const auto load = [&](int y) {
+    int x = left - kReach + 4 * lane_t();
+    asm volatile("" : "+r"(x));  // Or the compiler keeps every mirrored column in a register.
+    const auto each_run = [&](const auto& four_from) {
 #pragma unroll
-    for (int half = 0; half < 2; ++half) {
-      const unsigned* const row = in.row(mirror_once(y + 8 * half + lane_g(), in.height));
+      for (int half = 0; half < 2; ++half) {
+        const unsigned* const row = in.row(mirror_once(y + 8 * half + lane_g(), in.height));
 #pragma unroll
-      for (int run = 0; run < kRuns; ++run) {
-        pixels[half][run] =
-            load_four(row, left - kReach + kTile * run + 4 * lane_t(), in.width, mirror_once);
+        for (int run = 0; run < kRuns; ++run) pixels[half][run] = four_from(row, x + kTile * run);
       }
+    };
+    if (inside) {
+      each_run([](const unsigned* row, int at) { return load_four(row + at); });
+    } else {
+      each_run(
+          [&](const unsigned* row, int at) { return load_four(row, at, in.width, mirror_once); });
     }
   };
 

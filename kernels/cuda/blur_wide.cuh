@@ -10,10 +10,10 @@
 
 namespace filterscope::blur_cuda {
 
-inline constexpr int kWideTiles = 4;
+inline constexpr int kWideTiles = 3;
 inline constexpr int kWideWarpsAcross = 1;
 inline constexpr int kWideWarpsDown = 4;
-inline constexpr int kWideLeastBlocks = 1;
+inline constexpr int kWideLeastBlocks = 4;
 
 using WideTaps = HalfTaps<BlurTaps::kMaxRadius>;
 

@@ -15,18 +15,21 @@ namespace {
 
 using namespace nlm_cuda;
 
-constexpr std::size_t tile_bytes(int patch, int search) {
-  return sizeof(Rgba) * kTilePitch * tile_rows(patch, search);
+constexpr std::size_t tile_bytes(int patch, Mode mode, int search) {
+  return sizeof(Rgba) * kTilePitch * tile_rows(patch, mode, search);
 }
-static_assert(tile_bytes(NlmParams::kMaxPatch, NlmParams::kMaxSearch) <= 48 * 1024,
+static_assert(std::max(tile_bytes(3, Mode::plain, NlmParams::kMaxSearch),
+                       tile_bytes(NlmParams::kMaxPatch, Mode::plain, NlmParams::kMaxSearch)) <=
+                  48 * 1024,
               "every GPU gives a block this much shared memory without being asked");
 
 Mode cheapest_mode(const NlmParams& params, Alpha alpha) {
   // Rounding a patch's sum to 11 bits moves the exponent in proportion to (noise / strength)^2.
   const float sharpest = params.strength * std::min(params.chroma, 1.0F);
   if (alpha == Alpha::translucent || params.noise > 1.5F * sharpest) return Mode::exact;
-  if (params.chroma != 1) return Mode::chroma;
-  return params.noise > 0 ? Mode::threshold : Mode::plain;
+  const bool is_bent = params.noise > 0 || params.falloff > 0;
+  if (params.chroma != 1) return is_bent ? Mode::both : Mode::chroma;
+  return is_bent ? Mode::threshold : Mode::plain;
 }
 
 Weighting weighting_for(const NlmParams& params, Mode mode) {
@@ -48,6 +51,7 @@ auto kernel_for(Mode mode, int patch, std::integer_sequence<int, kPatch...>) {
   const std::array kernels{std::array{nlm_kernel<kPatch, Mode::plain>...},
                            std::array{nlm_kernel<kPatch, Mode::threshold>...},
                            std::array{nlm_kernel<kPatch, Mode::chroma>...},
+                           std::array{nlm_kernel<kPatch, Mode::both>...},
                            std::array{nlm_kernel<kPatch, Mode::exact>...}};
   return kernels.at(static_cast<int>(mode)).at(patch);
 }
@@ -59,10 +63,11 @@ void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
   const Mode mode = cheapest_mode(params, alpha);
   const auto kernel =
       kernel_for(mode, params.patch, std::make_integer_sequence<int, NlmParams::kMaxPatch + 1>());
-  const Size output = block_output(params.patch);
-  const dim3 grid(ceil_div(out.width, output.width), ceil_div(out.height, output.height));
-  kernel<<<grid, dim3(kWarpSize, kWarps), tile_bytes(params.patch, params.search),
-           context.stream()>>>(in, out, params.search, params.mix, weighting_for(params, mode));
+  const std::size_t shared = tile_bytes(params.patch, mode, params.search);
+  const Size each = block_output(params.patch, mode);
+  const dim3 grid(ceil_div(out.width, each.width), ceil_div(out.height, each.height));
+  kernel<<<grid, dim3(kWarpSize, kWarps), shared, context.stream()>>>(
+      as_words(in), as_words(out), params.search, params.mix, weighting_for(params, mode));
   check_launch(context.stream());
 }
 

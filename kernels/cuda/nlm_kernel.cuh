@@ -1,7 +1,7 @@
 // Non-local means in one launch.
 //
 // A block copies its tile, with all that the search can reach, into shared memory. Each warp then
-// takes 64 columns of it, and each lane two columns of kRows rows, whose own pixels and weighted
+// takes 64 columns of it, and each lane two columns of a few rows, whose own pixels and weighted
 // sums stay in registers. For each offset of the search, a lane
 //
 //   1. squares the differences down its columns, and keeps a running total: the difference of two
@@ -13,37 +13,50 @@
 // Memory hardly matters: the rate at which instructions issue bounds the speed.
 #pragma once
 
-#include <cuda_pipeline_primitives.h>
-
 #include "kernels/cuda/mma.cuh"
+#include "kernels/cuda/words.cuh"
 #include "kernels/nlm.hpp"
-#include "kernels/pixel_math.hpp"
 
 namespace filterscope::nlm_cuda {
 
-// Each mode can do all that the one before it can, more slowly.
+// Each feature costs instructions, so a kernel has only those that the settings need.
 enum class Mode {
   plain,
-  threshold,  // noise above 0.
+  threshold,  // noise or falloff above 0.
   chroma,     // Two weights for each neighbour.
-  exact,      // Alpha, and patch sums with no rounding.
+  both,
+  exact,  // Also alpha, and patch sums with no rounding.
 };
 
+constexpr bool has_threshold(Mode mode) {
+  return mode != Mode::plain && mode != Mode::chroma;
+}
+constexpr bool has_chroma(Mode mode) {
+  return mode >= Mode::chroma;
+}
+
 inline constexpr int kWarps = 4;
-inline constexpr int kLeastBlocks = 2;  // On a multiprocessor; it limits the registers.
-inline constexpr int kRows = 8;
+inline constexpr int kThreads = kWarps * kWarpSize;
 inline constexpr int kColumns = 2 * kWarpSize;
 inline constexpr int kRun = 7;  // Offsets that share one loading of the neighbour's rows.
-inline constexpr int kTilePitch = kColumns + 2 * NlmParams::kMaxSearch;
-static_assert(kTilePitch <= kWarps * kWarpSize, "one thread copies each column of the tile");
+// A tile starts up to three columns early, at a multiple of 16 bytes.
+inline constexpr int kTilePitch = kColumns + 2 * NlmParams::kMaxSearch + 4;
+
+// As many as the registers hold: taller lanes spend less on the rows above and below them.
+constexpr int lane_rows(int patch, Mode mode) {
+  if (has_chroma(mode)) return 8;
+  return mode == Mode::plain && patch <= 3 ? 12 : 10;
+}
 
 // The outermost columns of a warp only complete the patches of the others.
-constexpr Size block_output(int patch) {
-  return {kColumns - 2 * patch, kWarps * kRows};
+constexpr Size block_output(int patch, Mode mode) {
+  return {kColumns - 2 * patch, kWarps * lane_rows(patch, mode)};
 }
-constexpr int tile_rows(int patch, int search) {
-  return kWarps * kRows + 2 * (patch + search);
+constexpr int tile_rows(int patch, Mode mode, int search) {
+  return block_output(patch, mode).height + 2 * (patch + search);
 }
+
+inline constexpr unsigned kAlphaBits = 0xFF000000;
 
 // Converting between integers and floats is slow, and two tricks avoid it.
 //
@@ -70,11 +83,24 @@ __device__ inline float exp2_fast(float x) {
   return result;
 }
 
-// The weighted sums of one pixel: R, G, B and 1, or, with chroma, brightness and 1 under the first
-// weight, and two colour differences and 1 under the second.
+__device__ inline float reciprocal_fast(float x) {
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+
+__device__ inline unsigned to_level_fast(float x) {
+  unsigned result;
+  asm("cvt.rni.sat.u8.f32 %0, %1;" : "=r"(result) : "f"(x));
+  return result;
+}
+
+// The weighted sums of one pixel. They are of R, G, 1, and the whole word R + 256 G + 65536 B,
+// which is in a register anyway. With chroma they are of brightness and 1 under the first weight,
+// and of two colour differences and 1 under the second.
 template <Mode kMode>
 struct Sums {
-  static constexpr bool kSplit = kMode >= Mode::chroma;
+  static constexpr bool kSplit = has_chroma(kMode);
 
   // What a neighbour adds for each unit of weight.
   struct Terms {
@@ -86,10 +112,9 @@ struct Sums {
       const unsigned alpha = kMode == Mode::exact ? pixel >> 24 : 1;
       const unsigned minus_green = pixel ^ 0xFF00;
       const uint3 parts =
-          kSplit
-              ? uint3{__dp4a(pixel, 0x010101U, 0U), __dp4a(minus_green, 0x000101U, 0U),
-                      __dp4a(minus_green, 0x010100U, 0U)}
-              : uint3{pixel & 0xFF, __byte_perm(pixel, 0, 0x4441), __byte_perm(pixel, 0, 0x4442)};
+          kSplit ? uint3{__dp4a(pixel, 0x010101U, 0U), __dp4a(minus_green, 0x000101U, 0U),
+                         __dp4a(minus_green, 0x010100U, 0U)}
+                 : uint3{pixel & 0xFF, __byte_perm(pixel, 0, 0x4441), pixel};
       value[0] = __uint_as_float(alpha * parts.x);
       value[1] = __uint_as_float(alpha * parts.y);
       value[2] = __uint_as_float(alpha * parts.z);
@@ -106,9 +131,12 @@ struct Sums {
   }
 
   __device__ float3 mean() const {
-    const float first = __fdividef(value[0], total);
-    const float scale = __fdividef(1, kSplit ? colour_total : total);
-    if (!kSplit) return {first, value[1] * scale, value[2] * scale};
+    const float first = value[0] * reciprocal_fast(total);
+    const float scale = reciprocal_fast(kSplit ? colour_total : total);
+    if (!kSplit) {
+      const float green = value[1] * scale;
+      return {first, green, (value[2] * scale - 256 * green - first) * 0x1p-16F};
+    }
     const float red_over_green = value[1] * scale - 255;
     const float blue_over_green = value[2] * scale - 255;
     const float green = (first - red_over_green - blue_over_green) * (1.0F / 3);
@@ -160,6 +188,8 @@ class Across {
 template <int kPatch, Mode kMode>
 class Lane {
  public:
+  static constexpr int kRows = lane_rows(kPatch, kMode);
+
   // `column` points at the top of the lane's first column, kPatch rows above its first output.
   __device__ Lane(const unsigned* column, const Weighting& weighting)
       : column_(column), weighting_(weighting), across_(kExact ? 1 : weighting.slope) {
@@ -191,16 +221,21 @@ class Lane {
       }
       const float x = dx;
       const float y = static_cast<float>(dy) + step;
-      add_offset(other + step, terms + step, kLift + weighting_.falloff * (x * x + y * y));
+      const float fade = has_threshold(kMode) ? weighting_.falloff * (x * x + y * y) : 0;
+      add_offset(other + step, terms + step, kLift + fade);
     }
   }
 
-  __device__ Rgba result(int row, int c, float mix) const {
-    const auto own = reinterpret_cast<const Rgba*>(column_)[(row + kPatch) * kTilePitch + c];
-    if (kExact && own.a == 0) return own;
+  __device__ unsigned result(int row, int c, float mix) const {
+    const unsigned own = column_[(row + kPatch) * kTilePitch + c];
+    if (kExact && own >> 24 == 0) return own;
     const float3 mean = sums_[row][c].mean();
-    const auto blend = [&](float was, float now) { return to_level(was + mix * (now - was)); };
-    return {blend(own.r, mean.x), blend(own.g, mean.y), blend(own.b, mean.z), own.a};
+    const auto blend = [&](int shift, float now) {
+      const float was = static_cast<std::uint8_t>(own >> shift);
+      return to_level_fast(was + mix * (now - was)) << shift;
+    };
+    return blend(0, mean.x) + blend(8, mean.y) + blend(16, mean.z) +
+           (kExact ? own & kAlphaBits : kAlphaBits);
   }
 
  private:
@@ -209,10 +244,10 @@ class Lane {
   static constexpr int kSide = 2 * kPatch + 1;
   static constexpr int kSpan = kRows + 2 * kPatch;
 
-  // The pixel as a patch sees it. Alphas that are all 255 cancel by themselves.
+  // The pixel as a patch sees it.
   __device__ static unsigned visible(unsigned pixel) {
     if (!kExact) return pixel;
-    return pixel >> 24 == 0 ? 0 : pixel & 0xFFFFFF;
+    return pixel >> 24 == 0 ? 0 : pixel & ~kAlphaBits;
   }
 
   // `most` is the exponent that a perfect match gets at this offset.
@@ -246,7 +281,7 @@ class Lane {
     const auto all = [](float value) { return float4{value, value, value, value}; };
     const HalfPair upper = to_halves(columns.x, columns.y);
     const HalfPair lower = to_halves(columns.z, columns.w);
-    if (kMode == Mode::plain) return across_(upper, lower, all(most));
+    if (!has_threshold(kMode)) return across_(upper, lower, all(most));
     if (!kExact) return across_(upper, lower, all(most + (rest - slope * threshold)));
 
     // A half holds 11 of a column sum's 22 bits. A second product adds the others.
@@ -263,11 +298,11 @@ class Lane {
 
   __device__ void add_neighbour(Sums<kMode>& sums, const Terms& terms, float exponent,
                                 float most) const {
-    if (kMode >= Mode::threshold) exponent = fminf(exponent, most);
+    if (has_threshold(kMode)) exponent = fminf(exponent, most);
     const float weight = exp2_fast(exponent);
     const float factor = weighting_.chroma_factor;
     sums.add(terms, weight,
-             kMode >= Mode::chroma ? exp2_fast(factor * exponent + most * (1 - factor)) : weight);
+             has_chroma(kMode) ? exp2_fast(factor * exponent + most * (1 - factor)) : weight);
   }
 
   const unsigned* column_;
@@ -277,44 +312,75 @@ class Lane {
   Sums<kMode> sums_[kRows][2];
 };
 
-template <int kPatch, Mode kMode>
-__global__ __launch_bounds__(kWarps* kWarpSize, kLeastBlocks) void nlm_kernel(
-    ConstImageView in, ImageView out, int search, float mix,
-    const __grid_constant__ Weighting weighting) {
-  extern __shared__ unsigned tile[];
-  const int left = blockIdx.x * block_output(kPatch).width - kPatch;
-  const int top = blockIdx.y * block_output(kPatch).height;
-
-  const int thread = threadIdx.y * kWarpSize + threadIdx.x;
-  if (thread < kColumns + 2 * search) {
-    const int x = mirror(left - search + thread, in.width);
-    for (int row = 0; row < tile_rows(kPatch, search); ++row) {
-      const int y = mirror(top - search - kPatch + row, in.height);
-      __pipeline_memcpy_async(&tile[row * kTilePitch + thread], &in(x, y), sizeof(Rgba));
+// Copies `rows` rows from `corner` into the tile, a row for each warp, and keeps only `bits`.
+__device__ inline void load_tile(uint4* tile, View<const unsigned> in, int2 corner, Size size,
+                                 unsigned bits) {
+  if (4 * threadIdx.x >= size.width) return;
+  const int x = corner.x + 4 * threadIdx.x;
+  const auto copy = [&](const auto& four_in_row) {
+    constexpr int kBatch = 9;  // Reads that are in flight together.
+    for (int first = threadIdx.y; first < size.height; first += kBatch * kWarps) {
+      uint4 pixels[kBatch];
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i) {
+        pixels[i] = four_in_row(corner.y + min(first + i * kWarps, size.height - 1));
+      }
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i) {
+        const int row = first + i * kWarps;
+        const auto [a, b, c, d] = pixels[i];
+        if (row < size.height)
+          tile[row * (kTilePitch / 4) + threadIdx.x] = {a & bits, b & bits, c & bits, d & bits};
+      }
     }
+  };
+  if (in.contains(corner.x, corner.y) &&
+      in.contains(corner.x + size.width + 3, corner.y + size.height)) {
+    copy([&](int y) { return load_four(&in(x, y)); });
+  } else {
+    const int4 at{mirror(x, in.width), mirror(x + 1, in.width), mirror(x + 2, in.width),
+                  mirror(x + 3, in.width)};
+    copy([&](int y) {
+      const unsigned* const row = in.row(mirror(y, in.height));
+      return uint4{__ldg(row + at.x), __ldg(row + at.y), __ldg(row + at.z), __ldg(row + at.w)};
+    });
   }
-  __pipeline_commit();
-  __pipeline_wait_prior(0);
+}
+
+template <int kPatch, Mode kMode>
+__global__ __launch_bounds__(kThreads,
+                             2) void nlm_kernel(View<const unsigned> in, View<unsigned> out,
+                                                int search, float mix,
+                                                const __grid_constant__ Weighting weighting) {
+  extern __shared__ uint4 tile[];
+  constexpr Size kOutput = block_output(kPatch, kMode);
+  const int left = blockIdx.x * kOutput.width - kPatch;
+  const int top = blockIdx.y * kOutput.height;
+  const int early = (left - search) & 3;
+  load_tile(tile, in, {left - search - early, top - search - kPatch},
+            {early + kColumns + 2 * search, tile_rows(kPatch, kMode, search)},
+            kMode == Mode::exact ? ~0U : ~kAlphaBits);
   __syncthreads();
 
+  constexpr int kRows = lane_rows(kPatch, kMode);
   const int first_row = threadIdx.y * kRows;
   const int first_column = 2 * threadIdx.x;
-  Lane<kPatch, kMode> lane(&tile[(first_row + search) * kTilePitch + first_column + search],
-                           weighting);
+  Lane<kPatch, kMode> lane(
+      &tile->x + (first_row + search) * kTilePitch + early + search + first_column, weighting);
   for (int dx = -search; dx <= search; ++dx) {
 #pragma unroll 1
     for (int dy = -search; dy <= search; dy += kRun) lane.add_run(dx, dy, search - dy + 1);
   }
 
 #pragma unroll
-  for (int c = 0; c < 2; ++c) {
-    const int column = first_column + c;
-    if (column < kPatch || column >= kColumns - kPatch) continue;
+  for (int row = 0; row < kRows; ++row) {
+    const int y = top + first_row + row;
 #pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      const int x = left + column;
-      const int y = top + first_row + row;
-      if (out.contains(x, y)) out(x, y) = lane.result(row, c, mix);
+    for (int c = 0; c < 2; ++c) {
+      const int column = first_column + c;
+      const unsigned pixel = lane.result(row, c, mix);
+      const bool is_ours = column >= kPatch && column < kColumns - kPatch;
+      if (is_ours && left + column < out.width && y < out.height) out(left + column, y) = pixel;
     }
   }
 }

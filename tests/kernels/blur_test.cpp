@@ -64,6 +64,7 @@ TEST_P(Blur, MatchesOnAnySize) {
                           {65, 64},
                           {257, 3},
                           {5, 600},
+                          {1801, 19},
                           {701, 411}}) {
     const Image input = random_picture(size, 4);
     for (const BlurKind kind : kKinds) {
