@@ -5,8 +5,11 @@
 // done; a CUDA kernel enqueues on the context's stream and returns at once.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
+#include <tuple>
+#include <utility>
 
 #include "core/view.hpp"
 
@@ -23,11 +26,20 @@ class Context {
   // Uninitialised, aligned memory where this context's kernels run. The next call reuses it.
   virtual std::byte* scratch(std::size_t bytes) = 0;
 
+  // The same memory as images of one size, one of each element.
+  template <typename... Elements>
+  std::tuple<View<Elements>...> scratch_images(Size size) {
+    std::byte* next = scratch((aligned_pitch<Elements>(size.width) + ...) * size.height);
+    const auto take = [&](std::ptrdiff_t pitch) {
+      return std::exchange(next, next + pitch * size.height);
+    };
+    return {View<Elements>{reinterpret_cast<Elements*>(take(aligned_pitch<Elements>(size.width))),
+                           size.width, size.height, aligned_pitch<Elements>(size.width)}...};
+  }
+
   template <typename Element>
   View<Element> scratch_image(Size size) {
-    const std::ptrdiff_t pitch = aligned_pitch<Element>(size.width);
-    return {reinterpret_cast<Element*>(scratch(pitch * size.height)), size.width, size.height,
-            pitch};
+    return std::get<0>(scratch_images<Element>(size));
   }
 };
 
@@ -37,14 +49,24 @@ class CudaContext : public Context {
  public:
   virtual Stream stream() const = 0;
 
-  // Enqueues a copy of a table to the device. The host's copy may go at once; the device's lasts
-  // until the stream is next waited for.
-  virtual const std::byte* upload_bytes(std::span<const std::byte> table) = 0;
+  // Enqueues one copy of some tables to the device, and returns where each will be. The host's may
+  // go at once; the device's last until the stream is next waited for.
+  template <typename... Elements>
+  std::tuple<const Elements*...> upload_together(std::span<const Elements>... tables) {
+    std::array bytes{std::as_bytes(tables)...};
+    relocate(bytes);
+    std::size_t next = 0;
+    return {reinterpret_cast<const Elements*>(bytes[next++].data())...};
+  }
 
   template <typename Element>
   const Element* upload(std::span<const Element> table) {
-    return reinterpret_cast<const Element*>(upload_bytes(std::as_bytes(table)));
+    return std::get<0>(upload_together(table));
   }
+
+ private:
+  // Uploads each table, and points it at its aligned copy.
+  virtual void relocate(std::span<std::span<const std::byte>> tables) = 0;
 };
 
 }  // namespace filterscope

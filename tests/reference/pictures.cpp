@@ -53,4 +53,20 @@ Image with_alpha(Image picture, unsigned seed) {
   });
 }
 
+std::vector<Box> random_boxes(int count, unsigned seed) {
+  constexpr std::array kNames{"person", "bicycle", "car",  "traffic light",
+                              "dog",    "bottle",  "chair"};
+  std::mt19937 random(seed);
+  const auto between = [&](float from, float to) {
+    return std::uniform_real_distribution(from, to)(random);
+  };
+  std::vector<Box> boxes(count);
+  for (int i = 0; i < count; ++i) {
+    const auto class_id = static_cast<int>(random() % kNames.size());
+    boxes[i] = {between(0, 1), between(0, 1),       between(0.02F, 0.16F), between(0.02F, 0.16F),
+                class_id,      kNames.at(class_id), between(0.25F, 1),     i + 1};
+  }
+  return boxes;
+}
+
 }  // namespace filterscope::reference

@@ -1,6 +1,9 @@
 // Seeded input pictures for tests and benchmarks.
 #pragma once
 
+#include <vector>
+
+#include "core/box.hpp"
 #include "core/image.hpp"
 
 namespace filterscope::reference {
@@ -15,5 +18,9 @@ Image flat_picture(Size size, Rgba colour);
 
 // Gives a picture areas that are transparent, nearly so, half so and opaque.
 Image with_alpha(Image picture, unsigned seed);
+
+// Boxes of 2% to 16% of the frame a side, with names, ids and confidences that all pass the usual
+// threshold. Some reach outside the frame.
+std::vector<Box> random_boxes(int count, unsigned seed);
 
 }  // namespace filterscope::reference

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "backend/cuda/handles.hpp"
 #include "kernels/yuv.hpp"
@@ -56,6 +55,11 @@ class CudaQueue final : public Queue, private CudaContext {
   }
 
   void copy(ConstImageView from, ImageView to) override {
+    // One run of bytes goes much faster than its rows would.
+    if (from.pitch == to.pitch && to.pitch == aligned_pitch<Rgba>(to.width)) {
+      return check_cuda(
+          cudaMemcpyAsync(to.data, from.data, to.pitch * to.height, cudaMemcpyDefault, stream()));
+    }
     check_cuda(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch,
                                  from.width * sizeof(Rgba), from.height, cudaMemcpyDefault,
                                  stream()));
@@ -100,13 +104,24 @@ class CudaQueue final : public Queue, private CudaContext {
     return scratch_.data();
   }
 
-  const std::byte* upload_bytes(std::span<const std::byte> table) override {
-    if (table.empty()) return nullptr;
-    std::byte* const staged = pinned_.take(table.size());
-    std::byte* const uploaded = uploads_.take(table.size());
-    std::memcpy(staged, table.data(), table.size());
-    check_cuda(cudaMemcpyAsync(uploaded, staged, table.size(), cudaMemcpyHostToDevice, stream()));
-    return uploaded;
+  void relocate(std::span<std::span<const std::byte>> tables) override {
+    const auto room_for = [](auto table) {
+      return round_up<std::size_t>(table.size(), kRowAlignment);
+    };
+    std::size_t total = 0;
+    for (const auto table : tables) total += room_for(table);
+    if (total == 0) return;
+    // The driver puts a small piece of ordinary memory among the stream's commands at once, which
+    // is quicker than starting a copy engine.
+    std::byte* const staged =
+        total <= small_table_.size() ? small_table_.data() : pinned_.take(total);
+    std::byte* const uploaded = uploads_.take(total);
+    for (std::size_t offset = 0; auto& table : tables) {
+      std::copy_n(table.data(), table.size(), staged + offset);  // ranges::copy goes byte by byte.
+      table = {uploaded + offset, table.size()};
+      offset += room_for(table);
+    }
+    check_cuda(cudaMemcpyAsync(uploaded, staged, total, cudaMemcpyHostToDevice, stream()));
   }
 
   // Uploads the bytes that the components span. Interleaved components travel together.
@@ -150,6 +165,7 @@ class CudaQueue final : public Queue, private CudaContext {
   ImagePool& downloads_;
   OwnedStream stream_ = make_stream();
   Buffer scratch_;
+  Buffer small_table_ = Buffer::on_host(1 << 16);
   Arena pinned_{allocate_pinned};
   Arena uploads_{allocate_device};
   std::vector<OwnedEvent> events_;

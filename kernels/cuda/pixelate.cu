@@ -1,0 +1,39 @@
+// A block owns some whole squares side by side. Each thread adds up one column of them, the sums
+// meet in shared memory, and each thread fills its column again. Memory bandwidth bounds the speed.
+#include "kernels/pixelate.hpp"
+
+#include "kernels/cuda/check.hpp"
+
+namespace filterscope {
+namespace {
+
+__global__ void pixelate_kernel(ConstImageView in, ImageView out, int size) {
+  extern __shared__ PixelSum columns[];
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int top = blockIdx.y * size;
+  const int bottom = min(top + size, in.height);
+
+  PixelSum sum;
+  for (int y = top; y < bottom && x < in.width; ++y) sum.add(in(x, y));
+  columns[threadIdx.x] = sum;
+  __syncthreads();
+  if (x >= in.width) return;
+
+  const int inset = threadIdx.x % size;
+  const int width = min(size, in.width - (x - inset));
+  sum = {};
+  for (int i = 0; i < width; ++i) sum.add(columns[threadIdx.x - inset + i]);
+  const Rgba mean = sum.mean(width * (bottom - top));
+  for (int y = top; y < bottom; ++y) out(x, y) = mean;
+}
+
+}  // namespace
+
+void pixelate(ConstImageView in, ImageView out, int size, CudaContext& context) {
+  const int threads = kMaxPixelateSize / size * size;
+  const dim3 grid(ceil_div(in.width, threads), ceil_div(in.height, size));
+  pixelate_kernel<<<grid, threads, threads * sizeof(PixelSum), context.stream()>>>(in, out, size);
+  check_launch(context.stream());
+}
+
+}  // namespace filterscope
