@@ -1,1 +1,2 @@
-filterscope_layer(filters filterscope_backend PRIVATE fmt::fmt)
+filterscope_layer(filters filterscope_backend PRIVATE Freetype::Freetype fmt::fmt)
+filterscope_embed(filterscope_filters label_font ${LABEL_FONT_FILE})

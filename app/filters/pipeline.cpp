@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "filters/region.hpp"
 #include "filters/registry.hpp"
 
 namespace filterscope {
@@ -15,6 +16,12 @@ namespace {
 StageConfig::Id next_id() {
   static std::atomic<StageConfig::Id> count = 0;
   return ++count;
+}
+
+std::vector<Param> all_params(const StageType& type, const GivenValues& given) {
+  std::vector<Param> params = type.params(given);
+  std::ranges::move(region_params(type, given), std::back_inserter(params));
+  return params;
 }
 
 std::vector<std::string> split_at_colons(std::string_view text) {
@@ -54,16 +61,10 @@ void assign_all(StageConfig& config, std::span<const std::string> fields) {
 }  // namespace
 
 StageConfig::StageConfig(const StageType& type)
-    : type_(&type), id_(next_id()), params_(type.params({})) {}
+    : type_(&type), id_(next_id()), params_(all_params(type, {})) {}
 
 const Param& StageConfig::param(std::string_view key) const {
-  const auto found = std::ranges::find(params_, key, &Param::key);
-  if (found != params_.end()) return *found;
-
-  std::vector<std::string_view> keys;
-  for (const Param& known : params_) keys.push_back(known.key);
-  if (keys.empty()) throw UsageError(fmt::format("unknown key '{}'; it takes none", key));
-  throw UsageError(fmt::format("unknown key '{}'; the keys are {}", key, fmt::join(keys, ", ")));
+  return find_param(params_, key);
 }
 
 Value StageConfig::value(std::string_view key) const {
@@ -73,7 +74,7 @@ Value StageConfig::value(std::string_view key) const {
 
 void StageConfig::set(std::string_view key, const Value& value) {
   given_.insert_or_assign(std::string(key), param(key).conform(value));
-  params_ = type_->params(given_);
+  params_ = all_params(*type_, given_);
   for (auto& [name, given] : given_) given = param(name).conform(given);
 }
 
@@ -95,7 +96,7 @@ std::string StageConfig::choice(std::string_view key) const {
 
 void StageConfig::reset() {
   given_.clear();
-  params_ = type_->params(given_);
+  params_ = all_params(*type_, given_);
 }
 
 bool StageConfig::operator==(const StageConfig& other) const {

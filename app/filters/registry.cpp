@@ -10,6 +10,8 @@ namespace filterscope {
 #define FILTERSCOPE_STAGES(STAGE) \
   STAGE(nlm)                      \
   STAGE(blur)                     \
+  STAGE(boxes)                    \
+  STAGE(pixelate)                 \
   STAGE(gray)                     \
   STAGE(noise)
 

@@ -7,12 +7,6 @@ namespace filterscope {
 
 Runner::Runner(Backend& backend) : backend_(backend), queue_(backend.make_queue()) {}
 
-Stage& Runner::stage_for(const StageConfig& config) {
-  std::unique_ptr<Stage>& stage = stages_[config.id()];
-  if (!stage) stage = config.type().create();
-  return *stage;
-}
-
 RunResult Runner::run(const Pipeline& pipeline, const Frame& input) {
   std::erase_if(stages_, [&](const auto& entry) {
     return std::ranges::count(pipeline, entry.first, &StageConfig::id) == 0;
@@ -26,8 +20,8 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input) {
       if (!config.enabled) continue;
       std::shared_ptr<Image>& target = targets[result.times.size() % 2];
       if (!target) target = backend_.acquire(input.image->size());
-      stage_for(config).run(
-          {config, input, result.frame.image->view(), target->view(), input.alpha, *queue_});
+      RegionalStage& stage = stages_.try_emplace(config.id(), backend_).first->second;
+      stage.run({config, input, result.frame.image->view(), target->view(), input.alpha, *queue_});
       queue_->mark();
       result.frame.image = target;
       result.times.push_back({config.id(), config.type().name});

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "backend/backend.hpp"
-#include "filters/pipeline.hpp"
+#include "filters/region.hpp"
 
 namespace filterscope {
 
@@ -30,10 +30,8 @@ class Runner {
   RunResult run(const Pipeline& pipeline, const Frame& input);
 
  private:
-  Stage& stage_for(const StageConfig& config);
-
   Backend& backend_;
-  std::map<StageConfig::Id, std::unique_ptr<Stage>> stages_;
+  std::map<StageConfig::Id, RegionalStage> stages_;
   std::unique_ptr<Queue> queue_;  // Last, so that its work ends before the stages' memory goes.
 };
 

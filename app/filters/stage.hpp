@@ -1,8 +1,6 @@
 // What a filter implements to become a stage.
 #pragma once
 
-#include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -33,9 +31,6 @@ class Stage {
   virtual void run(const StageCall& call) = 0;
 };
 
-// The values that the user set, by key.
-using GivenValues = std::map<std::string, Value, std::less<>>;
-
 struct StageType {
   std::string_view name;  // As -f spells it.
   std::string_view label;
@@ -43,6 +38,9 @@ struct StageType {
   // An instance's parameters may depend on its choices and switches.
   std::vector<Param> (*params)(const GivenValues& given);
   std::unique_ptr<Stage> (*create)();
+  // For a stage that hides detail by spreading pixels: raises its values until they hide a box with
+  // this longer side.
+  void (*strengthen)(StageConfig& config, float box_side) = nullptr;
 };
 
 template <typename Implementation>

@@ -1,5 +1,8 @@
 #include "kernels/blur.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "filters/pipeline.hpp"
 
 namespace filterscope {
@@ -20,6 +23,14 @@ std::vector<Param> blur_params(const GivenValues& given) {
   };
 }
 
+// Past the largest radius, passes widen the blur by their square root.
+void strengthen_blur(StageConfig& config, float box_side) {
+  const double wanted = std::max(config.number("radius"), box_side / 2);
+  config.set("radius", wanted);
+  const double passes = std::ceil(std::pow(wanted / config.number("radius"), 2) - 0.01);
+  config.set("passes", std::max<double>(config.whole("passes"), passes));
+}
+
 class BlurStage final : public Stage {
  public:
   void run(const StageCall& call) override {
@@ -38,8 +49,12 @@ class BlurStage final : public Stage {
 }  // namespace
 
 StageType blur_stage() {
-  return {"blur", "Blur", "Gaussian or box blur, in one pass or several.", blur_params,
-          create_stage<BlurStage>};
+  return {"blur",
+          "Blur",
+          "Gaussian or box blur, in one pass or several.",
+          blur_params,
+          create_stage<BlurStage>,
+          strengthen_blur};
 }
 
 }  // namespace filterscope

@@ -1,0 +1,55 @@
+#include "filters/boxes/layout.hpp"
+#include "filters/pipeline.hpp"
+
+namespace filterscope {
+namespace {
+
+std::vector<Param> boxes_params(const GivenValues& /*given*/) {
+  constexpr bool kAdvanced = true;
+  return {
+      {"threshold", "Threshold", Number{.max = 1, .initial = 0.25},
+       "Hides boxes whose confidence is lower. A box that has none is always drawn."},
+      {"thickness", "Thickness", Number{.max = 32, .whole = true, .unit = "px", .zero = "auto"},
+       "Of the outline, which grows inward. 0 gives 2 pixels, and more from 1080 rows up."},
+      {"text", "Text size",
+       Number{.max = 128, .whole = true, .logarithmic = true, .unit = "px", .zero = "auto"},
+       "Of the labels. 0 suits it to the height of the frame."},
+      {"fill", "Fill", Number{.max = 1}, "The opacity of the colour inside a box."},
+      {"palette", "Palette", Choice{{"darknet", "blend"}},
+       "The colours of darknet's video, or the brighter blend of its stills.", kAdvanced},
+      {"labels", "Labels", Switch{true}, "Draws a tab with the name and any track id.", kAdvanced},
+      {"confidence", "Confidence", Switch{}, "Adds the confidence to each label.", kAdvanced},
+      {"fps", "Rates", Switch{}, "Prints the detection and capture rates at the top left.",
+       kAdvanced},
+  };
+}
+
+class BoxesStage final : public Stage {
+ public:
+  void run(const StageCall& call) override {
+    const StageConfig& config = call.config;
+    const BoxLook look{
+        .thickness = config.whole("thickness"),
+        .text = config.whole("text"),
+        .palette = config.choice("palette") == "blend" ? Palette::blend : Palette::darknet,
+        .fill = config.number("fill"),
+        .threshold = config.number("threshold"),
+        .labels = config.is_on("labels"),
+        .confidence = config.is_on("confidence"),
+        .rates = config.is_on("fps")};
+    const Drawing drawing = layout_.arrange(call.frame.annotations, call.in.size(), look);
+    call.queue.dispatch([&](auto& context) { boxes(call.in, call.out, drawing, context); });
+  }
+
+ private:
+  BoxLayout layout_;
+};
+
+}  // namespace
+
+StageType boxes_stage() {
+  return {"boxes", "Boxes", "Draws detections into the picture, with labels, as darknet does.",
+          boxes_params, create_stage<BoxesStage>};
+}
+
+}  // namespace filterscope
