@@ -16,6 +16,7 @@ struct Camera {
   std::string name;
   std::vector<CameraMode> modes;  // Those that we can decode.
   std::string problem;            // Why it could not be asked for its modes; usually empty.
+  bool loopback = false;          // Another program feeds it.
 };
 
 // Capture devices in the order of their numbers, without metadata and output nodes.

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "core/frame.hpp"
+#include "core/note.hpp"
 #include "media/source.hpp"
 
 namespace filterscope {
@@ -16,8 +16,8 @@ struct SinkRequest {
   std::optional<int> quality;  // 0 to 100.
   std::string source_name;     // As in SourceRequest. The source is never replaced.
   SourceInfo source;
-  std::optional<std::int64_t> frame_limit;       // --frames, which lets a video go to one image.
-  std::function<void(const std::string&)> note;  // Hears what the user should know; may be empty.
+  std::optional<std::int64_t> frame_limit;  // --frames, which lets a video go to one image.
+  Note note;                                // May be empty.
 };
 
 // Where frames go. It belongs to one thread at a time. Every function throws Error on failure.
@@ -37,6 +37,12 @@ class Sink {
 
 // Checks all that can be checked before the first frame. Throws UsageError or Error.
 std::unique_ptr<Sink> open_sink(const SinkRequest& request);
+
+// The target that names exactly this file.
+std::string literal_target(std::string_view path);
+
+// Throws UsageError unless save_image knows the extension.
+void check_image_name(const std::string& path);
 
 // Writes one host image, in the format that the extension names. `path` is literal.
 void save_image(ConstImageView pixels, Alpha alpha, const std::string& path, bool overwrite);

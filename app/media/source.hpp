@@ -32,6 +32,8 @@ struct SourceInfo {
   std::optional<std::int64_t> frame_count;  // A container's estimate, where it is not exact.
   bool seekable = false;
   std::shared_ptr<const SoundTrack> sound;  // Null without sound.
+  bool nvdec = false;                       // Decoded on the GPU.
+  bool has_file_names = false;              // Each frame is an image file.
 };
 
 // A decoded picture, upright and with square pixels, before the back end converts it.

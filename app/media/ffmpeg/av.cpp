@@ -1,0 +1,82 @@
+#include "media/ffmpeg/av.hpp"
+
+extern "C" {
+#include <libavutil/cpu.h>
+}
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdarg>
+#include <mutex>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/limits.hpp"
+
+namespace filterscope::media {
+namespace {
+
+thread_local Size refused_size;
+
+void hear_log(void* /*context*/, int /*level*/, const char* format, std::va_list arguments) {
+  if (!std::string_view(format).starts_with("Picture size %ux%u")) return;
+  refused_size.width = static_cast<int>(va_arg(arguments, unsigned));
+  refused_size.height = static_cast<int>(va_arg(arguments, unsigned));
+}
+
+}  // namespace
+
+OwnedFrame make_frame() {
+  return OwnedFrame(allocated(av_frame_alloc()));
+}
+
+OwnedPacket make_packet() {
+  return OwnedPacket(allocated(av_packet_alloc()));
+}
+
+OwnedPacket share(const AVPacket& packet) {
+  return OwnedPacket(allocated(av_packet_clone(&packet)));
+}
+
+std::string error_text(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  return av_make_error_string(text.data(), text.size(), status);
+}
+
+int check_av(int status, std::string_view action) {
+  if (status >= 0) return status;
+  const bool full = status == AVERROR(ENOSPC) || status == AVERROR(EDQUOT);
+  throw Error(fmt::format("cannot {}: {}{}", action, error_text(status),
+                          full ? "; the disk is full, so make room or write elsewhere" : ""));
+}
+
+void silence_ffmpeg() {
+  static std::once_flag once;
+  std::call_once(once, av_log_set_callback, hear_log);
+}
+
+void check_refused_size() {
+  const Size size = std::exchange(refused_size, {});
+  if (size.width > 0 && size.height > 0) check_frame_size(size);
+}
+
+void Options::set(const char* key, const char* value) {
+  check_av(av_dict_set(&entries_, key, value, 0), "set an option");
+}
+
+void Options::set(const char* key, std::int64_t value) {
+  check_av(av_dict_set_int(&entries_, key, value, 0), "set an option");
+}
+
+int most_threads() {
+  return std::min(av_cpu_count(), 16);
+}
+
+int threads_for(Size size, std::int64_t pixel_budget) {
+  const std::int64_t pixels = std::max<std::int64_t>(std::int64_t{size.width} * size.height, 1);
+  return static_cast<int>(std::clamp<std::int64_t>(pixel_budget / pixels, 1, most_threads()));
+}
+
+}  // namespace filterscope::media

@@ -1,0 +1,27 @@
+// The sound types that source.hpp leaves opaque.
+#pragma once
+
+#include "media/ffmpeg/av.hpp"
+#include "media/source.hpp"
+
+namespace filterscope {
+
+struct SoundTrack {
+  media::OwnedParameters parameters;
+  AVRational tick;
+};
+
+// Still compressed. Its times are in the track's ticks, on the same clock as the frames'.
+struct SoundPacket {
+  media::OwnedPacket packet;
+
+  // The same sound, later by `ticks`.
+  media::OwnedPacket delayed(std::int64_t ticks) const {
+    media::OwnedPacket copy = media::share(*packet);
+    copy->pts += ticks;
+    copy->dts = copy->pts;
+    return copy;
+  }
+};
+
+}  // namespace filterscope

@@ -1,0 +1,236 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "media/input/developer.hpp"
+#include "media/input/sources.hpp"
+#include "media/input/video_reader.hpp"
+#include "media/names.hpp"
+
+namespace filterscope::media {
+namespace {
+
+using Lack = Decoder::Lack;
+
+// A file up to this size is read through in a blink, which gives its exact length.
+constexpr std::int64_t kCountedBytes = 32 << 20;
+// A stream may be joined long before its next key frame.
+constexpr int kMostDamageAtStart = 1000;
+constexpr std::int64_t kLost = INT64_MAX;
+
+class ClipSource final : public Source {
+ public:
+  ClipSource(const SourceRequest& request, const std::stop_token& stop)
+      : name_(display_name(request.name)),
+        reader_(request, stop),
+        developer_(orientation_of(demuxer().video()), demuxer().video().sample_aspect_ratio) {
+    const Picture& first = read_first_picture(stop);
+    index_.emplace(request.name, first.pts);
+    info_ = {
+        .name = is_url(request.name) ? name_ : std::filesystem::path(name_).filename().string(),
+        .kind = demuxer().is_live() ? SourceKind::live : SourceKind::clip,
+        .size = developer_.developed_size(*first.frame),
+        .rate = from_av(demuxer().rate()),
+        .seekable = demuxer().is_seekable() && !demuxer().is_live(),
+        .sound = reader_.sound_track(),
+        .nvdec = reader_.tries_nvdec()};
+    if (info_.kind == SourceKind::live) return;
+    info_.frame_count = count_frames(request.name, stop);
+    if (info_.frame_count == 1 && !info_.sound) keep_as_still(stop);
+  }
+
+  const SourceInfo& info() const override { return info_; }
+
+  SourceRead read(const std::stop_token& stop) override {
+    if (stop.stop_requested()) return SourceEnd{};
+    if (still_) return next_index_++ == 0 ? SourceRead(*still_) : SourceEnd{};
+    try {
+      if (info_.seekable && demuxer().was_interrupted() && next_index_ != kLost) {
+        wanted_ = wanted_.value_or(next_index_);
+        next_index_ = kLost;
+      }
+      if (wanted_) arrive_at(*wanted_, stop);
+      wanted_.reset();
+      return read_on(stop);
+    } catch (const Stopped&) {
+      return SourceEnd{};
+    }
+  }
+
+  // The work is left to read(), which can take it up again after a stop.
+  void seek(std::int64_t index, const std::stop_token& /*stop*/) override {
+    if (!info_.seekable) throw Error(fmt::format("cannot seek in '{}'", name_));
+    if (still_) next_index_ = 0;
+    wanted_ = std::clamp<std::int64_t>(index, 0, kLost - 1);
+  }
+
+ private:
+  const Demuxer& demuxer() const { return reader_.demuxer(); }
+
+  const Picture& read_first_picture(const std::stop_token& stop) {
+    while (true) {
+      const auto& result = ahead_.emplace_back(reader_.next(stop));
+      const auto* const picture = std::get_if<Picture>(&result);
+      if (reader_.tries_nvdec() && (!picture || picture->frame->format != AV_PIX_FMT_CUDA)) {
+        ahead_.clear();
+        reader_.rewind_without_nvdec(stop);
+      } else if (picture) {
+        while (demuxer().is_live() && ahead_.size() > 1) ahead_.pop_front();
+        return *picture;
+      } else if (std::get<Lack>(result) == Lack::ended || ahead_.size() > kMostDamageAtStart) {
+        throw Error(fmt::format(
+            "cannot decode '{}': it is damaged, cut short, or not a picture; choose another",
+            name_));
+      }
+    }
+  }
+
+  std::optional<std::int64_t> count_frames(const std::string& path, const std::stop_token& stop) {
+    if (demuxer().holds_images()) {
+      // A phone's JPEG may carry more pictures behind the one that is meant.
+      if (is_image_name(path)) return 1;
+      const auto* const lack = std::get_if<Lack>(&ahead_.emplace_back(reader_.next(stop)));
+      if (lack && *lack == Lack::ended) return 1;
+    }
+    if (demuxer().is_local_file() && avio_size(demuxer().container().pb) <= kCountedBytes) {
+      return index_->count(stop);
+    }
+    if (demuxer().video().nb_frames > 0) return demuxer().video().nb_frames;
+    const std::optional<double> seconds = demuxer().seconds();
+    if (!seconds) return {};
+    return std::max(std::llround(*seconds * info_.rate.value()), 2LL);
+  }
+
+  void keep_as_still(const std::stop_token& stop) {
+    while (!still_) {
+      SourceRead result = read_on(stop);
+      if (auto* frame = std::get_if<SourceFrame>(&result)) still_ = std::move(*frame);
+    }
+    still_->file_name = name_;
+    info_.kind = SourceKind::still;
+    info_.seekable = info_.has_file_names = true;
+    next_index_ = 0;
+  }
+
+  VideoReader::Result next_result(const std::stop_token& stop) {
+    if (ahead_.empty()) return reader_.next(stop);
+    VideoReader::Result result = std::exchange(ahead_.front(), Lack::ended);
+    ahead_.pop_front();
+    return result;
+  }
+
+  SourceRead read_on(const std::stop_token& stop) {
+    VideoReader::Result result = next_result(stop);
+    if (auto* picture = std::get_if<Picture>(&result)) return deliver(std::move(*picture));
+    if (std::get<Lack>(result) == Lack::damaged) {
+      after_damage_ = true;
+      return SourceHiccup{SourceHiccup::Kind::dropped,
+                          fmt::format("skipped a damaged frame in '{}'", name_)};
+    }
+    if (info_.kind == SourceKind::live) return SourceEnd{};
+    info_.frame_count = next_index_;
+    if (demuxer().ended_early() && !std::exchange(told_of_early_end_, true)) {
+      return SourceHiccup{SourceHiccup::Kind::dropped,
+                          fmt::format("'{}' is cut short after {} frames", name_, next_index_)};
+    }
+    return SourceEnd{reader_.take_sound(std::nullopt)};
+  }
+
+  SourceFrame deliver(Picture picture) {
+    pass(picture);
+    SourceFrame frame = developer_.develop(std::move(picture.frame));
+    frame.time = {next_index_++, picture.pts, picture.duration,
+                  from_av(demuxer().video().time_base), Clock::now()};
+    // A duration of zero tells that a live stream's times are made up.
+    if (info_.kind == SourceKind::live && !demuxer().has_times()) frame.time.duration = 0;
+    frame.sound = reader_.take_sound(picture.pts + picture.duration);
+    return frame;
+  }
+
+  // Keeps the index true to what decodes.
+  void pass(const Picture& picture) {
+    if (std::exchange(after_damage_, false) && info_.seekable && last_pts_) {
+      index_->lose_between(*last_pts_, picture.pts);
+    }
+    last_pts_ = picture.pts;
+  }
+
+  void arrive_at(std::int64_t target, const std::stop_token& stop) {
+    const auto place = index_->find(target, stop);
+    if (place) target = place->index;
+    const std::int64_t start = place ? index_->index_of(place->key.pts) : 0;
+    if (next_index_ < start || next_index_ > target) {
+      restart(start > 0 ? std::optional(place->key) : std::nullopt, stop);
+    }
+    if (!decode_up_to(target, stop) && next_index_ > 0) {
+      // Nothing decodes from here on, so the last frame lies before.
+      arrive_at(next_index_ - 1, stop);
+    } else if (next_index_ > target) {
+      // The key frame was only the start of a gradual refresh.
+      restart(std::nullopt, stop);
+      decode_up_to(target, stop);
+    }
+  }
+
+  // Starts from a key frame, or else from the beginning.
+  void restart(std::optional<KeyFrame> key, const std::stop_token& stop) {
+    next_index_ = kLost;
+    ahead_.clear();
+    last_pts_.reset();
+    jumped_to_ = key;
+    if (key) {
+      reader_.jump_to(*key, stop);
+    } else {
+      reader_.rewind(stop);
+    }
+    next_index_ = key ? index_->index_of(key->pts) : 0;
+  }
+
+  // Leaves the frame `target`, or the last before it, as the next. False if there was none.
+  bool decode_up_to(std::int64_t target, const std::stop_token& stop) {
+    std::optional<Picture> last;
+    while (!last || next_index_ <= target) {
+      VideoReader::Result result = next_result(stop);
+      auto* const picture = std::get_if<Picture>(&result);
+      if (!picture && std::get<Lack>(result) == Lack::ended) break;
+      after_damage_ |= !picture;
+      // Frames shown before the key frame may depend on packets that were skipped.
+      if (!picture || (jumped_to_ && picture->pts < jumped_to_->pts)) continue;
+      if (jumped_to_) next_index_ = index_->index_of(picture->pts);
+      jumped_to_.reset();
+      pass(*picture);
+      reader_.take_sound(picture->pts);
+      ++next_index_;
+      last = std::move(*picture);
+    }
+    if (!last) return false;
+    ahead_.emplace_front(std::move(*last));
+    --next_index_;
+    return true;
+  }
+
+  std::string name_;
+  VideoReader reader_;
+  Developer developer_;
+  SourceInfo info_;
+  std::optional<FrameIndex> index_;
+  std::optional<SourceFrame> still_;
+
+  std::deque<VideoReader::Result> ahead_;  // Decoded and not yet delivered.
+  std::int64_t next_index_ = 0;            // kLost while the reader's place is unknown.
+  std::optional<std::int64_t> wanted_;
+  std::optional<KeyFrame> jumped_to_;
+  std::optional<std::int64_t> last_pts_;
+  bool after_damage_ = false;
+  bool told_of_early_end_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_clip(const SourceRequest& request, const std::stop_token& stop) {
+  return std::make_unique<ClipSource>(request, stop);
+}
+
+}  // namespace filterscope::media

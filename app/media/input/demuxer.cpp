@@ -1,0 +1,215 @@
+#include "media/input/demuxer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "core/limits.hpp"
+#include "media/input/decoder.hpp"
+#include "media/names.hpp"
+
+namespace filterscope::media {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kOpeningPatience = 8s;
+constexpr auto kLivePatience = 5s;
+// Long enough for the next segment of a playlist, or for a download to resume.
+constexpr auto kDownloadPatience = 20s;
+
+void set_network_options(Options& options) {
+  options.set("protocol_whitelist",
+              "http,https,httpproxy,tcp,tls,udp,rtp,rtmp,rtmps,srt,crypto,data");
+  options.set("rtsp_flags", "prefer_tcp");
+  options.set("rw_timeout", std::chrono::microseconds(kLivePatience).count());
+  options.set("reconnect", 1);
+  options.set("reconnect_delay_max", 4);
+  options.set("analyzeduration", AV_TIME_BASE);
+}
+
+// FFmpeg would gladly show a text file as a scrolling terminal.
+bool is_text(AVCodecID codec) {
+  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
+         codec == AV_CODEC_ID_IDF;
+}
+
+void check_declared_size(const AVCodecParameters& stream) {
+  if (stream.width > 0 && stream.height > 0) check_frame_size({stream.width, stream.height});
+}
+
+// Decodes a little of each stream, to learn what the header leaves out.
+int probe_streams(AVFormatContext& container) {
+  std::vector<AVDictionary*> options(container.nb_streams);
+  for (AVDictionary*& each : options) av_dict_set_int(&each, "max_pixels", kDecoderPixelLimit, 0);
+  const int status = avformat_find_stream_info(&container, options.data());
+  for (AVDictionary*& each : options) av_dict_free(&each);
+  return status;
+}
+
+}  // namespace
+
+std::string display_name(const std::string& address) {
+  if (address == "-") return "standard input";
+  return is_url(address) ? without_credentials(address) : address;
+}
+
+Demuxer::Demuxer(const std::string& address, const std::stop_token& stop)
+    : name_(display_name(address)), remote_(is_url(address)) {
+  silence_ffmpeg();
+  begin_waiting(stop, kOpeningPatience);
+  open(address);
+  begin_waiting(stop, kDownloadPatience);
+  find_video();
+}
+
+void Demuxer::open(const std::string& address) {
+  const AVIOInterruptCB interrupt{
+      [](void* self) -> int { return static_cast<Demuxer*>(self)->should_give_up(); }, this};
+  Options options;
+  if (remote_) {
+    set_network_options(options);
+  } else {
+    if (avio_size(local_.emplace(address, interrupt).context()) == 0) {
+      throw Error(fmt::format("'{}' is empty; choose an image or a video", name_));
+    }
+    options.set("protocol_whitelist", "file,crypto,data");
+  }
+  options.set("pattern_type", "none");
+  const std::string url = remote_ ? address : "file:" + address;
+
+  AVFormatContext* opened = allocated(avformat_alloc_context());
+  opened->interrupt_callback = interrupt;
+  if (local_) opened->pb = local_->context();
+  const int status = avformat_open_input(&opened, url.c_str(), nullptr, options.address());
+  container_.reset(opened);
+  throw_if_given_up();
+  check_refused_size();
+  if (status >= 0) return;
+  if (remote_) {
+    throw Error(fmt::format("cannot open '{}': {}; check the address and the server", name_,
+                            error_text(status)));
+  }
+  throw Error(fmt::format(
+      "cannot read '{}': it is damaged, cut short, or not an image or a video; choose another",
+      name_));
+}
+
+void Demuxer::find_video() {
+  for (const AVStream* stream : std::span(container_->streams, container_->nb_streams)) {
+    check_declared_size(*stream->codecpar);
+  }
+  // Probing would decode an image twice, and hold up the first frames of a web camera.
+  if (!holds_images()) {
+    // What it fails to learn, the first frame tells.
+    probe_streams(*container_);
+    throw_if_given_up();
+    check_refused_size();
+  }
+  const int index = av_find_best_stream(container_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  if (index < 0 || is_text(container_->streams[index]->codecpar->codec_id)) {
+    throw Error(fmt::format("'{}' holds no picture; choose an image or a video", name_));
+  }
+  video_ = container_->streams[index];
+  check_declared_size(*video_->codecpar);
+}
+
+AVRational Demuxer::rate() const {
+  for (const AVRational rate :
+       {av_guess_frame_rate(container_.get(), video_, nullptr), video_->avg_frame_rate}) {
+    if (rate.num > 0 && rate.den > 0 && av_q2d(rate) < 1000) return rate;
+  }
+  return {25, 1};
+}
+
+std::optional<double> Demuxer::seconds() const {
+  if (holds_images()) return {};
+  if (video_->duration > 0)
+    return static_cast<double>(video_->duration) * av_q2d(video_->time_base);
+  if (container_->duration > 0) return static_cast<double>(container_->duration) / AV_TIME_BASE;
+  return {};
+}
+
+bool Demuxer::holds_images() const {
+  const std::string_view format = container_->iformat->name;
+  return format == "image2" || format == "mpjpeg" || format.ends_with("_pipe");
+}
+
+bool Demuxer::has_times() const {
+  return !holds_images() && (container_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0;
+}
+
+bool Demuxer::is_live() const {
+  if (!remote_ || seconds()) return false;
+  const bool playlist = std::string_view(container_->iformat->name) == "hls";
+  return playlist || container_->pb == nullptr || avio_size(container_->pb) <= 0;
+}
+
+bool Demuxer::is_seekable() const {
+  return container_->pb != nullptr && (container_->pb->seekable & AVIO_SEEKABLE_NORMAL) != 0;
+}
+
+bool Demuxer::ended_early() const {
+  if (broke_off_) return true;
+  if (!is_local_file() || container_->duration <= 0 ||
+      container_->duration_estimation_method != AVFMT_DURATION_FROM_STREAM) {
+    return false;
+  }
+  const double slack = std::max(0.25, 2 / av_q2d(rate()));
+  return seconds_read_ + slack < static_cast<double>(container_->duration) / AV_TIME_BASE;
+}
+
+OwnedPacket Demuxer::read(const std::stop_token& stop) {
+  if (stop.stop_requested() || interrupted_) throw Stopped();
+  const bool steady =
+      remote_ && container_->duration <= 0 && std::string_view(container_->iformat->name) != "hls";
+  begin_waiting(stop, steady ? kLivePatience : kDownloadPatience);
+
+  OwnedPacket packet = make_packet();
+  int status = 0;
+  // Most demuxers find their feet again after damage.
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    status = av_read_frame(container_.get(), packet.get());
+    throw_if_given_up();
+    if (status != AVERROR_INVALIDDATA && status != AVERROR(EAGAIN)) break;
+  }
+  if (status >= 0) {
+    const std::int64_t time = std::max(packet->pts, packet->dts);
+    const double tick = av_q2d(container_->streams[packet->stream_index]->time_base);
+    seconds_read_ = std::max(seconds_read_, static_cast<double>(time + packet->duration) * tick);
+    return packet;
+  }
+  if (const AVIOContext* bytes = container_->pb; bytes != nullptr && bytes->error != AVERROR_EOF) {
+    check_av(bytes->error, fmt::format("read on in '{}'", name_));
+  }
+  broke_off_ = status != AVERROR_EOF && !holds_images();
+  return nullptr;
+}
+
+bool Demuxer::seek(std::int64_t time, const std::stop_token& stop) {
+  begin_waiting(stop, kDownloadPatience);
+  return has_times() &&
+         av_seek_frame(container_.get(), video_->index, time, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+void Demuxer::begin_waiting(const std::stop_token& stop, Clock::duration patience) {
+  stop_ = stop;
+  deadline_ = Clock::now() + patience;
+}
+
+// A local file never keeps us waiting, so it is left to end its packet and stay usable.
+bool Demuxer::should_give_up() {
+  const bool may_block = !local_ || local_->context()->seekable == 0;
+  interrupted_ |= (may_block && stop_.stop_requested()) || (remote_ && Clock::now() > deadline_);
+  return interrupted_;
+}
+
+void Demuxer::throw_if_given_up() const {
+  if (!interrupted_) return;
+  if (stop_.stop_requested()) throw Stopped();
+  throw Error(fmt::format("'{}' timed out; check the address and the server", name_));
+}
+
+}  // namespace filterscope::media

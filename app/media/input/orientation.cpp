@@ -1,0 +1,78 @@
+#include "media/input/orientation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+#include "kernels/cpu/parallel.hpp"
+#include "media/ffmpeg/versions.hpp"
+
+namespace filterscope::media {
+namespace {
+
+// The matrix takes (x, y) to (a x + c y, b x + d y). Its angle alone would lose the mirror images.
+Orientation from_display_matrix(std::span<const std::uint8_t> bytes) {
+  std::array<std::int32_t, 9> matrix{};
+  if (bytes.size() < sizeof matrix) return {};
+  std::memcpy(matrix.data(), bytes.data(), sizeof matrix);
+  const double a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
+  if (std::abs(b) > std::abs(a)) return {true, c < 0, b < 0};
+  return {false, a < 0, d < 0};
+}
+
+Orientation from_exif(long number) {
+  if (number < 1 || number > 8) return {};
+  const long corner = (number - 1) % 4;
+  return {number > 4, corner == 1 || corner == 2, corner >= 2};
+}
+
+// Works in tiles, so that a transposition reads its columns from the cache.
+template <typename Input, typename Sample>
+void turn(const Input& in, Orientation orientation, View<Sample> out) {
+  constexpr int kTile = 32;
+  parallel_ranges(ceil_div(out.height, kTile), [&](int begin, int end) {
+    const Input source = in;
+    const auto [transposed, flip_x, flip_y] = orientation;
+    const auto [width, height] = out.size();
+    for (int top = begin * kTile; top < end * kTile; top += kTile) {
+      for (int left = 0; left < width; left += kTile) {
+        for (int y = top; y < std::min(top + kTile, height); ++y) {
+          Sample* const row = out.row(y);
+          const int v = flip_y ? height - 1 - y : y;
+          for (int x = left; x < std::min(left + kTile, width); ++x) {
+            const int u = flip_x ? width - 1 - x : x;
+            row[x] = transposed ? source(v, u) : source(u, v);
+          }
+        }
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Orientation orientation_of(const AVStream& stream) {
+  return from_display_matrix(display_matrix_of(stream));
+}
+
+std::optional<Orientation> orientation_of(const AVFrame& frame) {
+  if (const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
+    return from_display_matrix({side->data, side->size});
+  }
+  if (const AVDictionaryEntry* tag = av_dict_get(frame.metadata, "Orientation", nullptr, 0)) {
+    return from_exif(std::strtol(tag->value, nullptr, 10));
+  }
+  return {};
+}
+
+void turn_upright(ConstImageView in, Orientation orientation, ImageView out) {
+  turn(in, orientation, out);
+}
+
+void turn_upright(const Component& in, Orientation orientation, View<std::uint8_t> out) {
+  turn(in, orientation, out);
+}
+
+}  // namespace filterscope::media

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "media/names.hpp"
+#include "media/output/encoder.hpp"
+#include "media/output/fitter.hpp"
+#include "media/output/partial_file.hpp"
+#include "media/output/sinks.hpp"
+
+namespace filterscope {
+namespace media {
+namespace {
+
+namespace fs = std::filesystem;
+
+void encode_image(ConstImageView pixels, Alpha alpha, int quality, const Note& note,
+                  PartialFile& file, bool is_png) {
+  constexpr int kFullChromaFrom = 90;
+  const Layout layout =
+      is_png ? Layout{pixels.size(), alpha == Alpha::opaque ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_RGBA}
+             : Layout{pixels.size(),
+                      quality >= kFullChromaFrom ? AV_PIX_FMT_YUVJ444P : AV_PIX_FMT_YUVJ420P,
+                      AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG, AVCHROMA_LOC_CENTER};
+  const OwnedFrame frame = Fitter(layout, note).fit(pixels, alpha);
+
+  Encoder encoder(is_png ? "png" : "mjpeg");
+  encoder.describe_pictures(layout, {1, 25});
+  encoder.settings().thread_count = 1;
+  Options options;
+  if (is_png) {
+    options.set("pred", "paeth");
+    options.set("compression_level", 3);
+  } else {
+    encoder.settings().flags |= AV_CODEC_FLAG_QSCALE;
+    encoder.settings().sample_aspect_ratio = {1, 1};
+    options.set("qmin", 1);
+    frame->quality = static_cast<int>(FF_QP2LAMBDA * std::pow(31, 1 - quality / 100.0));
+  }
+  encoder.open(options);
+  for (const AVFrame* each : {frame.get(), static_cast<AVFrame*>(nullptr)}) {
+    encoder.encode(each, [&](AVPacket& packet) {
+      file.write({packet.data, static_cast<std::size_t>(packet.size)});
+    });
+  }
+}
+
+class ImageSink final : public Sink {
+ public:
+  ImageSink(SinkRequest request, TargetName name)
+      : request_(std::move(request)), name_(std::move(name)) {
+    if (name_.is_numbered()) prepare_folder();
+    next_.emplace(name_.path(), request_.overwrite);
+  }
+
+  void write(const Frame& frame) override {
+    const fs::path path = name_.path(++frames_);
+    if (!next_) next_.emplace(path, request_.overwrite);
+    encode_image(frame.image->view(), frame.alpha, request_.quality.value_or(kUsualQuality),
+                 frames_ == 1 ? request_.note : nullptr, *next_, extension_of(path) == ".png");
+    next_->commit();
+    next_.reset();
+  }
+
+  void finish() override {
+    if (frames_ == 0)
+      throw Error(fmt::format("no frame came, so {} is not written", request_.target));
+  }
+
+ private:
+  // A file in the way is found now, and not after an hour's work.
+  void prepare_folder() const {
+    const fs::path folder = name_.path().parent_path();
+    std::error_code reported_on_writing;
+    fs::create_directories(folder, reported_on_writing);
+    const auto most = request_.source.kind == SourceKind::still ? 1 : request_.frame_limit;
+    for (const auto& entry : fs::directory_iterator(folder / ".", reported_on_writing)) {
+      const auto number = name_.number_of(entry.path().filename());
+      if (!number || (most && *number > *most)) continue;
+      check_replaceable(name_.path(*number), request_.overwrite, request_.source_name);
+    }
+  }
+
+  SinkRequest request_;
+  TargetName name_;
+  std::optional<PartialFile> next_;
+  std::int64_t frames_ = 0;
+};
+
+}  // namespace
+
+bool is_image_format(std::string_view extension) {
+  return extension == ".png" || extension == ".jpg" || extension == ".jpeg";
+}
+
+std::unique_ptr<Sink> open_images(const SinkRequest& request, const TargetName& name) {
+  if (!name.is_numbered() && request.source.kind != SourceKind::still && request.frame_limit != 1) {
+    throw UsageError(fmt::format(
+        "{} holds one image, and the source has more; add --frames 1, or number them as in %04d{}",
+        request.target, extension_of(name.path())));
+  }
+  return std::make_unique<ImageSink>(request, name);
+}
+
+}  // namespace media
+
+void check_image_name(const std::string& path) {
+  if (media::is_image_format(media::extension_of(path))) return;
+  throw UsageError(fmt::format("cannot save an image as '{}'; end it in .png or .jpg", path));
+}
+
+void save_image(ConstImageView pixels, Alpha alpha, const std::string& path, bool overwrite) {
+  check_image_name(path);
+  PartialFile file(path, overwrite);
+  media::encode_image(pixels, alpha, media::kUsualQuality, nullptr, file,
+                      media::extension_of(path) == ".png");
+  file.commit();
+}
+
+}  // namespace filterscope

@@ -1,0 +1,86 @@
+#include "media/output/muxer.hpp"
+
+#include <span>
+
+#include "media/input/demuxer.hpp"
+
+namespace filterscope::media {
+
+Muxer::Muxer(const char* format, const std::filesystem::path& path, std::string action)
+    : action_(std::move(action)) {
+  const std::string url = path.empty() ? "pipe:1" : "file:" + path.string();
+  AVFormatContext* container = nullptr;
+  check_av(avformat_alloc_output_context2(&container, nullptr, format, url.c_str()), action_);
+  container_.reset(container);
+  check_av(avio_open(&container->pb, url.c_str(), AVIO_FLAG_WRITE), action_);
+  // What a killed run leaves behind is what has reached the file.
+  container->flush_packets = 1;
+  container->max_interleave_delta = AV_TIME_BASE;
+  // Sound often starts a little before zero, which must not delay the picture.
+  container->avoid_negative_ts = AVFMT_AVOID_NEG_TS_DISABLED;
+}
+
+void Muxer::Close::operator()(AVFormatContext* container) const {
+  avio_closep(&container->pb);
+  avformat_free_context(container);
+}
+
+int Muxer::add_stream(const AVCodecContext& encoder) {
+  const OwnedParameters parameters(allocated(avcodec_parameters_alloc()));
+  check_av(avcodec_parameters_from_context(parameters.get(), &encoder), action_);
+  const int index = add_stream(*parameters, encoder.time_base);
+  container_->streams[index]->avg_frame_rate = encoder.framerate;
+  return index;
+}
+
+int Muxer::add_stream(const AVCodecParameters& parameters, AVRational tick) {
+  AVStream& stream = *allocated(avformat_new_stream(container_.get(), nullptr));
+  check_av(avcodec_parameters_copy(stream.codecpar, &parameters), action_);
+  stream.codecpar->codec_tag = 0;  // Another container's name for the codec.
+  stream.time_base = tick;
+  stream.sample_aspect_ratio = parameters.sample_aspect_ratio;
+  return stream.index;
+}
+
+bool Muxer::can_hold(AVCodecID codec) const {
+  return avformat_query_codec(container_->oformat, codec, FF_COMPLIANCE_NORMAL) == 1;
+}
+
+void Muxer::begin(Options& options) {
+  // An MP4 counts the delay before its first frame in this unit.
+  options.set("movie_timescale", container_->streams[0]->time_base.den);
+  check_av(avformat_init_output(container_.get(), options.address()), action_);
+  // Fragments switch off the repacking of AAC, though with their header delayed it works.
+  container_->flags |= AVFMT_FLAG_AUTO_BSF;
+  check_av(avformat_write_header(container_.get(), nullptr), action_);
+}
+
+void Muxer::write(int stream, AVPacket& packet, AVRational tick) {
+  packet.stream_index = stream;
+  av_packet_rescale_ts(&packet, tick, container_->streams[stream]->time_base);
+  check_av(av_interleaved_write_frame(container_.get(), &packet), action_);
+}
+
+void Muxer::end() {
+  check_av(av_write_trailer(container_.get()), action_);
+  check_av(avio_closep(&container_->pb), action_);
+}
+
+void consolidate_mp4(const std::filesystem::path& from, std::int64_t last_duration, Muxer& to) {
+  Demuxer fragments(from, {});
+  const std::span streams(fragments.container().streams, fragments.container().nb_streams);
+  for (const AVStream* stream : streams) to.add_stream(*stream->codecpar, stream->time_base);
+  Options options;
+  options.set("movflags", "faststart+write_colr");
+  to.begin(options);
+  while (const OwnedPacket packet = fragments.read({})) {
+    const AVRational tick = streams[packet->stream_index]->time_base;
+    // The other frames last until the next.
+    if (packet->stream_index == 0)
+      packet->duration = av_rescale_q(last_duration, {1, AV_TIME_BASE}, tick);
+    to.write(packet->stream_index, *packet, tick);
+  }
+  to.end();
+}
+
+}  // namespace filterscope::media

@@ -1,0 +1,84 @@
+#include "media/output/partial_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "media/ffmpeg/av.hpp"
+
+namespace filterscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path partial_name(fs::path target, int attempt) {
+  const std::string count = attempt == 1 ? "" : fmt::format("-{}", attempt);
+  return target.replace_extension(fmt::format(".partial{}{}", count, target.extension().string()));
+}
+
+}  // namespace
+
+bool is_stream(const fs::path& path) {
+  std::error_code absent;
+  return path == "/dev/stdout" || path == "/dev/stderr" || fs::is_other(path, absent);
+}
+
+void check_replaceable(const fs::path& target, bool overwrite, const std::string& source_name) {
+  std::error_code absent;
+  if (fs::is_directory(target, absent)) {
+    throw Error(fmt::format("{} is a folder; name a file", target.string()));
+  }
+  if (is_stream(target) || !fs::exists(target, absent)) return;
+  const fs::path source = source_name == "-" ? "/dev/stdin" : source_name;
+  if (fs::equivalent(target, source, absent) ||
+      (fs::is_directory(source, absent) &&
+       fs::equivalent(target, source / target.filename(), absent))) {
+    throw UsageError(fmt::format("{} is the input; choose another name", target.string()));
+  }
+  if (!overwrite) throw Error(fmt::format("{} exists; add -y to replace it", target.string()));
+}
+
+PartialFile::PartialFile(const fs::path& target, bool overwrite)
+    : target_(target), action_("write " + target.string()), overwrite_(overwrite) {
+  check_replaceable(target, overwrite);
+  std::error_code absent;
+  if (is_stream(target)) {
+    path_ = target;
+    is_settled_ = true;
+    file_ = media::Descriptor(open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+  } else {
+    if (fs::is_symlink(target, absent) && fs::exists(target, absent)) {
+      target_ = fs::canonical(target);
+    }
+    // A private file stays private.
+    const fs::file_status old = fs::status(target_, absent);
+    const mode_t mode = fs::exists(old) ? static_cast<mode_t>(old.permissions()) | 0600 : 0666;
+    for (int attempt = 1; attempt == 1 || (!file_ && errno == EEXIST); ++attempt) {
+      path_ = partial_name(target_, attempt);
+      file_ = media::Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    }
+  }
+  if (!file_) {
+    throw Error(fmt::format("cannot {}: {}; choose another place", action_,
+                            media::error_text(AVERROR(errno))));
+  }
+}
+
+PartialFile::~PartialFile() {
+  if (!is_settled_) unlink(path_.c_str());
+}
+
+void PartialFile::write(std::span<const std::uint8_t> bytes) {
+  media::check_av(media::write_all(file_.get(), bytes), action_);
+}
+
+void PartialFile::commit() {
+  if (is_direct()) return;
+  // Some file systems tell of a full disk only now.
+  if (fdatasync(file_.get()) != 0 && errno != EINVAL) media::check_av(AVERROR(errno), action_);
+  check_replaceable(target_, overwrite_);
+  if (rename(path_.c_str(), target_.c_str()) != 0) media::check_av(AVERROR(errno), action_);
+  is_settled_ = true;
+}
+
+}  // namespace filterscope

@@ -1,0 +1,62 @@
+#include "media/output/video_format.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "media/output/fitter.hpp"
+
+namespace filterscope::media {
+namespace {
+
+Layout even_yuv(Size size, Alpha /*alpha*/) {
+  return video_layout(evened(size), AV_PIX_FMT_YUV420P);
+}
+
+Layout any_yuv(Size size, Alpha /*alpha*/) {
+  return video_layout(size, AV_PIX_FMT_YUV420P);
+}
+
+Layout exact_rgb(Size size, Alpha alpha) {
+  return {size, alpha == Alpha::opaque ? AV_PIX_FMT_BGR0 : AV_PIX_FMT_BGRA};
+}
+
+void tune_h264(Options& options, int quality, bool is_live) {
+  options.set("crf", std::lround(51 - 0.44 * quality));
+  options.set("preset", "veryfast");
+  if (is_live) options.set("tune", "zerolatency");
+}
+
+void tune_vp9(Options& options, int quality, bool is_live) {
+  options.set("crf", std::lround(63 - 0.52 * quality));
+  options.set("b", "0");
+  options.set("deadline", is_live ? "realtime" : "good");
+  options.set("cpu-used", is_live ? 8 : 5);
+  options.set("row-mt", 1);
+  if (is_live) options.set("lag-in-frames", "0");
+}
+
+// Every frame stands alone, so that a seek is quick and damage does not spread.
+void tune_ffv1(Options& options, int /*quality*/, bool /*is_live*/) {
+  options.set("g", 1);
+}
+
+void tune_nothing(Options& /*options*/, int /*quality*/, bool /*is_live*/) {}
+
+}  // namespace
+
+const VideoFormat* find_video_format(std::string_view extension) {
+  static const SoundRule aac{{AV_CODEC_ID_AAC, AV_CODEC_ID_MP3}, "aac", AV_SAMPLE_FMT_FLTP};
+  static const SoundRule opus{{AV_CODEC_ID_OPUS, AV_CODEC_ID_VORBIS}, "libopus", AV_SAMPLE_FMT_FLT};
+  static const SoundRule flac{{}, "flac", AV_SAMPLE_FMT_S32};
+  static const std::vector<VideoFormat> formats{
+      {".mp4", "mp4", "libx264", even_yuv, tune_h264, aac, true, true},
+      {".mov", "mov", "libx264", even_yuv, tune_h264, aac, true, true},
+      {".webm", "webm", "libvpx-vp9", any_yuv, tune_vp9, opus},
+      {".mkv", "matroska", "ffv1", exact_rgb, tune_ffv1, flac},
+      {".y4m", "yuv4mpegpipe", "wrapped_avframe", any_yuv, tune_nothing, {}, false},
+  };
+  const auto found = std::ranges::find(formats, extension, &VideoFormat::extension);
+  return found == formats.end() ? nullptr : &*found;
+}
+
+}  // namespace filterscope::media

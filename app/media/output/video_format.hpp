@@ -1,0 +1,32 @@
+// What each kind of video file holds, and how it is encoded.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "media/ffmpeg/scaler.hpp"
+
+namespace filterscope::media {
+
+struct SoundRule {
+  std::vector<AVCodecID> copied;  // Empty for all that the container can hold.
+  const char* encoder = nullptr;  // For the rest; null if the format has no sound.
+  AVSampleFormat samples = AV_SAMPLE_FMT_NONE;
+};
+
+struct VideoFormat {
+  std::string_view extension;
+  const char* container;
+  const char* encoder;
+  Layout (*layout)(Size size, Alpha alpha);
+  // `quality` is from 0 to 100. A live source cannot wait for a thorough encoder.
+  void (*tune)(Options& options, int quality, bool is_live);
+  SoundRule sound;
+  bool has_timestamps = true;
+  bool is_fragmented = false;  // While it grows.
+};
+
+// Null if no video format has this extension, which is in lower case.
+const VideoFormat* find_video_format(std::string_view extension);
+
+}  // namespace filterscope::media

@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "media/output/fitter.hpp"
+#include "media/output/partial_file.hpp"
+#include "media/output/sinks.hpp"
+#include "media/output/sound_writer.hpp"
+
+namespace filterscope::media {
+namespace {
+
+class VideoSink final : public Sink {
+ public:
+  VideoSink(SinkRequest request, const std::filesystem::path& path, const VideoFormat& format)
+      : request_(std::move(request)), path_(path), format_(format), encoder_(format.encoder) {
+    if (!path.empty()) file_.emplace(path, request_.overwrite);
+  }
+
+  ~VideoSink() override {
+    if (is_whole_ || frames_ == 0 || !file_ || file_->is_direct()) return;
+    file_->keep();
+    try {
+      close();
+    } catch (const std::exception&) {
+      // The failure that ended the run has been reported, and the file plays without its index.
+    }
+    if (request_.note) request_.note("the frames so far are in " + file_->path().string());
+  }
+
+  void write(const Frame& frame) override {
+    if (!muxer_) begin(frame);
+    const OwnedFrame picture = fitter_->fit(frame.image->view(), frame.alpha);
+    picture->pts = place(frame.time);
+    encoder_.encode(picture.get(), [&](AVPacket& packet) { mux(packet); });
+    ++frames_;
+  }
+
+  void write_sound(const SoundPackets& packets) override {
+    if (!sound_) return;
+    for (const auto& packet : packets) {
+      sound_->write(*packet, av_rescale_q(delay_, tick(), {1, AV_TIME_BASE}));
+    }
+  }
+
+  void finish() override {
+    if (frames_ == 0)
+      throw Error(fmt::format("no frame came, so {} is not written", path_.string()));
+    close();
+    if (file_ && format_.is_fragmented && !file_->is_direct()) {
+      PartialFile whole(path_, request_.overwrite);
+      Muxer muxer(format_.container, whole.path(), whole.action());
+      consolidate_mp4(file_->path(), av_rescale_q(last_duration_, tick(), {1, AV_TIME_BASE}),
+                      muxer);
+      whole.commit();
+    } else if (file_) {
+      file_->commit();
+    }
+    is_whole_ = true;
+  }
+
+ private:
+  AVRational tick() const { return encoder_.settings().time_base; }
+
+  // The first frame decides the size.
+  void begin(const Frame& frame) {
+    const Layout& layout =
+        fitter_.emplace(format_.layout(frame.image->size(), frame.alpha), request_.note).layout();
+    open_encoder(layout, frame.time);
+    Muxer& muxer = muxer_.emplace(format_.container, file_ ? file_->path() : "",
+                                  file_ ? file_->action() : "write to standard output");
+    muxer.add_stream(encoder_.settings());
+    if (request_.source.sound && format_.sound.encoder != nullptr) {
+      sound_.emplace(request_.source.sound, format_.sound, muxer);
+    }
+    // The file plays at any moment, up to its last whole second.
+    Options options;
+    options.set("cluster_time_limit", 1000);
+    options.set("movflags", "delay_moov+default_base_moof");
+    options.set("frag_duration", AV_TIME_BASE);
+    muxer.begin(options);
+  }
+
+  void open_encoder(const Layout& layout, const FrameTime& time) {
+    const Rational nominal = request_.source.rate;
+    const AVRational rate = nominal.numerator > 0 ? to_av(nominal) : AVRational{25, 1};
+    encoder_.describe_pictures(layout, format_.has_timestamps ? to_av(time.tick) : av_inv_q(rate));
+    AVCodecContext& settings = encoder_.settings();
+    settings.framerate = rate;
+    settings.sample_aspect_ratio = {1, 1};
+    settings.color_primaries = AVCOL_PRI_BT709;
+    settings.color_trc = AVCOL_TRC_BT709;
+    settings.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    Options options;
+    format_.tune(options, request_.quality.value_or(kUsualQuality),
+                 request_.source.kind == SourceKind::live);
+    encoder_.open(options);
+  }
+
+  // A frame keeps its time, unless that would be before zero or not after the frame before.
+  std::int64_t place(const FrameTime& time) {
+    if (!format_.has_timestamps) return frames_;
+    const auto in_ticks = [&](std::int64_t t) { return av_rescale_q(t, to_av(time.tick), tick()); };
+    const std::int64_t own = in_ticks(time.pts);
+    if (own + delay_ <= last_pts_) delay_ = last_pts_ + last_duration_ - own;
+    last_pts_ = own + delay_;
+    last_duration_ = std::max<std::int64_t>(in_ticks(time.duration), 1);
+    durations_[last_pts_] = last_duration_;
+    return last_pts_;
+  }
+
+  void mux(AVPacket& packet) {
+    if (const auto known = durations_.extract(packet.pts)) packet.duration = known.mapped();
+    muxer_->write(0, packet, tick());
+  }
+
+  void close() {
+    if (std::exchange(is_closed_, true)) return;
+    encoder_.encode(nullptr, [&](AVPacket& packet) { mux(packet); });
+    if (sound_) sound_->finish();
+    muxer_->end();
+  }
+
+  SinkRequest request_;
+  std::filesystem::path path_;
+  const VideoFormat& format_;
+  Encoder encoder_;
+  std::optional<PartialFile> file_;
+  std::optional<Fitter> fitter_;
+  std::optional<Muxer> muxer_;
+  std::optional<SoundWriter> sound_;
+
+  std::int64_t frames_ = 0;
+  std::int64_t delay_ = 0;  // From the source's times to ours.
+  std::int64_t last_pts_ = -1;
+  std::int64_t last_duration_ = 1;
+  std::map<std::int64_t, std::int64_t> durations_;  // By time, of the frames in the encoder.
+  bool is_closed_ = false;
+  bool is_whole_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> open_video(const SinkRequest& request, const std::filesystem::path& path,
+                                 const VideoFormat& format) {
+  return std::make_unique<VideoSink>(request, path, format);
+}
+
+}  // namespace filterscope::media

@@ -1,0 +1,56 @@
+#include "media/sink.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "media/names.hpp"
+#include "media/output/partial_file.hpp"
+#include "media/output/sinks.hpp"
+
+namespace filterscope {
+namespace {
+
+class NullSink final : public Sink {
+ public:
+  bool needs_pixels() const override { return false; }
+  void write(const Frame& /*frame*/) override {}
+  void finish() override {}
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> open_sink(const SinkRequest& request) {
+  const std::string& target = request.target;
+  if (target == "null") return std::make_unique<NullSink>();
+  if (media::is_video_device(target)) return media::open_virtual_camera(request);
+  if (target == "-") {
+    if (isatty(STDOUT_FILENO) != 0) {
+      throw UsageError("-o - would write video to the terminal; pipe it into a program or a file");
+    }
+    return media::open_video(request, {}, *media::find_video_format(".y4m"));
+  }
+
+  const media::TargetName name(target);
+  const std::string extension = media::extension_of(name.path());
+  const media::VideoFormat* const format = media::find_video_format(extension);
+  if (media::is_url(target) || (format == nullptr && !media::is_image_format(extension))) {
+    throw UsageError(fmt::format(
+        "cannot write '{}'; name a file that ends in .mp4, .mov, .webm, .mkv, .y4m, .png or .jpg",
+        target));
+  }
+  if (format != nullptr && name.is_numbered()) {
+    throw UsageError(fmt::format(
+        "'{}' is numbered, which only images are; write %% for a percent sign", target));
+  }
+  check_replaceable(name.path(), request.overwrite, request.source_name);
+  return format != nullptr ? media::open_video(request, name.path(), *format)
+                           : media::open_images(request, name);
+}
+
+std::string literal_target(std::string_view path) {
+  std::string target;
+  for (const char c : path) target.append(c == '%' ? 2 : 1, c);
+  return target;
+}
+
+}  // namespace filterscope

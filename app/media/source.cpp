@@ -1,0 +1,23 @@
+#include "media/source.hpp"
+
+#include <filesystem>
+
+#include "media/demo/demo.hpp"
+#include "media/input/sources.hpp"
+#include "media/names.hpp"
+
+namespace filterscope {
+
+std::unique_ptr<Source> open_source(const SourceRequest& request, const std::stop_token& stop) {
+  const std::string& name = request.name;
+  if (name == "demo") return make_demo_source();
+  if (media::is_url(name)) return media::open_url(request, stop);
+  if (name == "camera" || media::is_video_device(name)) return media::open_camera(request);
+  std::error_code unreadable;
+  if (name != "-" && std::filesystem::is_directory(name, unreadable)) {
+    return media::open_folder(name, stop);
+  }
+  return media::open_clip(request, stop);
+}
+
+}  // namespace filterscope
