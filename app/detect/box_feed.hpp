@@ -37,8 +37,10 @@ class BoxFeed {
   Annotations annotations(const FrameKey& frame);
 
   // For an export, before annotations(): waits until a pipe or a URL has got as far as this frame,
-  // has ended or has stalled. Throws Error if what it sent cannot be read.
-  void wait_for(const FrameKey& frame, const std::stop_token& stop);
+  // or has ended. False if it has been silent for `patience`. Throws Error if it cannot be read.
+  bool wait_for(const FrameKey& frame, Clock::duration patience, const std::stop_token& stop);
+  // Whether the boxes are still being written by another program.
+  bool is_live() const;
 
   // One line for the user if no frame that was asked for has had a record; otherwise empty. Ask
   // once the source has ended.

@@ -1,0 +1,65 @@
+#include "detect/box_writer.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <utility>
+
+#include "media/names.hpp"
+
+namespace filterscope {
+namespace {
+
+std::string quoted(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+// Numbers have the fewest digits that read back as the same value.
+std::string json_record(const FrameKey& frame, std::span<const Box> boxes) {
+  std::string text = fmt::format("{{\n \"frame_id\":{},\n", frame.index + 1);
+  if (!frame.file_name.empty()) text += fmt::format(" \"filename\":{},\n", quoted(frame.file_name));
+  text += " \"objects\": [";
+  for (const Box& box : boxes) {
+    text += fmt::format(
+        R"({}{{"class_id":{}, "name":{}, "relative_coordinates":{{"center_x":{}, "center_y":{}, )"
+        R"("width":{}, "height":{}}})",
+        &box == boxes.data() ? "\n  " : ",\n  ", box.class_id, quoted(std::string_view(box.name)),
+        box.center_x, box.center_y, box.width, box.height);
+    if (box.confidence) text += fmt::format(", \"confidence\":{}", *box.confidence);
+    if (box.track_id) text += fmt::format(", \"track_id\":{}", *box.track_id);
+    text += '}';
+  }
+  return text + "\n ]\n}";
+}
+
+std::string mot_rows(const FrameKey& frame, std::span<const Box> boxes) {
+  const double width = frame.size.width, height = frame.size.height;
+  std::string text;
+  for (const Box& box : boxes) {
+    text += fmt::format("{},{},{:.3f},{:.3f},{:.3f},{:.3f},{},-1,-1,-1\n", frame.index + 1,
+                        box.track_id.value_or(-1), (box.center_x - box.width / 2.0) * width + 1,
+                        (box.center_y - box.height / 2.0) * height + 1, box.width * width,
+                        box.height * height, box.confidence.value_or(-1));
+  }
+  return text;
+}
+
+}  // namespace
+
+BoxWriter::BoxWriter(const std::string& path, bool overwrite)
+    : is_mot_(media::extension_of(path) == ".txt"),
+      file_(path == "-" ? "/dev/stdout" : path, overwrite) {}
+
+void BoxWriter::write(const FrameKey& frame, std::span<const Box> boxes) {
+  const bool is_first = !std::exchange(has_records_, true);
+  file_.write(is_mot_ ? mot_rows(frame, boxes)
+                      : (is_first ? "[\n" : ",\n") + json_record(frame, boxes));
+  file_.keep();
+}
+
+void BoxWriter::finish() {
+  if (!is_mot_) file_.write(has_records_ ? "\n]\n" : "[]\n");
+  file_.commit();
+}
+
+}  // namespace filterscope

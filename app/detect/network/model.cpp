@@ -1,0 +1,125 @@
+#include "detect/network/model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "detect/network/onnx_input.hpp"
+#include "detect/read/lines.hpp"
+#include "media/byte_stream.hpp"
+#include "media/names.hpp"
+
+namespace filterscope::network {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require_file(const fs::path& path, std::string_view remedy) {
+  std::error_code absent;
+  if (fs::is_regular_file(path, absent) && std::ifstream(path)) return;
+  throw Error(fmt::format("cannot open {}; {}", path.string(), remedy));
+}
+
+std::string bytes_of(const fs::path& path) {
+  if (fs::file_size(path) > kMaxModelBytes) {
+    throw Error(fmt::format("{} is past the limit of {} MB", path.string(), kMaxModelBytes >> 20));
+  }
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(content).str();
+}
+
+// Returns its lines as OpenCV likes them, and finds the size of the input.
+std::string read_configuration(const fs::path& path, Size& input) {
+  std::string text;
+  ByteStream file(path, {});
+  read::Lines lines(
+      [&](std::string_view line, std::int64_t number) {
+        const read::Place place{file.name(), number};
+        text.append(line).push_back('\n');
+        const std::string_view key = trimmed(line.substr(0, line.find('=')));
+        if (key != "width" && key != "height") return;
+        const std::string_view value = line.substr(line.find('=') + 1);
+        int& side = key == "width" ? input.width : input.height;
+        const auto pixels = read::to_number(trimmed(value.substr(0, value.find('#'))));
+        if (side == 0) side = read::checked_whole(pixels.value_or(0), 1, key, place);
+      },
+      file.name());
+  for (std::string_view bytes; !(bytes = file.read()).empty();) lines.feed(bytes);
+  lines.finish();
+  if (input.width == 0 || input.height == 0) {
+    throw Error(
+        fmt::format("{} gives no width and height; it is not a darknet network", file.name()));
+  }
+  return text;
+}
+
+// OpenCV reads on past the end of the weights, and would then detect nonsense.
+void check_weights(cv::dnn::Net& net, const fs::path& weights) {
+  std::int64_t needed = 0;
+  for (const std::string& name : net.getLayerNames()) {
+    const cv::Ptr<cv::dnn::Layer> layer = net.getLayer(net.getLayerId(name));
+    if (layer->type != "Convolution" && layer->type != "BatchNorm" && layer->type != "InnerProduct")
+      continue;
+    for (const cv::Mat& blob : layer->blobs) needed += blob.total() * sizeof(float);
+  }
+  constexpr std::int64_t kLongestHeader = 20;
+  const auto bytes = static_cast<std::int64_t>(fs::file_size(weights));
+  if (bytes > needed && bytes <= needed + kLongestHeader) return;
+  throw Error(
+      fmt::format("{} has {} bytes where its .cfg needs {}; it is cut short or another network's",
+                  weights.string(), bytes, needed + kLongestHeader));
+}
+
+Model load_darknet(const fs::path& path) {
+  const fs::path configuration = fs::path(path).replace_extension(".cfg");
+  const fs::path weights = fs::path(path).replace_extension(".weights");
+  for (const fs::path& part : {configuration, weights}) {
+    require_file(part, "a darknet model is a .cfg and a .weights of one name, side by side");
+  }
+  Model model{.family = Family::darknet};
+  const std::string text = read_configuration(configuration, model.input);
+  const std::string bytes = bytes_of(weights);
+  model.net = cv::dnn::readNetFromDarknet(text.data(), text.size(), bytes.data(), bytes.size());
+  check_weights(model.net, weights);
+  model.outputs = model.net.getUnconnectedOutLayersNames();
+  return model;
+}
+
+Model load_onnx(const fs::path& path) {
+  constexpr Size kUsual{640, 640};
+  const std::string bytes = bytes_of(path);
+  Model model{.net = cv::dnn::readNetFromONNX(bytes.data(), bytes.size()),
+              .input = declared_input(bytes).value_or(kUsual)};
+
+  model.outputs = model.net.getUnconnectedOutLayersNames();
+  if (std::ranges::count(model.outputs, "bbox_8") == 0) return model;
+  model.family = Family::yunet;
+  model.outputs.clear();
+  for (const int stride : kYunetStrides) {
+    for (const char* part : {"cls", "obj", "bbox"})
+      model.outputs.push_back(fmt::format("{}_{}", part, stride));
+  }
+  return model;
+}
+
+}  // namespace
+
+Model load_model(const fs::path& path) {
+  constexpr std::string_view kChoices =
+      "--detect takes motion, faces, a darknet .cfg or an .onnx file";
+  require_file(path, kChoices);
+  const std::string extension = media::extension_of(path);
+  if (extension != ".onnx" && extension != ".cfg" && extension != ".weights") {
+    throw Error(fmt::format("{} is no model that we can run; {}", path.string(), kChoices));
+  }
+  Model model = extension == ".onnx" ? load_onnx(path) : load_darknet(path);
+  check_frame_size(model.input);
+  return model;
+}
+
+}  // namespace filterscope::network

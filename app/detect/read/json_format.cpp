@@ -1,0 +1,176 @@
+#include "detect/read/json_format.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/limits.hpp"
+
+namespace filterscope::read {
+namespace {
+
+constexpr std::string_view kUnknown = "this JSON is neither darknet's output nor COCO results";
+
+// A centre and a size, or in pixels a top left corner and a size, under the same keys.
+void read_coordinates(JsonCursor& json, Box& box, bool in_pixels) {
+  std::optional<double> x, y, width, height;
+  json.members([&](std::string_view key) {
+    if (key == "center_x") {
+      x = json.number();
+    } else if (key == "center_y") {
+      y = json.number();
+    } else if (key == "width") {
+      width = json.number();
+    } else if (key == "height") {
+      height = json.number();
+    } else {
+      json.skip();
+    }
+  });
+  if (!x || !y || !width || !height) {
+    json.place().fail("a box needs center_x, center_y, width and height");
+  }
+  (in_pixels ? set_pixels : set_fractions)(box, *x, *y, *width, *height, json.place());
+}
+
+}  // namespace
+
+struct JsonFormat::CocoResult {
+  std::vector<double> bbox;
+  int category = 1;
+  std::optional<float> score;
+  std::string image;
+};
+
+void JsonFormat::feed(std::string_view bytes) {
+  pending_ += bytes;
+  // Starting a huge record again for every piece would take quadratic time.
+  constexpr std::size_t kHuge = 1 << 20;
+  if (tried_ < kHuge || pending_.size() > 2 * tried_) read_pending();
+  if (std::ssize(pending_) > kMaxRecordBytes) {
+    Place{reading_.file, line_}.fail(
+        fmt::format("a record is past the limit of {} MB", kMaxRecordBytes >> 20));
+  }
+}
+
+void JsonFormat::finish() {
+  read_pending();
+  const bool in_record = pending_.find('{') != std::string::npos;
+  if (in_record && !has_records_)
+    Place{reading_.file, line_}.fail("it is cut off in its first record");
+  if (in_record || in_list_) {
+    reading_.warn(
+        fmt::format("{} is cut off; the records up to line {} are used", reading_.file, line_));
+  }
+}
+
+void JsonFormat::read_pending() {
+  JsonCursor json(pending_, {reading_.file, line_});
+  std::size_t used = 0;
+  try {
+    while (true) {
+      if (json.accept(in_list_ ? ']' : '[')) {
+        in_list_ = !in_list_;
+      } else if (json.peek() == '{') {
+        reading_.take(read_record(json));
+        has_records_ = true;
+      } else {
+        json.place().fail(has_records_ ? "this JSON is damaged: a record belongs here" : kUnknown);
+      }
+      used = json.offset();
+      line_ = json.place().line;
+    }
+  } catch (const JsonCursor::Cut&) {
+    pending_.erase(0, used);
+    tried_ = pending_.size();
+  }
+}
+
+Record JsonFormat::read_record(JsonCursor& json) const {
+  Record record;
+  CocoResult coco;
+  bool has_objects = false;
+  json.members([&](std::string_view key) {
+    if (json.is_null()) return;
+    if (key == "frame_id") {
+      record.frame = checked_whole(json.number(), 0, key, json.place());
+    } else if (key == "filename" || key == "file_name") {
+      record.file = json.string();
+    } else if (key == "objects") {
+      has_objects = true;
+      json.elements([&] { record.boxes.push_back(read_object(json, record)); });
+    } else if (key == "image_id") {
+      coco.image = json.peek() == '"' ? json.string() : fmt::format("{:.0f}", json.number());
+    } else if (key == "category_id") {
+      coco.category = checked_whole(json.number(), 0, key, json.place());
+    } else if (key == "bbox") {
+      json.elements([&] { coco.bbox.push_back(json.number()); });
+    } else if (key == "score") {
+      coco.score = checked_confidence(json.number(), json.place());
+    } else if (key == "images" || key == "annotations") {
+      json.place().fail(kUnknown);
+    } else {
+      json.skip();
+    }
+  });
+
+  if (!coco.image.empty()) {
+    add_coco_box(coco, record, json.place());
+  } else if (!has_objects || (!record.frame && record.file.empty())) {
+    json.place().fail(kUnknown);
+  } else if (record.frame && !record.in_pixels) {
+    --*record.frame;  // Only the dialect that uses pixels counts from 0.
+  }
+  return record;
+}
+
+Box JsonFormat::read_object(JsonCursor& json, Record& record) const {
+  Box box;
+  bool has_place = false;
+  json.members([&](std::string_view key) {
+    if (json.is_null()) return;
+    if (key == "class_id") {
+      box.class_id = checked_whole(json.number(), 0, key, json.place());
+    } else if (key == "name") {
+      box.name = checked_name(json.string(), json.place());
+    } else if (key == "relative_coordinates" || key == "absolute_coordinates") {
+      has_place = true;
+      record.in_pixels = key.front() == 'a';
+      read_coordinates(json, box, record.in_pixels);
+    } else if (key == "confidence") {
+      box.confidence = checked_confidence(json.number(), json.place());
+    } else if (key == "track_id") {
+      const int id = checked_whole(json.number(), -1, key, json.place());
+      if (id >= 0) box.track_id = id;
+    } else {
+      json.skip();
+    }
+  });
+  if (!has_place) json.place().fail("an object has no relative_coordinates");
+  if (box.name.empty() || box.class_id < std::ssize(reading_.names)) {
+    box.name = name_of_class(reading_.names, box.class_id);
+  }
+  return box;
+}
+
+void JsonFormat::add_coco_box(const CocoResult& result, Record& record, const Place& place) const {
+  if (result.bbox.size() != 4) place.fail("bbox needs four numbers: left, top, width and height");
+  // A list of another length belongs to another data set, whose ids have no gaps.
+  const ClassNames& names = reading_.names.empty() ? coco_names() : reading_.names;
+  const std::optional<int> in_coco = coco_class(result.category);
+  Box box{.class_id = std::max(result.category - 1, 0), .confidence = result.score};
+  if (names.size() == coco_names().size()) box.class_id = in_coco.value_or(result.category);
+  box.name = names.size() == coco_names().size() && !in_coco
+                 ? fmt::format("category {}", result.category)
+                 : name_of_class(names, box.class_id);
+  set_pixels(box, result.bbox[0], result.bbox[1], result.bbox[2], result.bbox[3], place);
+
+  const std::optional<double> number = to_number(result.image);
+  if (number && *number >= 0 && *number < INT32_MAX) record.frame = static_cast<int>(*number) - 1;
+  if (record.file.empty()) record.file = result.image;
+  record.boxes = {box};
+  record.in_pixels = true;
+  record.is_whole = false;
+}
+
+}  // namespace filterscope::read

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "detect/read/record.hpp"
+
+namespace filterscope::read {
+
+// What darknet prints with -ext_output, for images and for video, among its other messages.
+class LogFormat {
+ public:
+  explicit LogFormat(const Reading& reading)
+      : reading_(reading), known_(reading.names.empty() ? coco_names() : reading.names) {}
+
+  // Whether this line starts the boxes of a picture, or is one of them.
+  static bool recognises(std::string_view line);
+
+  void take(std::string_view line, const Place& place);
+  void finish();
+
+ private:
+  void begin_picture(std::string_view file);
+  void add_boxes(std::string_view line, const Place& place);
+  int class_of(const std::string& name, const Place& place);
+
+  const Reading& reading_;
+  ClassNames known_;  // The log has names and no ids.
+  std::optional<Record> record_;
+  std::optional<Box> last_;
+  std::int64_t pictures_ = 0;
+};
+
+}  // namespace filterscope::read

@@ -1,0 +1,96 @@
+#include "detect/read/parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace filterscope::read {
+namespace {
+
+constexpr std::int64_t kMostStrangeLines = 10'000;
+
+// Mostly digits, as no title or header is.
+bool looks_like_row(std::string_view line) {
+  const auto digits = std::ranges::count_if(line, [](char c) { return c >= '0' && c <= '9'; });
+  const auto letters = std::ranges::count_if(line, [](char c) { return c >= 'A'; });
+  return digits > letters && std::ranges::count_if(line, [](char c) {
+                               return c == ' ' || c == ',' || c == ';' || c == '\t';
+                             }) >= 4;
+}
+
+}  // namespace
+
+Parser::Parser(Reading reading)
+    : reading_(std::move(reading)),
+      lines_([this](std::string_view line, std::int64_t number) { take_line(line, number); },
+             reading_.file) {}
+
+void Parser::feed(std::string_view bytes) {
+  if (format_ == Format::unknown) {
+    start_ += bytes;
+    recognise_start();
+  } else if (format_ == Format::json) {
+    json_.feed(bytes);
+  } else {
+    lines_.feed(bytes);
+  }
+}
+
+void Parser::recognise_start() {
+  if (start_.starts_with(kByteOrderMark)) start_.erase(0, kByteOrderMark.size());
+  // A pipe from darknet's port may still have the header of its answer.
+  const std::size_t header_end = start_.find("\r\n\r\n");
+  if (start_.starts_with("HTTP/") && header_end != std::string::npos)
+    start_.erase(0, header_end + 4);
+
+  const std::string_view text = trimmed(start_);
+  const bool may_tell_later =
+      kByteOrderMark.starts_with(text) || std::string_view("HTTP/").starts_with(text.substr(0, 5));
+  if (may_tell_later && std::ssize(start_) < kMaxLineBytes) return;
+  const bool is_json = (text.starts_with('[') || text.starts_with('{')) &&
+                       text.substr(0, 2).find('\0') == std::string_view::npos;
+  format_ = is_json ? Format::json : Format::some_lines;
+  feed(std::exchange(start_, {}));
+}
+
+void Parser::take_line(std::string_view line, std::int64_t number) {
+  if (line.empty() || line.starts_with('#')) return;
+  if (format_ == Format::some_lines) {
+    if (LogFormat::recognises(line)) {
+      format_ = Format::log;
+    } else if (table_.recognises(line)) {
+      format_ = Format::table;
+      if (damaged_row_) table_.take(damaged_row_->first, {reading_.file, damaged_row_->second});
+    } else {
+      if (!damaged_row_ && looks_like_row(line)) damaged_row_.emplace(line, number);
+      if (++strange_lines_ > kMostStrangeLines) finish();
+    }
+  }
+  if (format_ == Format::log) log_.take(line, {reading_.file, number});
+  if (format_ == Format::table) table_.take(line, {reading_.file, number});
+}
+
+void Parser::finish() {
+  if (format_ == Format::json) return json_.finish();
+  if (format_ == Format::unknown) {
+    format_ = Format::some_lines;
+    lines_.feed(start_);
+  }
+  if (strange_lines_ <= kMostStrangeLines) lines_.finish();
+  if (format_ == Format::log) return log_.finish();
+  if (format_ == Format::table) return table_.finish();
+  if (strange_lines_ == 0) return reading_.take({});  // As darknet saves a picture with no boxes.
+  if (damaged_row_ && damaged_row_->second <= 2) {
+    table_.take(damaged_row_->first, {reading_.file, damaged_row_->second});
+  }
+  throw Error(
+      fmt::format("{} holds no boxes in a known format: darknet's JSON or -ext_output, YOLO, MOT "
+                  "or COCO results",
+                  reading_.file));
+}
+
+}  // namespace filterscope::read

@@ -1,0 +1,52 @@
+// What the parser of each format makes, and the checks that they share.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/box.hpp"
+#include "core/error.hpp"
+#include "detect/class_names.hpp"
+
+namespace filterscope::read {
+
+// Boxes of one picture. With neither a frame nor a file, the name of their own file must tell.
+struct Record {
+  std::optional<std::int64_t> frame;  // From 0.
+  std::string file;                   // An image's path, or only its stem.
+  std::vector<Box> boxes;
+  bool in_pixels = false;  // Rather than in fractions.
+  bool is_whole = true;    // Or else more of this picture's boxes may follow.
+};
+
+// Where a value stands, for messages.
+struct Place {
+  std::string_view file;
+  std::int64_t line = 1;
+
+  [[noreturn]] void fail(std::string_view problem) const;
+};
+
+// What a parser is given.
+struct Reading {
+  std::string file;  // As people know it.
+  const ClassNames& names;
+  std::function<void(Record)> take;
+  std::function<void(std::string)> warn;
+};
+
+// Each of these throws Error if the value cannot be what its format says.
+std::optional<double> to_number(std::string_view text);
+int checked_whole(double value, int least, std::string_view what, const Place& place);
+float checked_confidence(double value, const Place& place);
+std::string checked_name(std::string_view name, const Place& place);
+// A centre and a size.
+void set_fractions(Box& box, double x, double y, double width, double height, const Place& place);
+// A top left corner and a size.
+void set_pixels(Box& box, double x, double y, double width, double height, const Place& place);
+
+}  // namespace filterscope::read

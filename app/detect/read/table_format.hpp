@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+
+#include "detect/read/record.hpp"
+
+namespace filterscope::read {
+
+// Rows of numbers: YOLO's labels or MOTChallenge's tracks. The first row tells which.
+class TableFormat {
+ public:
+  explicit TableFormat(const Reading& reading) : reading_(reading) {}
+
+  // Whether this line is a row of numbers.
+  bool recognises(std::string_view line);
+
+  void take(std::string_view line, const Place& place);
+  void finish();
+
+ private:
+  enum class Kind : std::uint8_t { yolo, mot };
+
+  // Fills `row_`, or returns the first field that is not a number.
+  std::optional<std::string> split(std::string_view line);
+  Kind kind_of_row() const;
+  void take_yolo(const Place& place);
+  void take_mot(const Place& place);
+
+  const Reading& reading_;
+  std::optional<Kind> kind_;
+  std::string text_;
+  std::vector<double> row_;
+  Record labels_;  // A YOLO file is one picture's.
+  bool told_of_frame_zero_ = false;
+};
+
+}  // namespace filterscope::read
