@@ -1,1 +1,1 @@
-filterscope_layer(engine filterscope_filters filterscope_media PRIVATE fmt::fmt)
+filterscope_layer(engine filterscope_filters filterscope_media filterscope_detect PRIVATE fmt::fmt)

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/box_log.hpp"
 #include "engine/intake.hpp"
 #include "engine/recording.hpp"
 #include "engine/tally.hpp"
@@ -18,6 +19,7 @@ namespace filterscope {
 
 struct BoardState {
   EngineStatus status{.playing = true, .looping = true};
+  std::shared_ptr<BoxFeed> boxes;  // An export shares them, since a pipe can be read only once.
 
   // From the caller to the player.
   std::optional<std::int64_t> seek_to;
@@ -28,8 +30,10 @@ struct BoardState {
   // To the processor.
   std::optional<Take> waiting;
   Pipeline pipeline;
-  bool stale = false;  // `latest` was made with other settings.
+  bool stale = false;           // `latest` was made with other settings.
+  bool has_late_boxes = false;  // A detector has finished since `latest` was made.
   std::optional<std::int64_t> frames_left;
+  std::shared_ptr<BoxLog> box_log;
 
   // From the processor.
   bool filtering = false;    // A new frame.
@@ -93,9 +97,12 @@ class Board {
     return look(state_);
   }
 
-  // Call these two without the lock.
+  // Call these without the lock.
   void wake() const;
   void tell(Notice::Level level, std::string text);
+  Note warner() {
+    return [this](const std::string& text) { tell(Notice::Level::warning, text); };
+  }
 
  private:
   std::function<void()> wake_;

@@ -10,15 +10,23 @@
 #include "engine/processor.hpp"
 
 namespace filterscope {
+namespace {
+
+template <typename Setting>
+void change(Board& board, Setting Input::*setting, const Setting& value) {
+  const auto state = board.lock();
+  if (std::exchange(state->status.input.*setting, value) != value) state->outdate();
+}
+
+}  // namespace
 
 class Engine::Threads {
  public:
-  Threads(Backend& chosen, std::function<void()> wake, const OpenSource& opener)
-      : backend(chosen),
-        board(std::move(wake)),
-        outputs(std::in_place, chosen, board, opener),
-        processor(std::in_place, chosen, board),
-        loader(std::in_place, chosen, board, opener) {}
+  Threads(Backend& backend, std::function<void()> wake, const OpenSource& opener)
+      : board(std::move(wake)),
+        outputs(std::in_place, backend, board, opener),
+        processor(std::in_place, backend, board),
+        loader(std::in_place, backend, board, opener) {}
 
   // Turns a refusal into a Notice.
   void attempt(const std::function<void()>& action) {
@@ -29,14 +37,9 @@ class Engine::Threads {
     }
   }
 
-  Feed feed_from(Input input, std::unique_ptr<Source> source) {
-    auto intake = std::make_unique<Intake>(backend, input, source->info());
-    return {std::move(input), std::move(source), std::move(intake)};
-  }
-
-  Backend& backend;
   Board board;
   std::shared_ptr<Recording> output;  // That of -o.
+  std::shared_ptr<BoxLog> box_log;
   // They stop from the last to the first, so that every frame that was shown is also recorded.
   std::optional<Outputs> outputs;
   std::optional<Processor> processor;
@@ -53,17 +56,19 @@ void Engine::open(Input input) {
   threads_->loader->load({std::move(input)});
 }
 
-void Engine::open(Input input, std::unique_ptr<Source> source) {
-  threads_->loader->load(threads_->feed_from(std::move(input), std::move(source)));
-}
-
-void Engine::open(Input input, std::unique_ptr<Source> source, SinkRequest output) {
-  Feed feed = threads_->feed_from(std::move(input), std::move(source));
-  const SourceInfo& info = feed.source->info();
-  threads_->output = threads_->outputs->start_recording(
-      fed_by(std::move(output), feed.input, info),
-      info.kind == SourceKind::live ? Recording::Timing::as_played : Recording::Timing::original);
-  threads_->loader->load(std::move(feed));
+void Engine::open(Input input, std::unique_ptr<Source> source, Writes writes) {
+  const SourceInfo info = source->info();
+  std::shared_ptr<BoxFeed> boxes = open_boxes(input, info);
+  if (!writes.boxes.empty()) {
+    const auto order = info.seekable ? BoxLog::Order::any : BoxLog::Order::rising;
+    threads_->box_log = std::make_shared<BoxLog>(writes.boxes, writes.overwrite, order, info.kind);
+  }
+  if (writes.output) {
+    threads_->output = threads_->outputs->start_recording(
+        fed_by(std::move(*writes.output), input, info), Recording::timing_for(info));
+  }
+  threads_->loader->load(
+      {std::move(input), std::move(source), std::move(boxes), threads_->box_log});
 }
 
 void Engine::close() {
@@ -71,7 +76,9 @@ void Engine::close() {
   threads_->processor.reset();
   threads_->outputs.reset();
   const std::shared_ptr<Recording> output = std::exchange(threads_->output, nullptr);
-  if (output && !output->writer().wait()) throw Error(cut_short(output->progress().target));
+  const bool whole = !output || output->writer().wait();
+  if (threads_->box_log) std::exchange(threads_->box_log, nullptr)->end(whole);
+  if (!whole) throw Error(cut_short(output->progress().target));
 }
 
 void Engine::limit_frames(std::int64_t frames) {
@@ -79,8 +86,15 @@ void Engine::limit_frames(std::int64_t frames) {
 }
 
 void Engine::set_mirror(bool mirror) {
-  const auto state = threads_->board.lock();
-  if (std::exchange(state->status.input.mirror, mirror) != mirror) state->outdate();
+  change(threads_->board, &Input::mirror, mirror);
+}
+
+void Engine::set_detection(const Detection& detection) {
+  change(threads_->board, &Input::detection, detection);
+}
+
+void Engine::set_edits(const BoxEdits& edits) {
+  change(threads_->board, &Input::edits, edits);
 }
 
 void Engine::set_pipeline(Pipeline pipeline) {
@@ -116,7 +130,13 @@ void Engine::step(int frames) {
 }
 
 void Engine::start_export(SinkRequest request) {
-  threads_->attempt([&] { threads_->outputs->start_export(std::move(request)); });
+  threads_->attempt([&] { threads_->outputs->start_export(std::move(request), ""); });
+}
+
+void Engine::export_boxes(std::string path, bool overwrite) {
+  threads_->attempt([&] {
+    threads_->outputs->start_export({.target = "null", .overwrite = overwrite}, std::move(path));
+  });
 }
 
 void Engine::cancel_export() {
@@ -140,8 +160,8 @@ void Engine::stop_recording() {
   threads_->outputs->stop_recording();
 }
 
-void Engine::save_frame(std::string path, bool overwrite) {
-  threads_->attempt([&] { threads_->outputs->save_frame(std::move(path), overwrite); });
+void Engine::save_frame(Frame frame, std::string path, bool overwrite) {
+  threads_->outputs->save_frame(std::move(frame), std::move(path), overwrite);
 }
 
 std::shared_ptr<const Filtered> Engine::latest() const {
@@ -153,8 +173,8 @@ EngineStatus Engine::status() const {
 }
 
 std::vector<Notice> Engine::take_notices() {
-  if (threads_->board.read([](const BoardState& state) { return state.notices.empty(); }))
-    return {};
+  const auto has_none = [](const BoardState& state) { return state.notices.empty(); };
+  if (threads_->board.read(has_none)) return {};
   return std::exchange(threads_->board.lock()->notices, {});
 }
 

@@ -16,6 +16,15 @@ namespace filterscope {
 using OpenSource =
     std::function<std::unique_ptr<Source>(const SourceRequest&, const std::stop_token&)>;
 
+// What the command line has the first source write while it plays.
+struct Writes {
+  // -o with --window. It gets every frame of a clip once, with its sound, and until then nothing
+  // can seek.
+  std::optional<SinkRequest> output;
+  std::string boxes;  // --save-boxes; empty for none.
+  bool overwrite = false;
+};
+
 // Plays a source through a pipeline at the source's own pace, on threads of its own. One thread
 // calls it, and no call waits for a source or a filter. A failure becomes a Notice.
 class Engine {
@@ -24,22 +33,23 @@ class Engine {
   Engine(Backend& backend, std::function<void()> wake, const OpenSource& opener = open_source);
   ~Engine();
 
-  // Until the new source has opened, and if it fails to, the old one plays on.
+  // Until the new source has opened, and if it fails to, the old one plays on. With no old one,
+  // a camera is tried again and again, and the status's `interruption` says what stands in the way.
   void open(Input input);
-  // Plays a source that the caller has opened from `input`. Throws Error if its boxes are bad.
-  void open(Input input, std::unique_ptr<Source> source);
-  // As the first source, for -o with --window: `output` gets every frame of a clip once, with its
-  // sound, and until then nothing can seek. Throws if the output cannot be opened.
-  void open(Input input, std::unique_ptr<Source> source, SinkRequest output);
+  // Plays a source that the caller has opened from `input`. Throws if its boxes are bad, or what
+  // is to be written cannot be opened.
+  void open(Input input, std::unique_ptr<Source> source, Writes writes = {});
   // Stops all work; after it only take_notices() and the const functions may be called. Throws
-  // Error if the output that open() took has failed or is not whole.
+  // Error if what open() was to write has failed or is not whole.
   void close();
   // For --frames, before open(): plays exactly this many, and then the status is `finished`. A
   // still is played again and again until then.
   void limit_frames(std::int64_t frames);
 
+  // With each of these, a paused picture is recomputed if the value differs.
   void set_mirror(bool mirror);
-  // A paused picture is recomputed if the pipeline differs.
+  void set_detection(const Detection& detection);
+  void set_edits(const BoxEdits& edits);
   void set_pipeline(Pipeline pipeline);
 
   void set_playing(bool playing);
@@ -50,12 +60,14 @@ class Engine {
   // Runs the whole input through the pipeline as it is now, in the background. The engine fills in
   // what the request says about the source.
   void start_export(SinkRequest request);
+  // The same, for the boxes alone.
+  void export_boxes(std::string path, bool overwrite);
   void cancel_export();
   // Writes the frames that play from now on, each once.
   void start_recording(SinkRequest request);
   void stop_recording();
-  // Saves the newest filtered frame as an image.
-  void save_frame(std::string path, bool overwrite);
+  // Saves one of the frames of latest() as an image.
+  void save_frame(Frame frame, std::string path, bool overwrite);
 
   // The newest finished frame; null before the first.
   std::shared_ptr<const Filtered> latest() const;

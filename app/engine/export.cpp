@@ -7,10 +7,11 @@
 
 #include "core/channel.hpp"
 #include "core/finally.hpp"
-#include "engine/intake.hpp"
+#include "engine/box_log.hpp"
+#include "engine/finder.hpp"
+#include "engine/recording.hpp"
 #include "engine/tally.hpp"
 #include "engine/timeline.hpp"
-#include "engine/writer.hpp"
 
 namespace filterscope {
 namespace {
@@ -18,12 +19,19 @@ namespace {
 class Export {
  public:
   Export(Backend& backend, Source& source, ExportJob job)
-      : source_(source),
+      : backend_(backend),
+        source_(source),
         job_(std::move(job)),
         is_live_(source.info().kind == SourceKind::live),
-        intake_(backend, job_.input, source.info()),
+        intake_(backend, Annotator(job_.boxes, source.info(), job_.output.note)),
+        finder_(backend, job_.output.note),
+        queue_(backend.make_queue()),
         runner_(backend),
-        writer_(backend, open_sink(job_.output)) {}
+        recording_(backend, job_.output, Recording::timing_for(source.info())) {
+    if (job_.save_boxes.empty()) return;
+    box_log_.emplace(job_.save_boxes, job_.output.overwrite, BoxLog::Order::rising,
+                     source.info().kind);
+  }
 
   ExportResult run(const std::stop_token& stop) {
     const std::stop_callback relay(stop, [&] { reading_.request_stop(); });
@@ -33,11 +41,14 @@ class Export {
     uploader.get();
     SourceEnd end = decoder.get();
 
-    if (stop.stop_requested() && !is_live_) writer_.abandon();
-    writer_.end(std::move(end.sound));
-    const bool whole = writer_.wait();
+    Writer& writer = recording_.writer();
+    if (stop.stop_requested() && !is_live_) writer.abandon();
+    writer.end(std::move(end.sound));
+    const bool whole = writer.wait();
+    if (box_log_) box_log_->end(whole);
+    if (whole) intake_.annotator().source_ended();
     RunStats stats = tally_.stats(dropped_);
-    stats.frames = writer_.frames_written();
+    stats.frames = writer.frames_written();
     return {stats, whole};
   }
 
@@ -63,16 +74,20 @@ class Export {
     } else {
       is_news = std::exchange(interruption_, hiccup.message) != hiccup.message;
     }
-    if (is_news && job_.output.note) job_.output.note(hiccup.message);
+    if (is_news) job_.output.note(hiccup.message);
   }
 
   void upload() {
     const Finally close([&] {
+      reading_.request_stop();
       decoded_.close();
       uploaded_.close();
     });
     while (std::optional<SourceFrame> decoded = decoded_.pop()) {
-      Take take = intake_.admit(std::move(*decoded), job_.input.mirror);
+      intake_.annotator().wait_for_boxes(*decoded, has_regions(job_.pipeline),
+                                         reading_.get_token());
+      if (reading_.stop_requested()) return;
+      Take take = intake_.admit(std::move(*decoded));
       if (std::optional<Take> stale = is_live_ ? uploaded_.try_pop() : std::nullopt) {
         take.succeed(std::move(*stale));
         ++dropped_;
@@ -91,9 +106,11 @@ class Export {
     while (progress.frames != job_.output.frame_limit) {
       std::optional<Take> take = uploaded_.pop();
       if (!take || stop.stop_requested()) return;
-      RunResult result = runner_.run(job_.pipeline, take->frame);
-      take->frame = {};  // Before the wait for the writer, so that the image is free for reuse.
-      if (!writer_.write(std::move(result.frame), std::move(take->sound))) return;
+      if (!find_boxes(*take, stop)) return;
+      RunResult result = runner_.run(
+          job_.pipeline, as_seen(std::move(take->frame), job_.input, backend_, *queue_));
+      take->frame = std::move(result.frame);  // The input's image is free while the writer waits.
+      if (!recording_.add(std::move(*take))) return;
 
       tally_.count_frame(result.times);
       ++progress.frames;
@@ -102,12 +119,29 @@ class Export {
     }
   }
 
+  // False after a stop.
+  bool find_boxes(Take& take, const std::stop_token& stop) {
+    Annotations& annotations = take.frame.annotations;
+    try {
+      annotations = finder_.find(take, job_.input.detection, {}, stop);
+    } catch (const DetectorThread::Unanswered&) {
+      return false;
+    }
+    std::ranges::copy(job_.input.edits.own, std::back_inserter(annotations.boxes));
+    if (box_log_) box_log_->note(take, annotations.boxes);
+    return true;
+  }
+
+  Backend& backend_;
   Source& source_;
   const ExportJob job_;
   const bool is_live_;
   Intake intake_;
+  Finder finder_;
+  std::unique_ptr<Queue> queue_;
   Runner runner_;
-  Writer writer_;
+  Recording recording_;
+  std::optional<BoxLog> box_log_;
   Tally tally_;
 
   std::stop_source reading_;

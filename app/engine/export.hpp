@@ -11,15 +11,17 @@
 #include <string>
 
 #include "backend/backend.hpp"
-#include "engine/status.hpp"
+#include "engine/annotator.hpp"
 #include "media/sink.hpp"
 
 namespace filterscope {
 
 struct ExportJob {
   Input input;
+  std::shared_ptr<BoxFeed> boxes;  // Opened from the input; null if it names none.
   Pipeline pipeline;
-  SinkRequest output;  // Its `note` also hears of damaged frames and disconnections.
+  std::string save_boxes;  // --save-boxes; empty for none.
+  SinkRequest output;      // Its `note` must be set, and also hears of trouble with the input.
   std::function<void(const OutputProgress&)> progress;  // After each frame; may be empty.
 };
 
@@ -35,7 +37,7 @@ ExportResult run_export(Backend& backend, Source& source, ExportJob job,
 // Fills in what a request says about the source.
 SinkRequest fed_by(SinkRequest request, const Input& input, const SourceInfo& source);
 
-// Says that an output is not whole, and where its frames are.
+// Says that an output is not whole.
 std::string cut_short(const std::string& target);
 
 // How many frames the output will have, where that is known.

@@ -3,17 +3,6 @@
 #include "kernels/flip.hpp"
 
 namespace filterscope {
-namespace {
-
-Size size_of(const YuvPlanes& planes) {
-  return planes.size;
-}
-
-Size size_of(const RgbaPlane& plane) {
-  return plane.pixels.size();
-}
-
-}  // namespace
 
 void Take::succeed(Take dropped) {
   dropped.sound.insert(dropped.sound.end(), sound.begin(), sound.end());
@@ -33,34 +22,32 @@ std::variant<SourceFrame, SourceEnd> read_past_hiccups(
   return SourceEnd{};
 }
 
-void mirror(Take& take, Backend& backend, Queue& queue) {
-  const Image& image = *take.frame.image;
-  const std::shared_ptr<Image> flipped = backend.acquire(image.size());
-  queue.dispatch([&](auto& context) { flip(image.view(), flipped->view(), context); });
-  queue.finish();
+Frame as_seen(Frame frame, const Input& input, Backend& backend, Queue& queue) {
+  std::vector<Box>& boxes = frame.annotations.boxes;
+  std::erase_if(boxes, [&](const Box& box) { return input.edits.hidden.contains(box.name); });
+  if (!input.mirror) return frame;
 
-  take.frame.image = flipped;
-  for (Box& box : take.frame.annotations.boxes) box.center_x = 1 - box.center_x;
-  take.mirrored = !take.mirrored;
+  const std::shared_ptr<Image> flipped = backend.acquire(frame.image->size());
+  queue.dispatch([&](auto& context) { flip(frame.image->view(), flipped->view(), context); });
+  queue.finish();
+  frame.image = flipped;
+  for (Box& box : boxes) box.center_x = 1 - box.center_x;
+  return frame;
 }
 
-Intake::Intake(Backend& backend, const Input& input, const SourceInfo& source)
-    : backend_(backend), annotator_(input, source), queue_(backend.make_queue()) {}
+Intake::Intake(Backend& backend, Annotator annotator)
+    : backend_(backend), annotator_(std::move(annotator)), queue_(backend.make_queue()) {}
 
-Take Intake::admit(SourceFrame decoded, bool mirrored) {
+Take Intake::admit(SourceFrame decoded) {
   Take take{.frame = {.time = decoded.time, .annotations = annotator_.annotate(decoded)},
-            .sound = std::move(decoded.sound)};
+            .sound = std::move(decoded.sound),
+            .file_name = decoded.file_name};
   if (const auto* rgba = std::get_if<RgbaPlane>(&decoded.planes)) take.frame.alpha = rgba->alpha;
 
-  std::visit(
-      [&](const auto& planes) {
-        const std::shared_ptr<Image> image = backend_.acquire(size_of(planes));
-        queue_->ingest(planes, image->view());
-        take.frame.image = image;
-      },
-      decoded.planes);
+  std::shared_ptr<Image> image = backend_.acquire(size_of(decoded));
+  std::visit([&](const auto& planes) { queue_->ingest(planes, image->view()); }, decoded.planes);
   queue_->finish();
-  if (mirrored) mirror(take, backend_, *queue_);
+  take.frame.image = std::move(image);
   return take;
 }
 

@@ -14,7 +14,7 @@ namespace filterscope {
 struct Take {
   Frame frame;
   SoundPackets sound;
-  bool mirrored = false;
+  std::string file_name;   // Of an image.
   bool after_cut = false;  // It does not continue the frame before.
 
   // Stands in for an earlier take that is being dropped, whose sound must not be.
@@ -26,17 +26,18 @@ std::variant<SourceFrame, SourceEnd> read_past_hiccups(
     Source& source, const std::stop_token& stop,
     const std::function<void(const SourceHiccup&)>& on_hiccup);
 
-// Swaps left and right, in the pixels and in the boxes.
-void mirror(Take& take, Backend& backend, Queue& queue);
+// The frame that the pipeline gets: without the hidden classes, and mirrored if it should be.
+Frame as_seen(Frame frame, const Input& input, Backend& backend, Queue& queue);
 
 // Uploads and converts one source's frames, on a queue of its own. It belongs to one thread.
 class Intake {
  public:
-  // Throws Error if the input's boxes cannot be read.
-  Intake(Backend& backend, const Input& input, const SourceInfo& source);
+  Intake(Backend& backend, Annotator annotator);
+
+  Annotator& annotator() { return annotator_; }
 
   // Returns when the pixels are ready.
-  Take admit(SourceFrame decoded, bool mirrored);
+  Take admit(SourceFrame decoded);
 
  private:
   Backend& backend_;

@@ -5,13 +5,6 @@
 #include "core/error.hpp"
 
 namespace filterscope {
-namespace {
-
-bool is_camera(const Input& input) {
-  return input.source.name == "camera" || input.source.name.starts_with("/dev/v");
-}
-
-}  // namespace
 
 Loader::Loader(Backend& backend, Board& board, OpenSource opener)
     : backend_(backend),
@@ -58,24 +51,38 @@ void Loader::serve(Feed feed, const std::stop_token& cancel) {
   const bool makes_way = player_ && !feed.source && is_camera(old) && is_camera(feed.input);
   if (makes_way) close_source();
 
-  if (!try_to_play(std::move(feed), cancel) && makes_way && !cancel.stop_requested()) {
-    try_to_play({old}, cancel);
+  const Input wanted = feed.input;
+  const std::optional<std::string> failure = try_to_play(std::move(feed), cancel);
+  if (!failure) return;
+  board_.tell(Notice::Level::error, *failure);
+
+  if (makes_way) {
+    await_camera(old, cancel);
+  } else if (!player_ && is_camera(wanted)) {
+    await_camera(wanted, cancel);
   }
 }
 
-bool Loader::try_to_play(Feed feed, const std::stop_token& cancel) {
-  try {
-    if (!feed.source) feed.source = opener_(suited_to(backend_, feed.input.source), cancel);
-    if (cancel.stop_requested()) return false;
-    if (!feed.intake) {
-      feed.intake = std::make_unique<Intake>(backend_, feed.input, feed.source->info());
-    }
-    play(std::move(feed));
-    return true;
-  } catch (const std::exception& error) {
-    if (!cancel.stop_requested()) board_.tell(Notice::Level::error, error.what());
-    return false;
+// Tries until the camera is plugged in and free, or something else is wanted.
+void Loader::await_camera(const Input& input, const std::stop_token& cancel) {
+  constexpr std::chrono::milliseconds kBetweenTries{500};
+  while (const std::optional<std::string> failure = try_to_play({input}, cancel)) {
+    if (std::exchange(board_.lock()->status.interruption, *failure) != *failure) board_.wake();
+    board_.lock().wait_until(cancel, Clock::now() + kBetweenTries, [] { return false; });
   }
+  if (!player_) board_.lock()->status.interruption.clear();
+}
+
+std::optional<std::string> Loader::try_to_play(Feed feed, const std::stop_token& cancel) {
+  try {
+    if (cancel.stop_requested()) return std::nullopt;
+    if (!feed.source) feed.source = opener_(suited_to(backend_, feed.input.source), cancel);
+    if (!feed.boxes) feed.boxes = open_boxes(feed.input, feed.source->info());
+    if (!cancel.stop_requested()) play(std::move(feed));
+  } catch (const std::exception& error) {
+    if (!cancel.stop_requested()) return error.what();
+  }
+  return std::nullopt;
 }
 
 void Loader::close_source() {
@@ -92,8 +99,11 @@ void Loader::close_source() {
 
 void Loader::play(Feed feed) {
   close_source();
+  std::shared_ptr<BoxFeed> old_boxes;  // They close outside the lock.
   {
     const auto state = board_.lock();
+    old_boxes = std::exchange(state->boxes, feed.boxes);
+    state->box_log = feed.box_log;
     state->status.input = feed.input;
     state->status.source = feed.source->info();
     state->status.interruption.clear();
@@ -103,7 +113,7 @@ void Loader::play(Feed feed) {
     state->at_end = false;
     if (!request_) state->status.opening.clear();
   }
-  player_.emplace(board_, std::move(feed));
+  player_.emplace(backend_, board_, std::move(feed));
 }
 
 }  // namespace filterscope

@@ -31,7 +31,9 @@ class Loader {
   void run(const std::stop_token& stop);
   std::optional<Request> next_request(const std::stop_token& stop);
   void serve(Feed feed, const std::stop_token& cancel);
-  bool try_to_play(Feed feed, const std::stop_token& cancel);
+  void await_camera(const Input& input, const std::stop_token& cancel);
+  // Returns why it failed, unless it plays or was cancelled.
+  std::optional<std::string> try_to_play(Feed feed, const std::stop_token& cancel);
   void close_source();
   void play(Feed feed);
 

@@ -19,8 +19,9 @@ Outputs::~Outputs() {
   chores_.clear();
 }
 
-void Outputs::start_export(SinkRequest request) {
-  ExportJob job{.output = with_notes(std::move(request))};
+void Outputs::start_export(SinkRequest request, std::string save_boxes) {
+  const std::string name = save_boxes.empty() ? request.target : save_boxes;
+  ExportJob job{.save_boxes = std::move(save_boxes), .output = with_notes(std::move(request))};
   {
     const auto state = board_.lock();
     const std::optional<SourceInfo>& source = state->status.source;
@@ -30,23 +31,25 @@ void Outputs::start_export(SinkRequest request) {
       throw Error(fmt::format("{} cannot be read a second time; record it instead", source->name));
     }
     job.input = state->status.input;
-    job.pipeline = state->pipeline;
-    state->status.exporting = {.target = job.output.target, .total = source->frame_count};
+    job.boxes = state->boxes;
+    if (job.save_boxes.empty()) job.pipeline = state->pipeline;
+    state->status.exporting = {.target = name, .total = source->frame_count};
   }
   job.input.source.with_sound = true;
-  job.progress = [this, shown = 0.0](const OutputProgress& progress) mutable {
+  job.progress = [this, name, shown = 0.0](OutputProgress progress) mutable {
     constexpr double kSecondsBetweenUpdates = 0.1;
     if (progress.seconds - shown < kSecondsBetweenUpdates) return;
     shown = progress.seconds;
+    progress.target = name;
     board_.lock()->status.exporting = progress;
     board_.wake();
   };
 
   cancel_export_ = {};
-  in_background([this, job = std::move(job), stop = cancel_export_.get_token()] {
+  in_background([this, name, job = std::move(job), stop = cancel_export_.get_token()] {
     const Finally done([&] { board_.lock()->status.exporting.reset(); });
     const std::unique_ptr<Source> source = opener_(suited_to(backend_, job.input.source), stop);
-    tell_outcome(job.output.target, run_export(backend_, *source, job, stop).whole);
+    tell_outcome(name, run_export(backend_, *source, job, stop).whole);
   });
 }
 
@@ -72,10 +75,11 @@ void Outputs::stop_recording() {
   recording->writer().end();
 }
 
-void Outputs::save_frame(std::string path, bool overwrite) {
-  const auto latest = board_.read([](const auto& state) { return state.latest; });
-  if (!latest) throw Error("there is no frame to save; open a source first");
-  in_background([this, frame = latest->after, path = std::move(path), overwrite]() mutable {
+void Outputs::save_frame(Frame frame, std::string path, bool overwrite) {
+  const std::string source =
+      board_.read([](const auto& state) { return state.status.input.source.name; });
+  in_background([=, this, frame = std::move(frame), path = std::move(path)]() mutable {
+    check_replaceable(path, overwrite, source);
     const auto image = backend_.make_queue()->to_host(std::move(frame.image));
     save_image(image->view(), frame.alpha, path, overwrite);
     tell_outcome(path, true);
@@ -97,10 +101,7 @@ void Outputs::in_background(std::function<void()> chore) {
 }
 
 SinkRequest Outputs::with_notes(SinkRequest request) {
-  request.note = [this, also = std::move(request.note)](const std::string& text) {
-    if (also) also(text);
-    board_.tell(Notice::Level::warning, text);
-  };
+  request.note = board_.warner();
   return request;
 }
 

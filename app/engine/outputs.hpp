@@ -20,10 +20,10 @@ class Outputs {
   ~Outputs();
 
   // These throw Error if they cannot begin.
-  void start_export(SinkRequest request);
+  void start_export(SinkRequest request, std::string save_boxes);
   std::shared_ptr<Recording> start_recording(SinkRequest request, Recording::Timing timing);
-  void save_frame(std::string path, bool overwrite);
 
+  void save_frame(Frame frame, std::string path, bool overwrite);
   void cancel_export() { cancel_export_.request_stop(); }
   // Leaves a clip that was to be written whole as a partial file.
   void stop_recording();

@@ -5,11 +5,12 @@
 
 namespace filterscope {
 
-Player::Player(Board& board, Feed feed)
+Player::Player(Backend& backend, Board& board, Feed feed)
     : board_(board),
-      feed_(std::move(feed)),
-      kind_(feed_.source->info().kind),
-      is_seekable_(feed_.source->info().seekable),
+      source_(std::move(feed.source)),
+      intake_(backend, Annotator(std::move(feed.boxes), source_->info(), board.warner())),
+      kind_(source_->info().kind),
+      is_seekable_(source_->info().seekable),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Player::run(const std::stop_token& stop) {
@@ -56,7 +57,7 @@ void Player::jump_to(std::int64_t index, const std::stop_token& stop) {
     ahead_.reset();
     end_.reset();
     after_cut_ = true;
-    feed_.source->seek(index, stop);
+    source_->seek(index, stop);
     read_ahead(stop);
   }
   if (!ahead_) return;
@@ -66,13 +67,24 @@ void Player::jump_to(std::int64_t index, const std::stop_token& stop) {
 
 void Player::read_ahead(const std::stop_token& stop) {
   auto read =
-      read_past_hiccups(*feed_.source, stop, [&](const SourceHiccup& hiccup) { report(hiccup); });
+      read_past_hiccups(*source_, stop, [&](const SourceHiccup& hiccup) { report(hiccup); });
   if (auto* end = std::get_if<SourceEnd>(&read)) {
     end_ = std::move(*end);
+    if (!stop.stop_requested()) intake_.annotator().source_ended();
     return;
   }
-  const bool mirrored = board_.read([](const auto& state) { return state.status.input.mirror; });
-  line_up(feed_.intake->admit(std::get<SourceFrame>(std::move(read)), mirrored));
+  auto& decoded = std::get<SourceFrame>(read);
+  bool needs_boxes = false;
+  bool is_for_output = false;
+  {
+    const auto state = board_.lock();
+    if (kind_ == SourceKind::live && !state->wants_frame()) return skip(state);
+    needs_boxes = has_regions(state->pipeline);
+    is_for_output = state->recording != nullptr;
+  }
+  if (is_for_output) intake_.annotator().wait_for_boxes(decoded, needs_boxes, stop);
+  if (stop.stop_requested()) return;
+  line_up(intake_.admit(std::move(decoded)));
   if (kind_ == SourceKind::still) still_ = ahead_;
 }
 
@@ -114,18 +126,20 @@ void Player::offer_when_due(const std::stop_token& stop) {
 
 void Player::offer_at_once() {
   const auto state = board_.lock();
-  if (!state->wants_frame()) {
-    state->status.interruption.clear();
-    state->steps = 0;
-    ahead_.reset();
-    after_cut_ = true;
-    return;
-  }
+  if (!state->wants_frame()) return skip(state);
   if (state->waiting) {
     ahead_->succeed(std::move(*state->waiting));
     if (kind_ == SourceKind::live) ++state->status.dropped;
   }
   hand_over(state);
+}
+
+// A live source is read even while paused, so that its next frame is a fresh one.
+void Player::skip(const Board::Access& state) {
+  state->status.interruption.clear();
+  state->steps = 0;
+  ahead_.reset();
+  after_cut_ = true;
 }
 
 void Player::hand_over(const Board::Access& state) {
@@ -161,7 +175,7 @@ void Player::pass_the_end(const std::stop_token& stop) {
     line_up(*still_);
   } else {
     end_.reset();
-    feed_.source->seek(0, stop);
+    source_->seek(0, stop);
   }
 }
 

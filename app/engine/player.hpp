@@ -8,11 +8,12 @@
 
 namespace filterscope {
 
-// An open source, and what brings its frames to the back end.
+// An input, and as much of it as is open.
 struct Feed {
   Input input;
   std::unique_ptr<Source> source;
-  std::unique_ptr<Intake> intake;
+  std::shared_ptr<BoxFeed> boxes;
+  std::shared_ptr<BoxLog> box_log;
 };
 
 // The source thread. It reads a clip one frame ahead, and hands that over when its timestamp is due
@@ -20,7 +21,7 @@ struct Feed {
 // is still waiting. Destroying it closes the source.
 class Player {
  public:
-  Player(Board& board, Feed feed);
+  Player(Backend& backend, Board& board, Feed feed);
 
  private:
   void run(const std::stop_token& stop);
@@ -32,12 +33,14 @@ class Player {
   void report(const SourceHiccup& hiccup);
   void offer_when_due(const std::stop_token& stop);
   void offer_at_once();
+  void skip(const Board::Access& state);
   void hand_over(const Board::Access& state);
   void pass_the_end(const std::stop_token& stop);
   void halt();
 
   Board& board_;
-  Feed feed_;
+  std::unique_ptr<Source> source_;
+  Intake intake_;
   const SourceKind kind_;
   const bool is_seekable_;
 

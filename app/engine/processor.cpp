@@ -1,5 +1,6 @@
 #include "engine/processor.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace filterscope {
@@ -9,17 +10,22 @@ Processor::Processor(Backend& backend, Board& board)
       board_(board),
       runner_(backend),
       queue_(backend.make_queue()),
+      finder_(
+          backend, [&board](const std::string& text) { board.tell(Notice::Level::info, text); },
+          [&board] { board.lock()->has_late_boxes = true; }),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Processor::run(const std::stop_token& stop) {
   while (const std::optional<Job> job = next_job(stop)) {
-    const std::optional<RunResult> result = filter(*job);
-    publish(*job, result.value_or(RunResult{current_.frame, {}}));
+    Filtered result{current_.frame, current_.frame};
+    const bool is_good = filter(*job, result, stop);
+    if (!is_good && stop.stop_requested()) return;
+    const Frame after = result.after;
+    publish(*job, std::move(result));
 
-    if (job->recording && result) {
-      job->recording->add({.frame = result->frame,
-                           .sound = std::move(current_.sound),
-                           .after_cut = current_.after_cut});
+    if (job->recording && is_good) {
+      job->recording->add(
+          {.frame = after, .sound = std::move(current_.sound), .after_cut = current_.after_cut});
     } else if (job->recording) {
       // The window goes on with the unfiltered picture, but that may show what a filter hid.
       job->recording->writer().abandon();
@@ -34,44 +40,70 @@ void Processor::run(const std::stop_token& stop) {
 
 std::optional<Processor::Job> Processor::next_job(const std::stop_token& stop) {
   auto state = board_.lock();
-  if (!state.wait(stop, [&] { return state->waiting || state->stale; })) return std::nullopt;
+  const auto has_work = [&] {
+    return state->waiting || state->stale ||
+           (state->has_late_boxes && state->latest && !state->status.playing);
+  };
+  if (!state.wait(stop, has_work)) return std::nullopt;
 
-  state->stale = false;
-  Job job{state->pipeline, state->status.input.mirror};
-  if (state->waiting) {
+  state->stale = state->has_late_boxes = false;
+  Job job{
+      state->pipeline, state->status.input, {.is_new = state->waiting.has_value()}, state->box_log};
+  if (job.look.is_new) {
     current_ = *std::exchange(state->waiting, std::nullopt);
-    job.is_new = true;
     job.recording = state->recording;
     if (state->frames_left && --*state->frames_left == 0) state->status.playing = false;
   }
-  state->filtering = job.is_new;
-  state->recomputing = !job.is_new;
+  // Only a picture that moves on has no time for its own boxes.
+  const bool is_still = state->status.source && state->status.source->kind == SourceKind::still;
+  job.look.waits = job.recording || !state->status.playing || is_still;
+  state->filtering = job.look.is_new;
+  state->recomputing = !job.look.is_new;
   return job;
 }
 
-std::optional<RunResult> Processor::filter(const Job& job) {
+bool Processor::filter(const Job& job, Filtered& result, const std::stop_token& stop) {
+  Frame frame = current_.frame;
+  const bool has_boxes = attempt(
+      [&] { frame.annotations = finder_.find(current_, job.input.detection, job.look, stop); },
+      finder_failure_);
+  std::ranges::copy(job.input.edits.own, std::back_inserter(frame.annotations.boxes));
+  result.boxes = frame.annotations.boxes;
+
+  const auto run_stages = [&] {
+    if (job.box_log) job.box_log->note(current_, result.boxes);
+    result.before = result.after = as_seen(frame, job.input, backend_, *queue_);
+    RunResult run = runner_.run(job.pipeline, result.before);
+    result.after = std::move(run.frame);
+    result.times = std::move(run.times);
+  };
+  return attempt(run_stages, filter_failure_) && has_boxes;
+}
+
+// Tells of a failure, unless the frame before had the same one.
+bool Processor::attempt(const std::function<void()>& step, std::string& last_failure) {
   try {
-    if (current_.mirrored != job.mirror) mirror(current_, backend_, *queue_);
-    RunResult result = runner_.run(job.pipeline, current_.frame);
-    failure_.clear();
-    return result;
+    step();
+    last_failure.clear();
+    return true;
+  } catch (const DetectorThread::Unanswered&) {
+    return false;
   } catch (const std::exception& error) {
-    if (std::exchange(failure_, error.what()) != error.what()) {
-      board_.tell(Notice::Level::error, failure_);
+    if (std::exchange(last_failure, error.what()) != error.what()) {
+      board_.tell(Notice::Level::error, last_failure);
     }
-    return std::nullopt;
+    return false;
   }
 }
 
-void Processor::publish(const Job& job, const RunResult& result) {
+void Processor::publish(const Job& job, Filtered result) {
   {
     const auto state = board_.lock();
-    state->latest =
-        std::make_shared<Filtered>(Filtered{current_.frame, result.frame, result.times});
-    if (job.is_new) {
+    if (job.look.is_new) {
       state->rate.tick(Clock::now());
       state->tally.count_frame(result.times);
     }
+    state->latest = std::make_shared<Filtered>(std::move(result));
   }
   if (job.recording) board_.wake();  // The picture is not to wait for the encoder.
 }

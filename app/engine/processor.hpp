@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "engine/board.hpp"
+#include "engine/finder.hpp"
 
 namespace filterscope {
 
@@ -17,22 +18,27 @@ class Processor {
  private:
   struct Job {
     Pipeline pipeline;
-    bool mirror = false;
-    bool is_new = false;
+    Input input;
+    Finder::Look look;
+    std::shared_ptr<BoxLog> box_log;
     std::shared_ptr<Recording> recording;
   };
 
   void run(const std::stop_token& stop);
   std::optional<Job> next_job(const std::stop_token& stop);
-  std::optional<RunResult> filter(const Job& job);
-  void publish(const Job& job, const RunResult& result);
+  // Returns whether all went well. If not, `result` shows as much as there is.
+  bool filter(const Job& job, Filtered& result, const std::stop_token& stop);
+  bool attempt(const std::function<void()>& step, std::string& last_failure);
+  void publish(const Job& job, Filtered result);
 
   Backend& backend_;
   Board& board_;
   Runner runner_;
   std::unique_ptr<Queue> queue_;
   Take current_;
-  std::string failure_;  // Of the frame before.
+  Finder finder_;
+  std::string finder_failure_;  // Of the frame before.
+  std::string filter_failure_;
   std::jthread thread_;
 };
 

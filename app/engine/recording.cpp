@@ -9,10 +9,11 @@ namespace filterscope {
 Recording::Recording(Backend& backend, SinkRequest request, Timing timing)
     : request_(std::move(request)), timing_(timing), writer_(backend, open_sink(request_)) {}
 
-void Recording::add(Take filtered) {
+bool Recording::add(Take filtered) {
   if (timing_ == Timing::as_played) retime(filtered.frame.time, filtered.after_cut);
-  writer_.write(std::move(filtered.frame), std::move(filtered.sound));
+  if (!writer_.write(std::move(filtered.frame), std::move(filtered.sound))) return false;
   if (++frames_ == request_.frame_limit) writer_.end();
+  return true;
 }
 
 void Recording::retime(FrameTime& time, bool after_cut) {

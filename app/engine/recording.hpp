@@ -9,7 +9,7 @@
 
 namespace filterscope {
 
-// Writes the frames that play in the window.
+// Writes filtered frames, with the timestamps that make them play as they did.
 class Recording {
  public:
   enum class Timing : std::uint8_t {
@@ -20,8 +20,14 @@ class Recording {
   // Throws UsageError or Error if the output cannot be opened.
   Recording(Backend& backend, SinkRequest request, Timing timing);
 
-  // For the processing thread. Waits for room, and ends the output at its frame limit.
-  void add(Take filtered);
+  // For an output that takes all that the source gives.
+  static Timing timing_for(const SourceInfo& source) {
+    return source.kind == SourceKind::live ? Timing::as_played : Timing::original;
+  }
+
+  // For the thread that filters. Waits for room, and ends the output at its frame limit. Returns
+  // false if the frame was not taken; the writer then says why.
+  bool add(Take filtered);
 
   Timing timing() const { return timing_; }
   OutputProgress progress() const;

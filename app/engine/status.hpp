@@ -3,26 +3,45 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "detect/box_feed.hpp"
+#include "detect/detection.hpp"
 #include "filters/runner.hpp"
 #include "media/source.hpp"
 
 namespace filterscope {
 
+// What the user does to every frame's boxes.
+struct BoxEdits {
+  std::vector<Box> own;                       // Added. They are placed as in the source.
+  std::set<std::string, std::less<>> hidden;  // The names of classes that no stage sees.
+
+  bool operator==(const BoxEdits&) const = default;
+};
+
 // What to filter.
 struct Input {
   SourceRequest source;
+  BoxRequest boxes;  // With an empty `from`, frames keep the boxes that their source gave them.
+  // These may change while it plays.
   bool mirror = false;
-  std::string boxes;  // --boxes; empty for none.
+  Detection detection;
+  BoxEdits edits;
 };
+
+inline bool is_camera(const Input& input) {
+  return input.source.name == "camera" || input.source.name.starts_with("/dev/v");
+}
 
 // A frame before and after the pipeline. Both images are the back end's.
 struct Filtered {
   Frame before;
   Frame after;
   std::vector<StageTime> times;
+  std::vector<Box> boxes;  // All of them, hidden classes too, placed as in the source.
 };
 
 struct Notice {

@@ -2,24 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <vector>
 
+#include "core/rate_meter.hpp"
 #include "engine/status.hpp"
 
 namespace filterscope {
-
-// How often something has happened lately.
-class RateMeter {
- public:
-  void tick(Clock::time_point now);
-  // Falls to 0 once the ticks have stopped.
-  double per_second(Clock::time_point now) const;
-
- private:
-  std::deque<Clock::time_point> ticks_;
-};
 
 // The median of any number of values, in bounded memory: a long series is thinned evenly.
 class RunningMedian {

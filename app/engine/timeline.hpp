@@ -7,8 +7,6 @@
 
 namespace filterscope {
 
-using Seconds = std::chrono::duration<double>;
-
 // Lays frames end to end on a time that only goes forward. They keep the spacing of their
 // timestamps, except across a cut: a seek, a loop, a pause, a new source or a jump of its clock.
 class Timeline {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "detect/box_writer.hpp"
+#include "engine/intake.hpp"
+
+namespace filterscope {
+
+// Saves one record for each frame that was filtered, in order. Its functions throw Error.
+class BoxLog {
+ public:
+  enum class Order : std::uint8_t {
+    rising,  // Each record is written as soon as the next frame comes.
+    any,     // A frame may come again, after a seek or a loop, so all is written at the end.
+  };
+
+  BoxLog(const std::string& path, bool overwrite, Order order, SourceKind source)
+      : writer_(path, overwrite), order_(order), is_live_(source == SourceKind::live) {}
+
+  // Replaces what was noted for this frame before.
+  void note(const Take& take, std::vector<Box> boxes);
+  // Leaves a partial file unless the run was `whole`.
+  void end(bool whole);
+
+ private:
+  struct Record {
+    std::string file_name;
+    Size size;
+    std::vector<Box> boxes;
+  };
+
+  void write_all();
+
+  BoxWriter writer_;
+  Order order_;
+  bool is_live_;
+  std::int64_t written_ = 0;
+  std::map<std::int64_t, Record> records_;
+};
+
+}  // namespace filterscope

@@ -1,0 +1,67 @@
+#include "engine/finder.hpp"
+
+#include <utility>
+
+namespace filterscope {
+
+Finder::Finder(Backend& backend, Note note, std::function<void()> on_news)
+    : backend_(backend), note_(std::move(note)), on_news_(std::move(on_news)) {}
+
+Annotations Finder::find(const Take& take, const Detection& settings, Look look,
+                         const std::stop_token& stop) {
+  const Detection before = std::exchange(settings_, settings);
+  if (settings.detector != before.detector || settings.names != before.names) {
+    detector_.reset();
+    if (!settings.detector.empty()) detector_.emplace(backend_, settings, note_, on_news_);
+    begin_scene();
+  }
+  if (look.is_new && take.after_cut) begin_scene();
+
+  Annotations result = take.frame.annotations;
+  const std::int64_t index = take.frame.time.index;
+  if (detector_) {
+    // Motion is quick, and needs every frame.
+    consult_detector(take, look.is_new || settings != before,
+                     look.waits || settings.detector == "motion", stop);
+    result.class_count = class_count_;
+    result.detection_fps = static_cast<float>(answers_.per_second(Clock::now()));
+  } else if (settings.track) {
+    track(result.boxes, index, take);
+  } else {
+    return result;
+  }
+  result.boxes = tracker_.boxes_at(index);
+  return result;
+}
+
+void Finder::begin_scene() {
+  ++scene_;
+  tracker_ = {};
+  last_look_.reset();
+}
+
+void Finder::consult_detector(const Take& take, bool asks, bool waits,
+                              const std::stop_token& stop) {
+  if (asks) detector_->ask({take.frame, settings_, scene_});
+  const auto answer = waits ? detector_->wait_and_take(stop) : detector_->take();
+  if (!answer || answer->scene != scene_) return;
+  answers_.tick(Clock::now());
+  class_count_ = answer->found.class_count;
+  track(answer->found.boxes, answer->index, take);
+}
+
+void Finder::track(std::span<const Box> boxes, std::int64_t index, const Take& take) {
+  if (std::exchange(last_look_, index) == index) {
+    tracker_ = before_last_look_;
+  } else {
+    before_last_look_ = tracker_;
+  }
+  // The images of a folder may have nothing to do with each other.
+  const bool is_film = take.file_name.empty() || settings_.track;
+  tracker_.update(boxes, index,
+                  is_film ? TrackerParams{static_cast<int>(settings_.number("hold")),
+                                          settings_.number("smoothing")}
+                          : TrackerParams{0, 0});
+}
+
+}  // namespace filterscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/rate_meter.hpp"
+#include "detect/tracker.hpp"
+#include "engine/detector_thread.hpp"
+#include "engine/intake.hpp"
+
+namespace filterscope {
+
+// Gives each frame its boxes: those that it came with or that a detector finds, tracked if they
+// should be. It belongs to one thread.
+class Finder {
+ public:
+  struct Look {
+    bool is_new = true;  // Or else it is the last frame again.
+    bool waits = true;   // For a network to see this very frame. Otherwise its boxes are foreseen.
+  };
+
+  // `on_news` is called from another thread when the last frame's boxes have become better known.
+  Finder(Backend& backend, Note note, std::function<void()> on_news = {});
+
+  // Throws Error if the detector has failed, or is waited for after a stop.
+  Annotations find(const Take& take, const Detection& settings, Look look,
+                   const std::stop_token& stop);
+
+ private:
+  void begin_scene();
+  void consult_detector(const Take& take, bool asks, bool waits, const std::stop_token& stop);
+  void track(std::span<const Box> boxes, std::int64_t index, const Take& take);
+
+  Backend& backend_;
+  Note note_;
+  std::function<void()> on_news_;
+  Detection settings_;
+  std::int64_t scene_ = 0;
+  Tracker tracker_;
+  Tracker before_last_look_;  // So that a second look at a frame replaces the first.
+  std::optional<std::int64_t> last_look_;
+  int class_count_ = 1;
+  RateMeter answers_;
+  std::optional<DetectorThread> detector_;
+};
+
+}  // namespace filterscope

@@ -1,0 +1,1 @@
+filterscope_test(engine filterscope_engine)
