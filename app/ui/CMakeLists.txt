@@ -1,0 +1,7 @@
+include(${PROJECT_SOURCE_DIR}/third_party/window.cmake)
+
+filterscope_layer(ui filterscope_engine glad PRIVATE imgui_backends nlohmann_json::nlohmann_json fmt::fmt)
+filterscope_embed(filterscope_ui window_font ${INTER_Regular_FILE})
+filterscope_embed(filterscope_ui window_font_strong ${INTER_SemiBold_FILE})
+filterscope_embed(filterscope_ui cover_vert ${PROJECT_SOURCE_DIR}/shaders/cover.vert)
+filterscope_embed(filterscope_ui picture_frag ${PROJECT_SOURCE_DIR}/shaders/picture.frag)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,13 +16,13 @@ struct ViewerOptions {
   Input input;
   std::unique_ptr<Source> source;  // Opened from `input`; if null, the window opens it and retries.
   Pipeline pipeline;
-  std::optional<SinkRequest> output;  // -o with --window.
+  Writes writes;  // Its `overwrite` is the screenshot's too.
   InteropWish interop = InteropWish::automatic;
   std::optional<std::int64_t> frames;
   std::string screenshot;
-  bool overwrite = false;             // Whether the screenshot may replace a file.
-  bool remember = true;               // Load and save the window's state.
-  std::function<bool()> interrupted;  // Polled; true closes the window.
+  bool remember = true;  // Load and save the window's state.
+  Note report;           // Hears the warnings and errors that the window shows.
+  std::stop_token stop;  // Closes the window.
 };
 
 struct ViewerResult {

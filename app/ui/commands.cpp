@@ -1,0 +1,181 @@
+#include "ui/commands.hpp"
+
+#include <GLFW/glfw3.h>
+#include <fmt/chrono.h>
+
+#include <array>
+#include <cmath>
+#include <ctime>
+
+namespace filterscope {
+namespace {
+
+SinkRequest request_for(const FileChoice& choice) {
+  return {.target = literal_target(choice.path),
+          .overwrite = choice.overwrite,
+          .quality = choice.quality};
+}
+
+void ask_to_open(Workspace& w) {
+  w.dialog.ask({.title = "Open an image, a video or a folder of images",
+                .verb = "Open",
+                .takes_folder = true,
+                .answer = [&w](const FileChoice& choice) { w.open_any(choice.path); }});
+}
+
+void ask_to_save_frame(Workspace& w) {
+  if (!w.shown) return;
+  const std::string suffix =
+      w.is_still() ? "filtered" : std::to_string(w.shown->after.time.index + 1);
+  w.dialog.ask({.title = "Save this frame",
+                .verb = "Save",
+                .stem = stem_for(w, suffix),
+                .formats = {".png", ".jpg"},
+                .answer = [&w, frame = w.shown->after](const FileChoice& choice) {
+                  w.engine.save_frame(frame, choice.path, choice.overwrite);
+                }});
+}
+
+void ask_to_export(Workspace& w) {
+  using Formats = std::vector<std::string>;
+  if (w.status.exporting || !(w.can_seek() || w.is_still())) return;
+  w.dialog.ask({.title = w.is_still() ? "Export the image" : "Export every frame",
+                .verb = "Export",
+                .stem = stem_for(w, "filtered"),
+                .formats = w.is_still() ? Formats{".png", ".jpg"}
+                                        : Formats{".mp4", ".webm", ".mkv", ".png", ".jpg"},
+                .has_quality = true,
+                .answer = [&w, is_still = w.is_still()](const FileChoice& choice) {
+                  SinkRequest request = request_for(choice);
+                  const std::size_t dot = request.target.rfind('.');
+                  const bool is_image =
+                      choice.path.ends_with(".png") || choice.path.ends_with(".jpg");
+                  if (is_image && !is_still)
+                    request.target.insert(dot, "/%05d");  // A folder of them.
+                  w.engine.start_export(std::move(request));
+                }});
+}
+
+void toggle_recording(Workspace& w) {
+  if (w.status.recording) return w.engine.stop_recording();
+  if (!w.status.source || w.is_still()) return;
+  w.dialog.ask(
+      {.title = "Record what plays",
+       .verb = "Record",
+       .stem = fmt::format("recording-{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr))),
+       .formats = {".mp4", ".webm", ".mkv"},
+       .has_quality = true,
+       .answer = [&w](const FileChoice& choice) {
+         w.engine.start_recording(request_for(choice));
+       }});
+}
+
+void skip(Workspace& w, double seconds) {
+  if (!w.can_seek() || !w.shown) return;
+  w.engine.seek(w.shown->after.time.index + std::llround(seconds * w.status.source->rate.value()));
+}
+
+void toggle_drawing(Workspace& w) {
+  w.draws_boxes = !w.draws_boxes;
+  w.selected_box.reset();
+  if (w.draws_boxes) w.tab = SideTab::boxes;
+}
+
+void delete_box(Workspace& w) {
+  BoxEdits& edits = w.status.input.edits;
+  const std::optional<std::size_t> selected = std::exchange(w.selected_box, std::nullopt);
+  if (selected.value_or(SIZE_MAX) >= edits.own.size()) return;
+  edits.own.erase(edits.own.begin() + static_cast<std::ptrdiff_t>(*selected));
+  w.engine.set_edits(edits);
+}
+
+}  // namespace
+
+namespace command {
+
+constexpr bool kControl = true, kShift = true, kRepeats = true;
+
+const Command open{"Open a file", "Ctrl+O", {'O', kControl}, ask_to_open};
+const Command save_frame{"Save this frame", "Ctrl+S", {'S', kControl}, ask_to_save_frame};
+const Command export_all{"Export every frame", "Ctrl+E", {'E', kControl}, ask_to_export};
+const Command record{"Start or stop recording", "R", {'R'}, toggle_recording};
+const Command play{
+    "Play or pause", "Space", {' '}, [](Workspace& w) { w.engine.set_playing(!w.status.playing); }};
+const Command step_back{
+    "A frame back", "←", {GLFW_KEY_LEFT}, [](Workspace& w) { w.engine.step(-1); }, kRepeats};
+const Command step_forward{
+    "A frame on", "→", {GLFW_KEY_RIGHT}, [](Workspace& w) { w.engine.step(1); }, kRepeats};
+const Command skip_back{"Five seconds back",
+                        "Shift+←",
+                        {GLFW_KEY_LEFT, false, kShift},
+                        [](Workspace& w) { skip(w, -5); },
+                        kRepeats};
+const Command skip_forward{"Five seconds on",
+                           "Shift+→",
+                           {GLFW_KEY_RIGHT, false, kShift},
+                           [](Workspace& w) { skip(w, 5); },
+                           kRepeats};
+const Command rewind{
+    "To the start", "Home", {GLFW_KEY_HOME}, [](Workspace& w) { w.engine.seek(0); }};
+const Command loop{
+    "Loop", "L", {'L'}, [](Workspace& w) { w.engine.set_looping(!w.status.looping); }};
+const Command wipe{
+    "Compare before and after", "W", {'W'}, [](Workspace& w) { w.wipe.is_on = !w.wipe.is_on; }};
+const Command fit{"Fit the window", "F", {'F'}, [](Workspace& w) { w.view.fit(); }};
+const Command actual_size{
+    "Actual pixels", "1", {'1'}, [](Workspace& w) { w.view.zoom_to(1, w.view.area().centre()); }};
+const Command zoom_in{"Zoom in",
+                      "+",
+                      {'+'},
+                      [](Workspace& w) { w.view.zoom_by_steps(1, w.view.area().centre()); },
+                      kRepeats};
+const Command zoom_out{"Zoom out",
+                       "−",
+                       {'-'},
+                       [](Workspace& w) { w.view.zoom_by_steps(-1, w.view.area().centre()); },
+                       kRepeats};
+const Command mirror{
+    "Mirror", "M", {'M'}, [](Workspace& w) { w.engine.set_mirror(!w.status.input.mirror); }};
+const Command draw_boxes{"Draw your own boxes", "B", {'B'}, toggle_drawing};
+const Command remove_box{"Delete the chosen box", "Delete", {GLFW_KEY_DELETE}, delete_box};
+const Command sidebar{"Show or hide the side panel", "Tab", {GLFW_KEY_TAB}, [](Workspace& w) {
+                        w.shows_sidebar = !w.shows_sidebar;
+                      }};
+const Command full_screen{
+    "Full screen", "F11", {GLFW_KEY_F11}, [](Workspace& w) { w.toggles_full_screen = true; }};
+const Command keys{"List the keys", "?", {'?'}, [](Workspace& w) { w.shows_keys = true; }};
+const Command quit{"Quit", "Ctrl+Q", {'Q', kControl}, [](Workspace& w) { w.quits = true; }};
+
+}  // namespace command
+
+std::span<const Command* const> all_commands() {
+  using namespace command;
+  static constexpr std::array kAll{
+      &play,       &step_back,     &step_forward, &skip_back,   &skip_forward, &command::rewind,
+      &loop,       &command::open, &save_frame,   &export_all,  &record,       &quit,
+      &wipe,       &fit,           &actual_size,  &zoom_in,     &zoom_out,     &command::mirror,
+      &draw_boxes, &remove_box,    &sidebar,      &full_screen, &keys};
+  return kAll;
+}
+
+void run_shortcut(Workspace& workspace) {
+  const Gui& gui = Gui::current();
+  const bool is_taken =
+      ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+  for (const Command* each : all_commands()) {
+    if (gui.key() != each->key || (gui.key_repeats() && !each->repeats)) continue;
+    if (!is_taken || each == &command::quit) each->run(workspace);
+  }
+}
+
+void command_button(Workspace& workspace, const Command& command, const Button& look) {
+  if (button(command.key_name.data(), look)) command.run(workspace);
+  tooltip(command.label, command.key_name);
+}
+
+std::string stem_for(const Workspace& workspace, std::string_view suffix) {
+  const std::string stem = std::filesystem::path(workspace.status.input.source.name).stem();
+  return fmt::format("{}-{}", stem.empty() || workspace.is_live() ? "picture" : stem, suffix);
+}
+
+}  // namespace filterscope

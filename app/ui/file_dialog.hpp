@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace filterscope {
+
+struct FileChoice {
+  std::string path;
+  bool overwrite = false;  // The user has agreed to replace it.
+  int quality = 75;
+};
+
+struct FileQuestion {
+  std::string title;
+  std::string verb;  // On the button.
+  // To save: the name to suggest, without an extension, and the extensions. To open, neither.
+  std::string stem;
+  std::vector<std::string> formats;
+  bool has_quality = false;
+  bool takes_folder = false;  // To open: whether the folder itself is an answer.
+  std::function<void(const FileChoice&)> answer;
+};
+
+// Asks for a file to open or to save, over the rest of the window.
+class FileDialog {
+ public:
+  void ask(FileQuestion question);
+  void start_in(const std::filesystem::path& folder) { folder_ = folder; }
+  void draw();
+
+ private:
+  struct Entry {
+    std::string name;
+    bool is_folder = false;
+  };
+
+  bool saves() const { return !question_->formats.empty(); }
+  void enter(const std::filesystem::path& folder);
+  void draw_places();
+  // These return whether the user is done choosing.
+  bool draw_entries();
+  bool draw_name();
+  void draw_format();
+  std::optional<FileChoice> settle();
+
+  std::optional<FileQuestion> question_;
+  bool is_opening_ = false;
+  bool wants_keyboard_ = false;
+  std::filesystem::path folder_;
+  std::vector<Entry> entries_;
+  std::string name_;
+  std::string problem_;
+  std::string would_replace_;  // The path that the user was warned about.
+  int quality_ = FileChoice{}.quality;
+};
+
+}  // namespace filterscope

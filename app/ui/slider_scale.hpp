@@ -1,0 +1,13 @@
+// How a number is laid out along a slider, whose positions run from 0 to 1.
+#pragma once
+
+#include "core/param.hpp"
+
+namespace filterscope {
+
+double slider_position(const Number& number, double value);
+
+// A value within the range, with no more digits than a hand can aim at.
+double slider_value(const Number& number, double position);
+
+}  // namespace filterscope
