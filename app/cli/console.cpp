@@ -1,0 +1,87 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace filterscope {
+namespace {
+
+// If standard error fails, there is nowhere left to say so.
+void to_stderr(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+int terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  }
+}
+
+Console::Console() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+Console::~Console() {
+  erase_bar();
+}
+
+void Console::say(std::string_view message) {
+  std::string line(message);
+  std::ranges::replace_if(
+      line, [](unsigned char character) { return std::iscntrl(character) != 0; }, '?');
+  const std::scoped_lock lock(mutex_);
+  erase_bar();
+  to_stderr(fmt::format("filterscope: {}\n", line));
+}
+
+void Console::show(const OutputProgress& progress) {
+  constexpr double kSecondsBetweenDraws = 0.1;
+  if (!is_terminal_) return;
+  const std::scoped_lock lock(mutex_);
+  if (bar_drawn_at_ && progress.seconds - *bar_drawn_at_ < kSecondsBetweenDraws) return;
+  bar_drawn_at_ = progress.seconds;
+  // A line that reached the last column would wrap, and could not be drawn over.
+  to_stderr(fmt::format("\r{}\x1b[K", progress_line(progress, terminal_columns() - 1)));
+}
+
+void Console::erase_bar() {
+  if (bar_drawn_at_) to_stderr("\r\x1b[K");
+  bar_drawn_at_.reset();
+}
+
+std::string progress_line(const OutputProgress& progress, int columns) {
+  const auto done = static_cast<double>(progress.frames);
+  const double fps = progress.seconds > 0 ? done / progress.seconds : 0;
+  // A container's count may be an estimate that the frames outrun.
+  if (!progress.total || *progress.total < progress.frames || fps == 0) {
+    return fmt::format("{} frames  {:.1f} fps  {}", progress.frames, fps,
+                       clock_text(progress.seconds))
+        .substr(0, columns);
+  }
+
+  const auto total = static_cast<double>(*progress.total);
+  const std::string figures =
+      fmt::format("{:3}%  {}/{} frames  {:.1f} fps  {} left", static_cast<int>(100 * done / total),
+                  progress.frames, *progress.total, fps, clock_text((total - done) / fps));
+  constexpr int kBarWidth = 24;
+  if (std::ssize(figures) + kBarWidth + 3 > columns) return figures.substr(0, columns);
+  const std::string filled(static_cast<std::size_t>(kBarWidth * done / total), '#');
+  return fmt::format("[{:-<{}}] {}", filled, kBarWidth, figures);
+}
+
+}  // namespace filterscope

@@ -1,0 +1,51 @@
+#include "cli/interrupt.hpp"
+
+#include <semaphore.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+#include <system_error>
+
+namespace filterscope {
+namespace {
+
+// A handler may post a semaphore and do little else, so a thread takes it from there.
+sem_t signalled;
+
+void handle_interruptions(void (*handler)(int)) {
+  std::signal(SIGINT, handler);
+  std::signal(SIGTERM, handler);
+}
+
+}  // namespace
+
+Interrupt::Interrupt() {
+  if (sem_init(&signalled, 0, 0) != 0) throw std::system_error(errno, std::generic_category());
+  watcher_ = std::jthread([this](const std::stop_token& done) { watch(done); });
+  handle_interruptions([](int) { sem_post(&signalled); });
+}
+
+Interrupt::~Interrupt() {
+  watcher_.request_stop();
+  sem_post(&signalled);
+}
+
+void Interrupt::watch(const std::stop_token& done) {
+  while (sem_wait(&signalled) != 0 && errno == EINTR) continue;
+  requested_.request_stop();
+
+  // timeout(1) sends its signal twice in a row, which is no sign of impatience.
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, done, std::chrono::seconds(1), [] { return false; });
+  if (!done.stop_requested()) handle_interruptions(SIG_DFL);
+}
+
+void survive_failed_writes() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+}  // namespace filterscope

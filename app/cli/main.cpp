@@ -1,0 +1,56 @@
+#include <exception>
+#include <new>
+
+#include "cli/console.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/options.hpp"
+#include "cli/reports.hpp"
+#include "cli/run.hpp"
+#include "core/error.hpp"
+
+namespace filterscope {
+namespace {
+
+enum ExitStatus : int { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
+
+void perform(const Options& options, Console& console) {
+  switch (options.task) {
+    case Task::filter:
+      return run_filters(options, console);
+    case Task::info:
+      return print(info_report(choose_backend(options.backend)));
+    case Task::list_filters:
+      return print(filters_report());
+    case Task::list_cameras:
+      return print(cameras_report(list_cameras()));
+  }
+}
+
+ExitStatus run_program(int argc, const char* const* argv) {
+  survive_failed_writes();
+  Console console;
+  try {
+    const std::variant<Options, Reply> call = parse_options(argc, argv);
+    if (const auto* reply = std::get_if<Reply>(&call)) {
+      print(reply->text);
+    } else {
+      perform(std::get<Options>(call), console);
+    }
+    return kSuccess;
+  } catch (const UsageError& error) {
+    console.say(error.what());
+    return kWrongCall;
+  } catch (const std::bad_alloc&) {
+    console.say("out of memory; close other programs, or use a smaller picture");
+  } catch (const std::exception& error) {
+    console.say(error.what());
+  }
+  return kFailure;
+}
+
+}  // namespace
+}  // namespace filterscope
+
+int main(int argc, char** argv) {
+  return filterscope::run_program(argc, argv);
+}

@@ -1,0 +1,227 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <functional>
+#include <vector>
+
+#include "core/error.hpp"
+#include "media/camera.hpp"
+
+namespace filterscope {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  filterscope                                        the demo, in a window
+  filterscope camera -f nlm -o /dev/video10          a denoised virtual camera
+  filterscope in.mp4 -f nlm:search=10:patch=3 -f blur:radius=6 -o out.mp4
+  filterscope in.mp4 --detect faces -f blur:radius=60:region=boxes -o hidden.mp4
+
+Exit status: 0 for success, 1 for a failure, 2 for a wrong call.)";
+
+// Declares options under a heading of --help. Numbers and choices are read as a stage's are.
+class Section {
+ public:
+  Section(CLI::App& app, std::string heading) : app_(app), heading_(std::move(heading)) {}
+
+  void flag(const std::string& names, const std::string& help, std::function<void()> take) {
+    app_.add_flag_callback(names, std::move(take), help)->group(heading_);
+  }
+
+  CLI::Option* value(const std::string& names, const std::string& form, const std::string& help,
+                     const std::function<void(const std::string&)>& take) {
+    const CLI::callback_t take_each = [=](const CLI::results_t& texts) {
+      for (const std::string& text : texts) {
+        if (text.empty()) {
+          throw UsageError(fmt::format("{} is empty; give {}", long_name(names), form));
+        }
+        take(text);
+      }
+      return true;
+    };
+    return app_.add_option(names, take_each, help)->type_name(form)->group(heading_);
+  }
+
+  void text(const std::string& names, const std::string& form, const std::string& help,
+            std::string& result) {
+    value(names, form, help, [&result](const std::string& given) { result = given; });
+  }
+
+  template <typename Integer>
+  void whole(const std::string& names, const std::string& form, const std::string& help,
+             Number range, std::optional<Integer>& result) {
+    range.whole = true;
+    const Param param{.key = long_name(names), .kind = range};
+    value(names, form, help, [param, &result](const std::string& given) {
+      result = static_cast<Integer>(std::get<double>(param.parse(given)));
+    });
+  }
+
+  template <typename Meaning>
+  void choice(const std::string& names, const std::string& help,
+              const std::vector<std::pair<std::string, Meaning>>& meanings, Meaning& result) {
+    Choice words;
+    for (const auto& meaning : meanings) words.options.push_back(meaning.first);
+    const Param param{.key = long_name(names), .kind = words};
+    value(names, CLI::detail::join(words.options, "|"), help,
+          [param, meanings, &result](const std::string& given) {
+            param.parse(given);
+            for (const auto& [word, meaning] : meanings) {
+              if (word == given) result = meaning;
+            }
+          });
+  }
+
+ private:
+  static std::string long_name(const std::string& names) {
+    return names.substr(names.find(',') + 1);
+  }
+
+  CLI::App& app_;
+  std::string heading_;
+};
+
+void declare_input(Section section, Input& input) {
+  section.text("SOURCE", "",
+               "An image, a video, a folder of images, camera, /dev/videoN, a stream URL, - for "
+               "standard input, or demo (the default)",
+               input.source.name);
+  section.value(
+      "--camera-mode", "WxH[@FPS][:FORMAT]", "Choose the camera's mode",
+      [&](const std::string& text) { input.source.camera_mode = parse_camera_mode(text); });
+  section.flag("--mirror", "Flip left and right", [&] { input.mirror = true; });
+}
+
+void declare_boxes(Section section, Options& options, std::optional<int>& offset) {
+  Input& input = options.input;
+  section.text("--boxes", "FROM",
+               "Read detections from a file, a folder, a URL or -: darknet, YOLO, MOT or COCO",
+               input.boxes.from);
+  section.value("--names", "FILE", "Class names, one on each line",
+                [&](const std::string& path) { input.boxes.names = input.detection.names = path; });
+  section.whole("--box-offset", "N", "Show the boxes that were read N frames later",
+                {.min = -999'999'999, .max = 999'999'999}, offset);
+  section.text("--detect", "motion|faces|MODEL",
+               "Find boxes; a model is a darknet .cfg or an .onnx", input.detection.detector);
+  section.flag("--track", "Track boxes that were read; detected ones are tracked anyway",
+               [&] { input.detection.track = true; });
+  section
+      .value("--detect-option", "KEY=VALUE", "Tune the detector or the tracker; see --list-filters",
+             [&](const std::string& text) { input.detection.assign(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  section.text("--save-boxes", "FILE", "Write the boxes as darknet's JSON, or as MOT for .txt",
+               options.save_boxes);
+}
+
+void declare_filters(Section section, Options& options, std::vector<std::string>& stages) {
+  section
+      .value("-f,--filter", "NAME[:KEY=VALUE]...", "Add a stage; repeat it, in order",
+             [&](const std::string& text) { stages.push_back(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  section.choice("--backend", "Where the filters run",
+                 {{"auto", std::nullopt}, {"cuda", BackendKind::cuda}, {"cpu", BackendKind::cpu}},
+                 options.backend);
+}
+
+void declare_output(Section section, Options& options) {
+  section.text("-o,--output", "TARGET",
+               "Write every frame, with no window: a video, an image, out/%04d.png, /dev/videoN, "
+               "- for Y4M, or null",
+               options.output);
+  section.flag("-y,--overwrite", "Allow replacing a file", [&] { options.overwrite = true; });
+  section.whole("--quality", "0..100", "Quality of a lossy output", {.max = 100}, options.quality);
+  section.whole("--frames", "N", "Stop after N frames", {.min = 1, .max = 999'999'999},
+                options.frames);
+  section.text("--stats", "FILE", "Write counts and times as JSON at exit; - for standard output",
+               options.stats);
+}
+
+void declare_window(Section section, Options& options) {
+  section.flag("--window", "Show the window as well as writing", [&] { options.window = true; });
+  section.choice(
+      "--interop", "Whether CUDA writes straight to the window's framebuffer",
+      {{"auto", InteropWish::automatic}, {"on", InteropWish::on}, {"off", InteropWish::off}},
+      options.interop);
+  section.text("--screenshot", "FILE", "Save the whole window when it closes", options.screenshot);
+}
+
+void declare_reports(Section section, Task& task) {
+  const auto report = [&](const std::string& name, const std::string& help, Task chosen) {
+    section.flag(name, help, [&task, chosen] {
+      if (task != Task::filter) throw UsageError("two reports are asked for; ask for one");
+      task = chosen;
+    });
+  };
+  report("--info", "Describe this build and the back end that it would use", Task::info);
+  report("--list-filters", "List the stages and their keys", Task::list_filters);
+  report("--list-cameras", "List the cameras and their modes", Task::list_cameras);
+}
+
+void refuse_contradictions(const Options& options) {
+  const auto refuse = [](bool is_wrong, const char* message) {
+    if (is_wrong) throw UsageError(message);
+  };
+  refuse(!options.window && !options.screenshot.empty(),
+         "--screenshot needs the window, which -o hides; add --window");
+  refuse(!options.window && options.interop == InteropWish::on,
+         "--interop on needs the window, which -o hides; add --window");
+  refuse(options.quality && options.output.empty(), "--quality is that of an output; add -o");
+  refuse(options.input.source.camera_mode && !is_camera(options.input),
+         "--camera-mode needs a camera; give camera or /dev/videoN as the source");
+  refuse(options.input.boxes.from == "-" && options.input.source.name == "-",
+         "the source and --boxes are both standard input; read one from a file");
+  refuse((options.output == "-") + (options.stats == "-") + (options.save_boxes == "-") > 1,
+         "two of -o, --stats and --save-boxes are standard output; write one to a file");
+  const bool reads = !options.input.boxes.from.empty();
+  refuse(reads && !options.input.detection.detector.empty(),
+         "--boxes and --detect both give the boxes; keep one");
+  refuse(!reads && options.input.boxes.offset != 0,
+         "--box-offset shifts boxes that were read; add --boxes");
+}
+
+std::vector<std::string> default_stages(const Options& options) {
+  if (options.output.empty()) return {"nlm", "blur", "boxes"};
+  if (options.asks_for_boxes()) return {"boxes"};
+  return {};
+}
+
+}  // namespace
+
+std::variant<Options, Reply> parse_options(int argc, const char* const* argv) {
+  Options options;
+  std::vector<std::string> stages;
+  std::optional<int> box_offset;
+
+  CLI::App app("Blurs, denoises and draws detections on images, video and cameras, as they play.",
+               "filterscope");
+  app.footer(kExamples);
+  app.get_formatter()->column_width(36);
+  declare_input({app, "Input"}, options.input);
+  declare_filters({app, "Filters"}, options, stages);
+  declare_boxes({app, "Boxes"}, options, box_offset);
+  declare_output({app, "Output"}, options);
+  declare_window({app, "Window"}, options);
+  declare_reports({app, "Reports"}, options.task);
+  app.set_version_flag("--version", "filterscope " FILTERSCOPE_VERSION, "Print the version")
+      ->group("Reports");
+  app.set_help_flag("-h,--help", "Print this help")->group("Reports");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return Reply{app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return Reply{fmt::format("{}\n", version.what())};
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}; see filterscope --help", error.what()));
+  }
+
+  options.window = options.window || options.output.empty();
+  options.input.boxes.offset = box_offset.value_or(0);
+  refuse_contradictions(options);
+  options.pipeline = parse_pipeline(stages.empty() ? default_stages(options) : stages);
+  return options;
+}
+
+}  // namespace filterscope

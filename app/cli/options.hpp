@@ -1,0 +1,52 @@
+// The command line's words, read and checked.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "ui/viewer.hpp"
+
+namespace filterscope {
+
+enum class Task : std::uint8_t { filter, info, list_filters, list_cameras };
+
+struct Options {
+  Task task = Task::filter;
+
+  Input input;
+  Pipeline pipeline;  // With the default stages, if none were given.
+  std::optional<BackendKind> backend;
+  std::optional<std::int64_t> frames;
+
+  std::string output;
+  std::optional<int> quality;
+  bool overwrite = false;
+  std::string stats;
+  std::string save_boxes;
+
+  bool window = false;  // Asked for, or implied by the lack of an output.
+  InteropWish interop = InteropWish::automatic;
+  std::string screenshot;
+
+  bool asks_for_boxes() const {
+    return !input.boxes.from.empty() || !input.detection.detector.empty();
+  }
+
+  // A run that a script may depend on neither loads nor saves the window's state.
+  bool is_scripted() const {
+    return !output.empty() || frames || !stats.empty() || !screenshot.empty() ||
+           !save_boxes.empty();
+  }
+};
+
+// What --help or --version prints.
+struct Reply {
+  std::string text;
+};
+
+// Throws UsageError.
+std::variant<Options, Reply> parse_options(int argc, const char* const* argv);
+
+}  // namespace filterscope

@@ -1,0 +1,79 @@
+#include "cli/reports.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "core/limits.hpp"
+#include "filters/registry.hpp"
+
+namespace filterscope {
+namespace {
+
+const char* name_of(std::optional<PresentPath> present) {
+  if (!present) return "none";
+  return *present == PresentPath::interop ? "interop" : "host";
+}
+
+}  // namespace
+
+std::string info_report(const BackendChoice& choice) {
+  std::string report;
+  const auto add = [&](std::string_view label, std::string_view value) {
+    report += fmt::format("{:<14}{}\n", label, value);
+  };
+  add("filterscope", FILTERSCOPE_VERSION);
+  add("built for", FILTERSCOPE_WITH_CUDA ? "cuda, cpu" : "cpu");
+  add("backend", name_of(choice.backend->kind()));
+  add("device", choice.backend->device_name());
+  if (!choice.why_not_cuda.empty()) add("no CUDA", choice.why_not_cuda);
+  add("limits", fmt::format("{} pixels a side, {} megapixels, {} stages", kMaxFrameSide,
+                            kMaxFramePixels / 1'000'000, kMaxStages));
+  return report;
+}
+
+std::string filters_report() {
+  std::string report;
+  const auto add = [&](std::string_view name, std::string_view summary,
+                       std::span<const Param> params) {
+    report += fmt::format("{}{}: {}\n", report.empty() ? "" : "\n", name, summary);
+    for (const Param& param : params) {
+      report += fmt::format("  {:<16}{} [{}]\n  {:<16}{}\n", param.key, param.allowed(),
+                            to_text(param.initial()), "", param.help);
+    }
+  };
+  for (const StageType& type : stage_types()) add(type.name, type.summary, type.params({}));
+  add("Every stage", "These confine it; only blur and pixelate take the last.",
+      region_params(find_stage_type("blur"), {}));
+  add("--detect-option", "These tune the detectors and the tracker.", detection_params());
+  return report;
+}
+
+std::string cameras_report(std::span<const Camera> cameras) {
+  if (cameras.empty()) return "no camera is connected\n";
+  std::string report;
+  for (const Camera& camera : cameras) {
+    report += fmt::format("{}  {}\n", camera.path, camera.name);
+    if (!camera.problem.empty()) report += fmt::format("  {}\n", camera.problem);
+    const std::optional<CameraMode> best = choose_camera_mode(camera.modes, std::nullopt);
+    for (const CameraMode& mode : camera.modes) {
+      report += fmt::format("  {}{}\n", to_text(mode), mode == best ? "  (default)" : "");
+    }
+  }
+  return report;
+}
+
+std::string stats_report(BackendKind backend, std::optional<PresentPath> present,
+                         const RunStats& stats) {
+  using Json = nlohmann::ordered_json;
+  Json stages = Json::array();
+  for (const RunStats::Stage& stage : stats.stages) {
+    stages.push_back({{"name", stage.name}, {"median_ms", stage.median_ms}});
+  }
+  const Json report{
+      {"version", 1},           {"backend", name_of(backend)}, {"present", name_of(present)},
+      {"frames", stats.frames}, {"dropped", stats.dropped},    {"fps", stats.fps},
+      {"stages", stages}};
+  return report.dump(2) + "\n";
+}
+
+}  // namespace filterscope

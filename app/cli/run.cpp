@@ -1,0 +1,117 @@
+#include "cli/run.hpp"
+
+#include <algorithm>
+
+#include "cli/interrupt.hpp"
+#include "cli/reports.hpp"
+#include "cli/side_files.hpp"
+#include "core/error.hpp"
+#include "detect/detector.hpp"
+#include "engine/export.hpp"
+#include "engine/intake.hpp"
+
+namespace filterscope {
+namespace {
+
+class Run {
+ public:
+  Run(const Options& options, Console& console)
+      : options_(options),
+        console_(console),
+        choice_(choose_backend(options.backend)),
+        input_(options.input) {
+    input_.source = suited_to(*choice_.backend, input_.source);
+    input_.source.with_sound = !options.output.empty() && options.output != "null";
+  }
+
+  void without_window() {
+    const std::unique_ptr<Source> source = open_input();
+    ExportJob job{.input = input_,
+                  .boxes = open_boxes(input_, source->info()),
+                  .pipeline = options_.pipeline,
+                  .save_boxes = options_.save_boxes,
+                  .output = output(),
+                  .progress = [&](const OutputProgress& progress) { console_.show(progress); }};
+    const ExportResult result =
+        run_export(*choice_.backend, *source, std::move(job), interrupt_.token());
+    write_stats(std::nullopt, result.stats);
+    if (!result.whole) throw Error(cut_short(options_.output));
+  }
+
+  void in_window() {
+    // Someone at the window can plug a camera in, or quit the program that holds it.
+    const bool awaits_camera = is_camera(input_) && !options_.is_scripted();
+    ViewerOptions viewer{.input = input_,
+                         .source = awaits_camera ? nullptr : open_input(),
+                         .pipeline = options_.pipeline,
+                         .writes = {.boxes = options_.save_boxes, .overwrite = options_.overwrite},
+                         .interop = options_.interop,
+                         .frames = options_.frames,
+                         .screenshot = options_.screenshot,
+                         .remember = !options_.is_scripted(),
+                         .report = say(),
+                         .stop = interrupt_.token()};
+    if (!options_.output.empty()) viewer.writes.output = output();
+    // A trial, so that a bad model is a failure and not a window without boxes.
+    if (!input_.detection.detector.empty()) {
+      open_detector(input_.detection, *choice_.backend, say(), interrupt_.token());
+    }
+    const ViewerResult result = run_viewer(choice_, std::move(viewer));
+    write_stats(result.present, result.stats);
+  }
+
+ private:
+  std::unique_ptr<Source> open_input() const {
+    try {
+      return open_source(input_.source, interrupt_.token());
+    } catch (const Error&) {
+      if (!interrupt_.token().stop_requested()) throw;
+      throw Error("interrupted while opening " + input_.source.name);
+    }
+  }
+
+  SinkRequest output() const {
+    return {.target = options_.output,
+            .overwrite = options_.overwrite,
+            .quality = options_.quality,
+            .frame_limit = options_.frames,
+            .note = say()};
+  }
+
+  Note say() const {
+    return [this](const std::string& text) { console_.say(text); };
+  }
+
+  void write_stats(std::optional<PresentPath> present, const RunStats& stats) const {
+    if (options_.stats.empty()) return;
+    write_side_file(options_.stats, stats_report(choice_.backend->kind(), present, stats));
+  }
+
+  const Options& options_;
+  Console& console_;
+  Interrupt interrupt_;
+  BackendChoice choice_;
+  Input input_;
+};
+
+bool draws_boxes(const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline,
+                             [](const StageConfig& stage) { return stage.type().name == "boxes"; });
+}
+
+}  // namespace
+
+void run_filters(const Options& options, Console& console) {
+  check_side_files(options);
+  const bool has_boxes = options.asks_for_boxes() || options.input.source.name == "demo";
+  if (options.asks_for_boxes() && options.save_boxes.empty() && !draws_boxes(options.pipeline) &&
+      !has_regions(options.pipeline)) {
+    console.say("no stage uses the boxes; add -f boxes, or region=boxes to a stage");
+  } else if (!has_boxes && !options.window && has_regions(options.pipeline)) {
+    console.say("a stage has a region, but there are no boxes; add --boxes or --detect");
+  }
+  Run run(options, console);
+  options.window ? run.in_window() : run.without_window();
+}
+
+}  // namespace filterscope

@@ -1,0 +1,18 @@
+// The files that a run writes at its end, beside the output: --stats, --screenshot, --save-boxes.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cli/options.hpp"
+
+namespace filterscope {
+
+// Finds out before a run what would stop them from being written after it, and that no two options
+// name one file. Throws UsageError or Error.
+void check_side_files(const Options& options);
+
+// Replaces a file only once the new one is whole; `-` is standard output. Throws Error.
+void write_side_file(const std::string& path, std::string_view text);
+
+}  // namespace filterscope
