@@ -15,7 +15,5 @@ function(filterscope_test name)
 endfunction()
 
 foreach(folder core kernels backend filters media detect engine ui cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -1,6 +1,7 @@
 filterscope_sources(sources)
 add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC
-  filterscope_backend filterscope_reference GTest::gtest GTest::gmock fmt::fmt)
+  filterscope_backend filterscope_reference GTest::gtest GTest::gmock fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(files.cpp PROPERTIES
   COMPILE_DEFINITIONS FILTERSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,0 +1,2 @@
+filterscope_test(cli filterscope_cli)
+add_dependencies(test-cli filterscope)

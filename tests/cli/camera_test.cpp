@@ -1,0 +1,92 @@
+// These take over their devices, so they run only where they are told which:
+//   FILTERSCOPE_TEST_CAMERA    a camera of Linux's `vivid` driver, which can be unplugged at will
+//   FILTERSCOPE_TEST_LOOPBACK  a v4l2loopback device
+#include <csignal>
+#include <cstdlib>
+
+#include "tests/support/probe.hpp"
+#include "tests/support/program.hpp"
+
+namespace filterscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+class RealCamera : public testing::Test, public Workplace {
+ protected:
+  void SetUp() override {
+    const char* const camera = std::getenv("FILTERSCOPE_TEST_CAMERA");
+    const char* const loopback = std::getenv("FILTERSCOPE_TEST_LOOPBACK");
+    if (camera == nullptr || loopback == nullptr) {
+      GTEST_SKIP() << "FILTERSCOPE_TEST_CAMERA and FILTERSCOPE_TEST_LOOPBACK name no devices";
+    }
+    camera_ = camera;
+    loopback_ = loopback;
+    common_arguments_ = {camera_, "--camera-mode", "320x180@10"};
+  }
+
+  std::ptrdiff_t pictures() const {
+    return std::distance(std::filesystem::directory_iterator(path(".")), {});
+  }
+
+  std::string camera_;
+  std::string loopback_;
+};
+
+TEST_F(RealCamera, IsListedWithItsModes) {
+  const std::string list = filterscope({"--list-cameras"}).out;
+  EXPECT_THAT(list, testing::AllOf(HasSubstr(camera_), HasSubstr("320x180@10:yuyv")));
+}
+
+TEST_F(RealCamera, RunsThroughNlmIntoTheVirtualCameraAndIsReadBack) {
+  Process process(
+      command({"-f", "nlm:search=1", "-f", "gray", "-o", loopback_, "--stats", "stats.json"}));
+  ASSERT_TRUE(eventually(
+      [&] {
+        return run({{"ffmpeg", "-v", "error", "-f", "v4l2", "-i", loopback_, "-frames:v", "1", "-y",
+                     path("back.png")}})
+                   .status == 0;
+      },
+      std::chrono::seconds(240)))
+      << process.err_so_far();
+  process.signal(SIGINT);
+  ASSERT_TRUE(succeeds(process.wait()));
+  EXPECT_THAT(stats().stages, testing::ElementsAre("nlm", "gray"));
+
+  // The driver shows colour bars, from white to black.
+  const std::string rgba = decoded_rgba(path("back.png"));
+  ASSERT_EQ(rgba.size(), 320U * 180 * 4);
+  const auto level = [&](int x, int channel) {
+    return static_cast<unsigned char>(rgba[(160 * 320 + x) * 4 + channel]);
+  };
+  for (int x = 20; x < 320; x += 40) EXPECT_NEAR(level(x, 0), level(x, 2), 2) << x;
+  EXPECT_GT(level(20, 1), level(300, 1) + 100);
+}
+
+TEST_F(RealCamera, SurvivesAnUnplug) {
+  Process process(command({"-o", "%d.jpg"}));
+  ASSERT_TRUE(eventually([&] { return pictures() > 2; })) << process.err_so_far();
+  run({{"v4l2-ctl", "-d", camera_, "-c", "disconnect=1"}});
+  ASSERT_TRUE(
+      eventually([&] { return process.err_so_far().find("isconnected") != std::string::npos; }));
+
+  const std::ptrdiff_t before = pictures();
+  EXPECT_TRUE(eventually([&] { return pictures() > before + 10; })) << process.err_so_far();
+  process.signal(SIGINT);
+  EXPECT_TRUE(succeeds(process.wait()));
+}
+
+TEST_F(RealCamera, DropsFramesForASlowFilterAndRecordsAtTrueSpeed) {
+  ASSERT_TRUE(succeeds(filterscope({"-f", "nlm:search=12", "-f", "nlm:search=12", "--backend=cpu",
+                                    "--frames=3", "-o", "out.mkv", "--stats=stats.json"})));
+  const Stats result = stats();
+  const double filter_seconds = (result.median_ms[0] + result.median_ms[1]) / 1000;
+  if (filter_seconds < 0.3) GTEST_SKIP() << "the filter is not slow on this machine";
+  EXPECT_GT(result.dropped, 0);
+  const std::vector<double> times = frame_times(path("out.mkv"));
+  ASSERT_EQ(times.size(), 3U);
+  EXPECT_GT(times[2], filter_seconds);
+}
+
+}  // namespace
+}  // namespace filterscope::test

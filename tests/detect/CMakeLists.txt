@@ -1,0 +1,1 @@
+filterscope_test(detect filterscope_detect)

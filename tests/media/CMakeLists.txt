@@ -1,0 +1,1 @@
+filterscope_test(media filterscope_media)

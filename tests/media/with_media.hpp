@@ -1,0 +1,66 @@
+#pragma once
+
+#include "media/source.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/probe.hpp"
+#include "tests/support/program.hpp"
+
+namespace filterscope::test {
+
+struct Played {
+  std::vector<Frame> frames;  // On the host.
+  std::vector<std::string> hiccups;
+  SoundPackets sound;
+};
+
+// Reads sources as the engine does, so that on CUDA large videos come through NVDEC.
+class WithMedia : public OnBackend, public Workplace {
+ protected:
+  std::unique_ptr<Source> open(const std::string& name, bool with_sound = false) {
+    return open_source({.name = name.find("://") == std::string::npos ? path(name) : name,
+                        .device_frames = GetParam() == BackendKind::cuda,
+                        .with_sound = with_sound});
+  }
+
+  Played play(Source& source, std::size_t most_frames = SIZE_MAX) {
+    Played played;
+    const auto keep = [&](const SoundPackets& sound) {
+      played.sound.insert(played.sound.end(), sound.begin(), sound.end());
+    };
+    while (played.frames.size() < most_frames && played.hiccups.size() < 20) {
+      const SourceRead read = source.read({});
+      if (const auto* hiccup = std::get_if<SourceHiccup>(&read)) {
+        played.hiccups.push_back(hiccup->message);
+      } else if (const auto* frame = std::get_if<SourceFrame>(&read)) {
+        played.frames.push_back(converted(*frame));
+        keep(frame->sound);
+      } else {
+        keep(std::get<SourceEnd>(read).sound);
+        break;
+      }
+    }
+    return played;
+  }
+
+  Played play(const std::string& name) { return play(*open(name)); }
+  Image first_picture(const std::string& name) {
+    return from_backend(play(*open(name), 1).frames.at(0).image);
+  }
+
+  static testing::AssertionResult is_near(Rgba actual, Rgba expected, int levels) {
+    return within(levels, reference::flat_picture({1, 1}, actual),
+                  reference::flat_picture({1, 1}, expected));
+  }
+
+ private:
+  Frame converted(const SourceFrame& frame) {
+    const auto* rgba = std::get_if<RgbaPlane>(&frame.planes);
+    const auto image =
+        backend().acquire(rgba ? rgba->pixels.size() : std::get<YuvPlanes>(frame.planes).size);
+    std::visit([&](const auto& planes) { queue().ingest(planes, image->view()); }, frame.planes);
+    return {std::make_shared<Image>(from_backend(image)), rgba ? rgba->alpha : Alpha::opaque,
+            frame.time};
+  }
+};
+
+}  // namespace filterscope::test

@@ -1,0 +1,61 @@
+#include "ui/presenter.hpp"
+
+#include <cstdlib>
+
+#include "tests/support/errors.hpp"
+#include "tests/support/on_backend.hpp"
+#include "tests/ui/desktop.hpp"
+#include "ui/window.hpp"
+
+namespace filterscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::unique_ptr<SharedTexture> refuse(unsigned /*texture*/) {
+  throw Error("error 999");
+}
+
+class Presenting : public OnBackend {
+ protected:
+  void SetUp() override {
+    OnBackend::SetUp();
+    // A process can lose its X server only once, so one serves all these tests.
+    static const Desktop desktop;
+    setenv("DISPLAY", desktop.name().c_str(), 1);
+    unsetenv("WAYLAND_DISPLAY");
+    if (!IsSkipped()) window_.emplace(Size{64, 64}, Window::Visibility::hidden);
+  }
+
+  void expect_exact_pixels(Presenter& presenter) {
+    Picture picture;
+    for (const Size size : {Size{67, 41}, {67, 41}, {1, 1}, {640, 3}}) {
+      const Image image = reference::with_alpha(reference::random_picture(size, ++seed_), 1);
+      presenter.present(to_backend(image), picture);
+      EXPECT_TRUE(within(0, picture.framebuffer().download(), image));
+    }
+  }
+
+  std::optional<Window> window_;
+  unsigned seed_ = 0;
+};
+
+TEST_P(Presenting, TheBestPathGivesTheExactPixelsThroughChangesOfSize) {
+  Presenter presenter(backend(), InteropWish::automatic);
+  expect_exact_pixels(presenter);
+  EXPECT_EQ(presenter.path() == PresentPath::interop, presenter.why_host().empty());
+}
+
+TEST_P(Presenting, AFailedRegistrationFallsBackAndSaysWhyUnlessInteropWasDemanded) {
+  Presenter presenter(backend(), InteropWish::automatic, refuse);
+  expect_exact_pixels(presenter);
+  EXPECT_EQ(presenter.path(), PresentPath::host);
+  EXPECT_THAT(presenter.why_host(), HasSubstr("999"));
+  EXPECT_THAT(error_of([&] { Presenter(backend(), InteropWish::on, refuse).path(); }),
+              HasSubstr("999"));
+}
+
+ON_EACH_BACKEND(Presenting);
+
+}  // namespace
+}  // namespace filterscope::test
