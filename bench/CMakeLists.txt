@@ -6,7 +6,7 @@ endif()
 filterscope_sources(sources)
 add_executable(filterscope-bench ${sources})
 target_link_libraries(filterscope-bench PRIVATE
-  filterscope_filters filterscope_reference benchmark::benchmark fmt::fmt)
+  filterscope_ui filterscope_reference benchmark::benchmark fmt::fmt)
 
 # Times against the peer `name` if its header and all of its libraries are installed.
 function(filterscope_peer name header)

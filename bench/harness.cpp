@@ -68,23 +68,6 @@ class Frames {
   std::size_t next_ = -1;
 };
 
-Backend& shared_backend(BackendKind kind) {
-  static std::map<BackendKind, std::unique_ptr<Backend>> backends;
-  if (!backends[kind]) backends[kind] = choose_backend(kind).backend;
-  return *backends[kind];
-}
-
-std::string verdict(const Target& target, double milliseconds, double ratio) {
-  if (target.milliseconds) {
-    return fmt::format("target {} ms {}", *target.milliseconds,
-                       milliseconds <= *target.milliseconds ? "met" : "MISSED");
-  }
-  if (target.ratio) {
-    return fmt::format("target {}x {}", *target.ratio, ratio >= *target.ratio ? "met" : "MISSED");
-  }
-  return "";
-}
-
 void run_row(benchmark::State& state, const Row& row) {
   Backend& backend = shared_backend(row.backend);
   const auto queue = backend.make_queue();
@@ -118,6 +101,23 @@ void run_row(benchmark::State& state, const Row& row) {
 }
 
 }  // namespace
+
+Backend& shared_backend(BackendKind kind) {
+  static std::map<BackendKind, std::unique_ptr<Backend>> backends;
+  if (!backends[kind]) backends[kind] = choose_backend(kind).backend;
+  return *backends[kind];
+}
+
+std::string verdict(const Target& target, double milliseconds, double ratio) {
+  if (target.milliseconds) {
+    return fmt::format("target {} ms {}", *target.milliseconds,
+                       milliseconds <= *target.milliseconds ? "met" : "MISSED");
+  }
+  if (target.ratio) {
+    return fmt::format("target {}x {}", *target.ratio, ratio >= *target.ratio ? "met" : "MISSED");
+  }
+  return "";
+}
 
 void add_row(Row row) {
   const std::string name = fmt::format("{}/{}", name_of(row.backend), row.name);

@@ -50,6 +50,11 @@ struct Row {
 
 void add_row(Row row);
 
+// One for all rows. Throws Error if there is none of this kind.
+Backend& shared_backend(BackendKind kind);
+// Says whether a row met its target.
+std::string verdict(const Target& target, double milliseconds, double ratio);
+
 // Our kernel and its check against the float64 definition, with no peer yet.
 Trial blur_trial(Queue& queue, const BlurParams& params);
 Trial nlm_trial(Queue& queue, const NlmParams& params);

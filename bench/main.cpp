@@ -13,8 +13,14 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("gpu",
                               has_gpu ? best.backend->device_name() : "none: " + best.why_not_cuda);
 #if FILTERSCOPE_WITH_CUDA
-  if (has_gpu) bench::add_cuda_rows();
+  if (has_gpu) {
+    bench::add_cuda_rows();
+    bench::add_box_rows(BackendKind::cuda);
+    bench::add_present_rows();
+  }
 #endif
+  bench::add_cpu_rows();
+  bench::add_box_rows(BackendKind::cpu);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

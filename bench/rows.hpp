@@ -1,7 +1,12 @@
 #pragma once
 
+#include "backend/backend.hpp"
+
 namespace filterscope::bench {
 
+void add_cpu_rows();
 void add_cuda_rows();
+void add_box_rows(BackendKind backend);
+void add_present_rows();
 
 }  // namespace filterscope::bench

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/harness.hpp"
+#include "kernels/boxes.hpp"
 
 namespace filterscope::bench {
 
@@ -13,5 +14,6 @@ std::vector<Peer> npp_blurs(CudaContext& context, Size size, const BlurParams& p
 // The kernels that one writes first: a thread for each pixel, and a loop over all that it needs.
 Peer plain_blur(CudaContext& context, const BlurParams& params);
 Peer plain_nlm(CudaContext& context, const NlmParams& params);
+Peer plain_boxes(CudaContext& context, const Drawing& drawing);
 
 }  // namespace filterscope::bench

@@ -59,6 +59,19 @@ void denoise(ConstImageView in, ImageView out, NlmParams params, CudaContext& co
   });
 }
 
+void draw(ConstImageView in, ImageView out, const Drawing& drawing, CudaContext& context) {
+  MarkStyle style = drawing.style;
+  const Mark* marks = nullptr;
+  std::tie(marks, style.letters, style.strip) =
+      context.upload_together(drawing.marks, drawing.letters, drawing.strip);
+  const std::size_t count = drawing.marks.size();
+  fill_pixels(out, context, [=] __device__(int x, int y) {
+    Paint paint[1];
+    for (std::size_t i = 0; i < count; ++i) paint_column(marks[i], style, x, y, paint);
+    return paint[0].over(in(x, y));
+  });
+}
+
 }  // namespace
 
 Peer plain_blur(CudaContext& context, const BlurParams& params) {
@@ -68,6 +81,12 @@ Peer plain_blur(CudaContext& context, const BlurParams& params) {
               blur_along({1, 0}, pass == 0 ? in : ConstImageView(out), between, params, context);
               blur_along({0, 1}, between, out, params, context);
             }
+          }};
+}
+
+Peer plain_boxes(CudaContext& context, const Drawing& drawing) {
+  return {"a plain kernel", [&context, drawing](ConstImageView in, ImageView out) {
+            draw(in, out, drawing, context);
           }};
 }
 
