@@ -29,7 +29,8 @@ struct Blob {
   int left, top, right, bottom;
   int cells;
 
-  auto operator<=>(const Blob&) const = default;
+  // clang-tidy 14 takes the 0 in the generated comparison for a pointer.
+  auto operator<=>(const Blob&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Blobs {

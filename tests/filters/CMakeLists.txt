@@ -1,1 +1,1 @@
-filterscope_test(filters filterscope_filters)
+filterscope_test(filters filterscope_filters filterscope_detect)

@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "detect/detection.hpp"
+#include "filters/region.hpp"
 #include "filters/registry.hpp"
 #include "tests/support/files.hpp"
 
@@ -20,9 +22,9 @@ std::string row(const Param& param) {
                      to_text(param.initial()), param.help);
 }
 
-std::string section(const StageType& type) {
-  std::string text = fmt::format("\n## `{}`: {}\n\n{}\n", type.name, type.label, type.summary);
-  const std::vector<Param> params = type.params({});
+std::string section(std::string_view title, std::string_view summary,
+                    std::span<const Param> params) {
+  std::string text = fmt::format("\n## {}\n\n{}\n", title, summary);
   if (!params.empty()) text += "\n| Key | Values | Default | Effect |\n|---|---|---|---|\n";
   for (const Param& param : params) text += row(param);
   return text;
@@ -35,7 +37,15 @@ TEST(Manual, AgreesWithTheDeclarations) {
   ASSERT_NE(marker, std::string::npos);
 
   std::string expected = manual.substr(0, marker + kMarker.size());
-  for (const StageType& type : stage_types()) expected += section(type);
+  for (const StageType& type : stage_types()) {
+    expected +=
+        section(fmt::format("`{}`: {}", type.name, type.label), type.summary, type.params({}));
+  }
+  expected +=
+      section("Regions", "Every stage takes these; only `blur` and `pixelate` take the last.",
+              region_params(find_stage_type("blur"), {}));
+  expected += section("Detectors and the tracker", "Set these with `--detect-option KEY=VALUE`.",
+                      detection_params());
   if (std::getenv("FILTERSCOPE_UPDATE_DOCS") != nullptr) write_file(path, expected);
   EXPECT_EQ(read_file(path), expected) << "Run: FILTERSCOPE_UPDATE_DOCS=1 build/test-filters";
 }

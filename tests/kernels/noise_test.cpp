@@ -30,7 +30,8 @@ class Noise : public OnBackend {
         noisy(flat_picture({kSide, kSide}, {128, 128, 128, 255}), {kSigma, seed, frame});
     Samples samples;
     for (int i = 0; i < kSide * kSide; ++i) {
-      samples.push_back((output.view()(i % kSide, i / kSide).*channel - 128) / kSigma);
+      const Rgba pixel = output.view()(i % kSide, i / kSide);
+      samples.push_back((pixel.*channel - 128) / kSigma);
     }
     return samples;
   }
