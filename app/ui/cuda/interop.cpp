@@ -1,5 +1,5 @@
 // The one file that sees both CUDA and OpenGL. A frame reaches the screen in three steps, all on
-// the GPU: map the texture, copy the filtered image into it, unmap it.
+// the GPU: map the texture, write the filtered image into it, unmap it.
 #include "ui/interop.hpp"
 
 // First, so that CUDA's header does not bring in the system's OpenGL header.
@@ -11,9 +11,12 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "backend/cuda/handles.hpp"
 #include "core/error.hpp"
+#include "core/finally.hpp"
+#include "kernels/surface.hpp"
 
 namespace filterscope {
 namespace {
@@ -54,43 +57,51 @@ Registration register_texture(GLuint texture) {
   require_same_gpu();
   cudaGraphicsResource_t resource = nullptr;
   check_interop(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
-                                            cudaGraphicsRegisterFlagsWriteDiscard),
+                                            cudaGraphicsRegisterFlagsWriteDiscard |
+                                                cudaGraphicsRegisterFlagsSurfaceLoadStore),
                 "register the window's texture");
   return Registration(resource);
 }
 
 // The array behind a mapped texture may differ at each map.
-cudaError_t copy_to_mapped(ConstImageView from, cudaGraphicsResource_t to, cudaStream_t stream) {
-  cudaArray_t array = nullptr;
-  const cudaError_t status = cudaGraphicsSubResourceGetMappedArray(&array, to, 0, 0);
-  if (status != cudaSuccess) return status;
-  return cudaMemcpy2DToArrayAsync(array, 0, 0, from.data, from.pitch, from.width * sizeof(Rgba),
-                                  from.height, cudaMemcpyDeviceToDevice, stream);
+Surface surface_of(cudaGraphicsResource_t mapped) {
+  cudaResourceDesc array{.resType = cudaResourceTypeArray};
+  check_interop(cudaGraphicsSubResourceGetMappedArray(&array.res.array.array, mapped, 0, 0),
+                "reach the window's texture");
+  Surface surface = 0;
+  check_interop(cudaCreateSurfaceObject(&surface, &array), "reach the window's texture");
+  return surface;
 }
 
 class CudaTexture final : public SharedTexture {
  public:
   explicit CudaTexture(GLuint texture) : registration_(register_texture(texture)) {}
-  ~CudaTexture() override { warn_cuda(cudaStreamSynchronize(stream_.get())); }
+  ~CudaTexture() override { end_last_write(); }
 
   void write(std::shared_ptr<const Image> image) override {
-    cudaStream_t stream = stream_.get();
-    // The last copy ended long ago; only now is it certain that its image may be reused.
-    check_interop(cudaStreamSynchronize(stream), "write the window's texture");
+    end_last_write();
     in_flight_ = std::move(image);
 
     // Mapping puts this stream after OpenGL's earlier work, and unmapping before its later work.
+    cudaStream_t stream = stream_.get();
     cudaGraphicsResource_t resource = registration_.get();
     check_interop(cudaGraphicsMapResources(1, &resource, stream), "map the window's texture");
-    const cudaError_t copied = copy_to_mapped(in_flight_->view(), resource, stream);
-    check_interop(cudaGraphicsUnmapResources(1, &resource, stream), "unmap the window's texture");
-    check_interop(copied, "write the window's texture");
+    const Finally unmap([&] { warn_cuda(cudaGraphicsUnmapResources(1, &resource, stream)); });
+    surface_ = surface_of(resource);
+    write_surface(in_flight_->view(), surface_, stream);
   }
 
  private:
+  // It ended long ago, but only now is it certain that its image and its surface may go.
+  void end_last_write() {
+    warn_cuda(cudaStreamSynchronize(stream_.get()));
+    if (surface_ != 0) warn_cuda(cudaDestroySurfaceObject(std::exchange(surface_, 0)));
+  }
+
   OwnedStream stream_ = make_stream();  // Not the filters', so the window never queues behind one.
   Registration registration_;
   std::shared_ptr<const Image> in_flight_;
+  Surface surface_ = 0;
 };
 
 }  // namespace

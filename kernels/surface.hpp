@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/context.hpp"
+
+namespace filterscope {
+
+using Surface = unsigned long long;  // cudaSurfaceObject_t, without CUDA's headers.
+
+// Copies an image into an RGBA8 texture of its size. Only CUDA has this kernel.
+void write_surface(ConstImageView in, Surface out, Stream stream);
+
+}  // namespace filterscope
