@@ -21,7 +21,7 @@ class Run {
         choice_(choose_backend(options.backend)),
         input_(options.input) {
     input_.source = suited_to(*choice_.backend, input_.source);
-    input_.source.with_sound = !options.output.empty() && options.output != "null";
+    input_.source.with_sound = options.window || options.output != "null";
   }
 
   void without_window() {

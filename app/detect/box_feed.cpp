@@ -40,6 +40,7 @@ class BoxFeed::State {
     }
     std::error_code absent;
     if (request_.from != "-" && fs::is_directory(request_.from, absent)) {
+      omits_empty_frames_ = true;
       for (const auto& [path, owner] : read::labels_in(request_.from, source_))
         load(path, owner, {});
     } else {
@@ -65,6 +66,7 @@ class BoxFeed::State {
   bool wait_for(const FrameKey& frame, Clock::duration patience, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     const auto is_settled = [&] {
+      if (shows_newest()) return has_ended_ || !failure_.empty() || is_current();
       const read::Record* const record = find(frame);
       const bool is_passed = frame.file_name.empty() && newest_ > frame.index - request_.offset;
       return has_ended_ || !failure_.empty() || is_passed || (record && record->is_whole);
@@ -74,6 +76,12 @@ class BoxFeed::State {
     }
     if (!failure_.empty()) throw Error(failure_);
     return is_settled();
+  }
+
+  bool has_missed(const FrameKey& frame) const {
+    const std::scoped_lock lock(mutex_);
+    if (shows_newest()) return !is_current();
+    return find(frame) == nullptr && frame.index >= request_.offset && !omits_empty_frames_;
   }
 
   std::string mismatch() const {
@@ -94,12 +102,19 @@ class BoxFeed::State {
   bool is_live() const { return is_live_; }
 
  private:
+  static constexpr auto kShownFor = 3s;
+
   // Two live programs share no count of frames, so the newest record is the best there is.
   bool shows_newest() const { return is_live_ && source_.kind == SourceKind::live; }
 
+  // With time to spare, so that the record is still shown when its frame is filtered.
+  bool is_current() const {
+    return Clock::now() - heard_at_ < kShownFor - 1s && store_.find(newest_, "") != nullptr;
+  }
+
   const read::Record* find(const FrameKey& frame) const {
     if (!shows_newest()) return store_.find(frame.index - request_.offset, frame.file_name);
-    return Clock::now() - heard_at_ < 3s ? store_.find(newest_, "") : nullptr;
+    return Clock::now() - heard_at_ < kShownFor ? store_.find(newest_, "") : nullptr;
   }
 
   void check_scale(std::span<const Box> boxes, Size size) {
@@ -142,6 +157,7 @@ class BoxFeed::State {
     }
     const std::scoped_lock lock(mutex_);
     failure_.clear();
+    omits_empty_frames_ |= !record.is_whole;
     if (const std::int64_t frame = record.frame.value_or(newest_); is_live_ && frame != newest_) {
       arrivals_.tick(Clock::now());
       newest_ = frame;
@@ -189,6 +205,7 @@ class BoxFeed::State {
   RateMeter arrivals_;
   bool has_ended_ = false;
   bool has_matched_ = false;
+  bool omits_empty_frames_ = false;
   bool told_of_scale_ = false;
   std::string failure_;
   std::string told_failure_;
@@ -208,6 +225,10 @@ Annotations BoxFeed::annotations(const FrameKey& frame) {
 bool BoxFeed::wait_for(const FrameKey& frame, Clock::duration patience,
                        const std::stop_token& stop) {
   return state_->wait_for(frame, patience, stop);
+}
+
+bool BoxFeed::has_missed(const FrameKey& frame) const {
+  return state_->has_missed(frame);
 }
 
 bool BoxFeed::is_live() const {

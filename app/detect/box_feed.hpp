@@ -39,6 +39,9 @@ class BoxFeed {
   // For an export, before annotations(): waits until a pipe or a URL has got as far as this frame,
   // or has ended. False if it has been silent for `patience`. Throws Error if it cannot be read.
   bool wait_for(const FrameKey& frame, Clock::duration patience, const std::stop_token& stop);
+  // After wait_for(): whether nothing has looked at this frame. A format that leaves empty frames
+  // out cannot tell, unless it has no record at all.
+  bool has_missed(const FrameKey& frame) const;
   // Whether the boxes are still being written by another program.
   bool is_live() const;
 

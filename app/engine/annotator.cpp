@@ -27,11 +27,27 @@ void Annotator::wait_for_boxes(const SourceFrame& frame, bool needed, const std:
   // A live picture cannot wait for its own boxes, but it need not start before there are any.
   if (source_.kind == SourceKind::live && !needed) return;
   const std::chrono::seconds patience(needed ? 30 : 3);
-  if (boxes_->wait_for(key_of(frame), patience, stop) || stop.stop_requested()) return;
+  const bool is_settled = boxes_->wait_for(key_of(frame), patience, stop);
+  if (stop.stop_requested()) return;
+  if (is_settled) {
+    if (needed && boxes_->has_missed(key_of(frame))) report_missed(frame);
+    return;
+  }
   const std::string stall = fmt::format("no boxes have come for {} seconds, at frame {}",
                                         patience.count(), frame.time.index + 1);
   if (needed) throw Error(stall + "; a stage with a region needs them, so check the detector");
   if (!std::exchange(has_stalled_, true)) warn_(stall + "; going on without them");
+}
+
+// A file is what its user chose, but a detector that stops midway is an accident.
+void Annotator::report_missed(const SourceFrame& frame) {
+  const std::string gap =
+      frame.file_name.empty()
+          ? fmt::format("the boxes have no record for frame {}", frame.time.index + 1)
+          : "the boxes have no record for " + frame.file_name;
+  if (boxes_->is_live())
+    throw Error(gap + "; a stage with a region needs one, so check the detector");
+  if (!std::exchange(has_missed_, true)) warn_(gap + ", so a stage with a region finds none there");
 }
 
 Annotations Annotator::annotate(const SourceFrame& frame) {

@@ -21,14 +21,15 @@ class Annotator {
   // With null `boxes`, a frame keeps those that its source gave it.
   Annotator(std::shared_ptr<BoxFeed> boxes, SourceInfo source, Note warn);
 
-  // For an output that must not miss boxes that are still on their way. If they stall, the frame
-  // goes on without them, unless they are `needed` to hide something. Throws Error.
+  // For an output that must not miss boxes that are still on their way. If they stall or end, the
+  // frame goes on without them, unless they are `needed` to hide something. Throws Error.
   void wait_for_boxes(const SourceFrame& frame, bool needed, const std::stop_token& stop);
   Annotations annotate(const SourceFrame& frame);
   // Warns, once, if the boxes were for none of the frames.
   void source_ended();
 
  private:
+  void report_missed(const SourceFrame& frame);
   float capture_fps(const FrameTime& time);
   void pass_on_warnings();
 
@@ -38,6 +39,7 @@ class Annotator {
   RateMeter captures_;
   bool has_ended_ = false;
   bool has_stalled_ = false;
+  bool has_missed_ = false;
 };
 
 Size size_of(const SourceFrame& frame);

@@ -15,11 +15,13 @@ class BoxLog {
     any,     // A frame may come again, after a seek or a loop, so all is written at the end.
   };
 
-  BoxLog(const std::string& path, bool overwrite, Order order, SourceKind source)
-      : writer_(path, overwrite), order_(order), is_live_(source == SourceKind::live) {}
+  BoxLog(const std::string& path, bool overwrite, Order order, const SourceInfo& source);
 
+  const std::string& path() const { return path_; }
   // Replaces what was noted for this frame before.
   void note(const Take& take, std::vector<Box> boxes);
+  // Whether a file has this name already, and the clip has frames that were never noted.
+  bool would_replace_too_soon() const;
   // Leaves a partial file unless the run was `whole`.
   void end(bool whole);
 
@@ -32,9 +34,11 @@ class BoxLog {
 
   void write_all();
 
+  std::string path_;
   BoxWriter writer_;
   Order order_;
   bool is_live_;
+  std::int64_t frame_count_;
   std::int64_t written_ = 0;
   std::map<std::int64_t, Record> records_;
 };

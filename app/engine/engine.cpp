@@ -52,7 +52,7 @@ Engine::Engine(Backend& backend, std::function<void()> wake, const OpenSource& o
 Engine::~Engine() = default;
 
 void Engine::open(Input input) {
-  input.source.with_sound = false;
+  input.source.with_sound = true;  // For a recording.
   threads_->loader->load({std::move(input)});
 }
 
@@ -61,7 +61,7 @@ void Engine::open(Input input, std::unique_ptr<Source> source, Writes writes) {
   std::shared_ptr<BoxFeed> boxes = open_boxes(input, info);
   if (!writes.boxes.empty()) {
     const auto order = info.seekable ? BoxLog::Order::any : BoxLog::Order::rising;
-    threads_->box_log = std::make_shared<BoxLog>(writes.boxes, writes.overwrite, order, info.kind);
+    threads_->box_log = std::make_shared<BoxLog>(writes.boxes, writes.overwrite, order, info);
   }
   if (writes.output) {
     threads_->output = threads_->outputs->start_recording(
@@ -72,13 +72,16 @@ void Engine::open(Input input, std::unique_ptr<Source> source, Writes writes) {
 }
 
 void Engine::close() {
+  const bool has_finished = status().finished;
   threads_->loader.reset();
   threads_->processor.reset();
   threads_->outputs.reset();
   const std::shared_ptr<Recording> output = std::exchange(threads_->output, nullptr);
-  const bool whole = !output || output->writer().wait();
-  if (threads_->box_log) std::exchange(threads_->box_log, nullptr)->end(whole);
-  if (!whole) throw Error(cut_short(output->progress().target));
+  const std::shared_ptr<BoxLog> log = std::exchange(threads_->box_log, nullptr);
+  const bool whole =
+      output ? output->writer().wait() : has_finished || !log || !log->would_replace_too_soon();
+  if (log) log->end(whole);
+  if (!whole) throw Error(cut_short(output ? output->progress().target : log->path()));
 }
 
 void Engine::limit_frames(std::int64_t frames) {
@@ -149,7 +152,8 @@ void Engine::start_recording(SinkRequest request) {
     if (!now.source || now.source->kind == SourceKind::still) {
       throw Error("there is nothing that moves to record; open a video or a camera");
     }
-    now.source->sound = nullptr;
+    // A clip may loop or be moved about in, which its sound cannot follow.
+    if (now.source->kind != SourceKind::live) now.source->sound = nullptr;
     now.source->frame_count.reset();
     threads_->outputs->start_recording(fed_by(std::move(request), now.input, *now.source),
                                        Recording::Timing::as_played);

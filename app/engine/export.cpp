@@ -29,8 +29,7 @@ class Export {
         runner_(backend),
         recording_(backend, job_.output, Recording::timing_for(source.info())) {
     if (job_.save_boxes.empty()) return;
-    box_log_.emplace(job_.save_boxes, job_.output.overwrite, BoxLog::Order::rising,
-                     source.info().kind);
+    box_log_.emplace(job_.save_boxes, job_.output.overwrite, BoxLog::Order::rising, source.info());
   }
 
   ExportResult run(const std::stop_token& stop) {
@@ -107,8 +106,10 @@ class Export {
       std::optional<Take> take = uploaded_.pop();
       if (!take || stop.stop_requested()) return;
       if (!find_boxes(*take, stop)) return;
-      RunResult result = runner_.run(
-          job_.pipeline, as_seen(std::move(take->frame), job_.input, backend_, *queue_));
+      RunResult result =
+          runner_.run(job_.pipeline, as_seen(take->frame, job_.input, backend_, *queue_), stop);
+      if (stop.stop_requested()) return;
+      if (box_log_) box_log_->note(*take, take->frame.annotations.boxes);
       take->frame = std::move(result.frame);  // The input's image is free while the writer waits.
       if (!recording_.add(std::move(*take))) return;
 
@@ -128,7 +129,6 @@ class Export {
       return false;
     }
     std::ranges::copy(job_.input.edits.own, std::back_inserter(annotations.boxes));
-    if (box_log_) box_log_->note(take, annotations.boxes);
     return true;
   }
 

@@ -12,6 +12,7 @@ Annotations Finder::find(const Take& take, const Detection& settings, Look look,
   const Detection before = std::exchange(settings_, settings);
   if (settings.detector != before.detector || settings.names != before.names) {
     detector_.reset();
+    has_answered_ = false;
     if (!settings.detector.empty()) detector_.emplace(backend_, settings, note_, on_news_);
     begin_scene();
   }
@@ -44,6 +45,7 @@ void Finder::consult_detector(const Take& take, bool asks, bool waits,
                               const std::stop_token& stop) {
   if (asks) detector_->ask({take.frame, settings_, scene_});
   const auto answer = waits ? detector_->wait_and_take(stop) : detector_->take();
+  has_answered_ |= answer.has_value();
   if (!answer || answer->scene != scene_) return;
   answers_.tick(Clock::now());
   class_count_ = answer->found.class_count;

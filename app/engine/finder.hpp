@@ -22,6 +22,8 @@ class Finder {
   // Throws Error if the detector has failed, or is waited for after a stop.
   Annotations find(const Take& take, const Detection& settings, Look look,
                    const std::stop_token& stop);
+  // False until the detector, if there is one, has opened and answered.
+  bool has_worked() const { return !detector_ || has_answered_; }
 
  private:
   void begin_scene();
@@ -36,6 +38,7 @@ class Finder {
   Tracker tracker_;
   Tracker before_last_look_;  // So that a second look at a frame replaces the first.
   std::optional<std::int64_t> last_look_;
+  bool has_answered_ = false;
   int class_count_ = 1;
   RateMeter answers_;
   std::optional<DetectorThread> detector_;

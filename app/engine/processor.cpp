@@ -19,7 +19,7 @@ void Processor::run(const std::stop_token& stop) {
   while (const std::optional<Job> job = next_job(stop)) {
     Filtered result{current_.frame, current_.frame};
     const bool is_good = filter(*job, result, stop);
-    if (!is_good && stop.stop_requested()) return;
+    if (stop.stop_requested()) return;
     const Frame after = result.after;
     publish(*job, std::move(result));
 
@@ -64,20 +64,37 @@ std::optional<Processor::Job> Processor::next_job(const std::stop_token& stop) {
 
 bool Processor::filter(const Job& job, Filtered& result, const std::stop_token& stop) {
   Frame frame = current_.frame;
-  const bool has_boxes = attempt(
-      [&] { frame.annotations = finder_.find(current_, job.input.detection, job.look, stop); },
-      finder_failure_);
+  const bool has_boxes = find_boxes(job, frame.annotations, stop);
   std::ranges::copy(job.input.edits.own, std::back_inserter(frame.annotations.boxes));
   result.boxes = frame.annotations.boxes;
 
   const auto run_stages = [&] {
     if (job.box_log) job.box_log->note(current_, result.boxes);
     result.before = result.after = as_seen(frame, job.input, backend_, *queue_);
-    RunResult run = runner_.run(job.pipeline, result.before);
+    RunResult run = runner_.run(job.pipeline, result.before, stop);
     result.after = std::move(run.frame);
     result.times = std::move(run.times);
   };
   return attempt(run_stages, filter_failure_) && has_boxes;
+}
+
+// A detector that cannot be opened gives way to the one before it, as a source does.
+bool Processor::find_boxes(const Job& job, Annotations& found, const std::stop_token& stop) {
+  Detection detection = job.input.detection;
+  const auto find = [&] { found = finder_.find(current_, detection, job.look, stop); };
+  if (attempt(find, finder_failure_)) {
+    if (finder_.has_worked()) working_detector_ = detection.detector;
+    return true;
+  }
+  if (stop.stop_requested() || working_detector_.value_or(detection.detector) == detection.detector)
+    return false;
+  {
+    const auto state = board_.lock();
+    std::string& chosen = state->status.input.detection.detector;
+    if (chosen == detection.detector) chosen = *working_detector_;
+  }
+  detection.detector = *working_detector_;
+  return attempt(find, finder_failure_);
 }
 
 // Tells of a failure, unless the frame before had the same one.

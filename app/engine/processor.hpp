@@ -28,6 +28,8 @@ class Processor {
   std::optional<Job> next_job(const std::stop_token& stop);
   // Returns whether all went well. If not, `result` shows as much as there is.
   bool filter(const Job& job, Filtered& result, const std::stop_token& stop);
+  // Returns whether they were found.
+  bool find_boxes(const Job& job, Annotations& found, const std::stop_token& stop);
   bool attempt(const std::function<void()>& step, std::string& last_failure);
   void publish(const Job& job, Filtered result);
 
@@ -37,7 +39,8 @@ class Processor {
   std::unique_ptr<Queue> queue_;
   Take current_;
   Finder finder_;
-  std::string finder_failure_;  // Of the frame before.
+  std::optional<std::string> working_detector_;  // The last that answered; empty for none.
+  std::string finder_failure_;                   // Of the frame before.
   std::string filter_failure_;
   std::jthread thread_;
 };

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/cpu/parallel.hpp"
+
 namespace filterscope {
 
 Runner::Runner(Backend& backend) : backend_(backend), queue_(backend.make_queue()) {}
 
-RunResult Runner::run(const Pipeline& pipeline, const Frame& input) {
+RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::stop_token& stop) {
   std::erase_if(stages_, [&](const auto& entry) {
     return std::ranges::count(pipeline, entry.first, &StageConfig::id) == 0;
   });
@@ -21,7 +23,9 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input) {
       std::shared_ptr<Image>& target = targets[result.times.size() % 2];
       if (!target) target = backend_.acquire(input.image->size());
       RegionalStage& stage = stages_.try_emplace(config.id(), backend_).first->second;
-      stage.run({config, input, result.frame.image->view(), target->view(), input.alpha, *queue_});
+      const StageCall call{config,         input,       result.frame.image->view(),
+                           target->view(), input.alpha, *queue_};
+      run_until(stop, [&] { stage.run(call); });
       queue_->mark();
       result.frame.image = target;
       result.times.push_back({config.id(), config.type().name});

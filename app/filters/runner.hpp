@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -26,8 +27,9 @@ class Runner {
  public:
   explicit Runner(Backend& backend);
 
-  // Returns when the pixels are ready. The input's image must be the back end's.
-  RunResult run(const Pipeline& pipeline, const Frame& input);
+  // Returns when the pixels are ready. The input's image must be the back end's. A stop makes it
+  // return soon, with pixels that must not be used.
+  RunResult run(const Pipeline& pipeline, const Frame& input, const std::stop_token& stop = {});
 
  private:
   Backend& backend_;

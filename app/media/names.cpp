@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 
+#include "media/ffmpeg/av.hpp"
+
 namespace filterscope::media {
 namespace {
 
@@ -41,6 +43,11 @@ bool is_image_name(const std::filesystem::path& path) {
       {".avif", ".bmp", ".exr", ".gif", ".jfif", ".jp2", ".jpeg", ".jpg", ".jxl",  ".pam",
        ".pbm",  ".pgm", ".png", ".pnm", ".ppm",  ".qoi", ".tga",  ".tif", ".tiff", ".webp"});
   return std::ranges::find(kExtensions, extension_of(path)) != kExtensions.end();
+}
+
+bool is_video_name(const std::filesystem::path& path) {
+  const AVOutputFormat* const format = av_guess_format(nullptr, path.c_str(), nullptr);
+  return format != nullptr && format->video_codec != AV_CODEC_ID_NONE && !is_image_name(path);
 }
 
 bool is_url(std::string_view name) {

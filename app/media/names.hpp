@@ -11,6 +11,7 @@ namespace filterscope::media {
 std::string extension_of(const std::filesystem::path& path);
 
 bool is_image_name(const std::filesystem::path& path);
+bool is_video_name(const std::filesystem::path& path);
 
 // SCHEME://...
 bool is_url(std::string_view name);

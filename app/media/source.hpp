@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -14,7 +15,7 @@
 namespace filterscope {
 
 // Opaque outside this layer: a source's sound on its way to a sink.
-struct SoundTrack;
+struct Sound;
 struct SoundPacket;
 using SoundPackets = std::vector<std::shared_ptr<const SoundPacket>>;
 
@@ -31,9 +32,11 @@ struct SourceInfo {
   Rational rate;                            // Nominal frames a second.
   std::optional<std::int64_t> frame_count;  // A container's estimate, where it is not exact.
   bool seekable = false;
-  std::shared_ptr<const SoundTrack> sound;  // Null without sound.
+  std::shared_ptr<const Sound> sound;       // Null without sound.
   bool nvdec = false;                       // Decoded on the GPU.
   bool has_file_names = false;              // Each frame is an image file.
+  std::map<std::string, std::string> tags;  // Those that an export keeps.
+  bool has_other_tracks = false;  // Which no export keeps: subtitles, or sound of an unknown kind.
 };
 
 // A decoded picture, upright and with square pixels, before the back end converts it.

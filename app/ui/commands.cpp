@@ -7,6 +7,8 @@
 #include <cmath>
 #include <ctime>
 
+#include "media/names.hpp"
+
 namespace filterscope {
 namespace {
 
@@ -36,6 +38,12 @@ void ask_to_save_frame(Workspace& w) {
                 }});
 }
 
+// Every frame of a video, as images, goes into a folder: a.png becomes a/NUMBER.png.
+std::string numbered(std::string name, std::string_view number) {
+  if (media::is_image_name(name)) name.insert(name.rfind('.'), fmt::format("/{}", number));
+  return name;
+}
+
 void ask_to_export(Workspace& w) {
   using Formats = std::vector<std::string>;
   if (w.status.exporting || !(w.can_seek() || w.is_still())) return;
@@ -45,15 +53,16 @@ void ask_to_export(Workspace& w) {
                 .formats = w.is_still() ? Formats{".png", ".jpg"}
                                         : Formats{".mp4", ".webm", ".mkv", ".png", ".jpg"},
                 .has_quality = true,
-                .answer = [&w, is_still = w.is_still()](const FileChoice& choice) {
-                  SinkRequest request = request_for(choice);
-                  const std::size_t dot = request.target.rfind('.');
-                  const bool is_image =
-                      choice.path.ends_with(".png") || choice.path.ends_with(".jpg");
-                  if (is_image && !is_still)
-                    request.target.insert(dot, "/%05d");  // A folder of them.
-                  w.engine.start_export(std::move(request));
-                }});
+                .first_file =
+                    [is_still = w.is_still()](const std::string& path) {
+                      return is_still ? path : numbered(path, "00001");
+                    },
+                .answer =
+                    [&w, is_still = w.is_still()](const FileChoice& choice) {
+                      SinkRequest request = request_for(choice);
+                      if (!is_still) request.target = numbered(request.target, "%05d");
+                      w.engine.start_export(std::move(request));
+                    }});
 }
 
 void toggle_recording(Workspace& w) {

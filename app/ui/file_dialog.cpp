@@ -105,7 +105,8 @@ bool FileDialog::draw_entries() {
       const Entry& entry = entries_[i];
       const Icon icon = entry.is_folder                    ? Icon::folder
                         : media::is_image_name(entry.name) ? Icon::image
-                                                           : Icon::film;
+                        : media::is_video_name(entry.name) ? Icon::film
+                                                           : Icon::blank;
       if (list_row(i, {.icon = icon, .label = entry.name, .selected = entry.name == name_})) {
         clicked = entry;
       }
@@ -164,7 +165,8 @@ std::optional<FileChoice> FileDialog::settle() {
   if (!saves()) return FileChoice{path};
 
   if (!path.has_extension()) path += question_->formats.front();
-  const bool exists = fs::exists(path, absent);
+  const bool exists =
+      fs::exists(question_->first_file ? fs::path(question_->first_file(path)) : path, absent);
   if (exists && std::exchange(would_replace_, path) != path) {
     wants_keyboard_ = true;
     return std::nullopt;

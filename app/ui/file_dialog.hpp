@@ -22,6 +22,8 @@ struct FileQuestion {
   std::vector<std::string> formats;
   bool has_quality = false;
   bool takes_folder = false;  // To open: whether the folder itself is an answer.
+  // To save: the file that a choice would write first, if that is not the chosen one.
+  std::function<std::string(const std::string&)> first_file;
   std::function<void(const FileChoice&)> answer;
 };
 

@@ -3,6 +3,7 @@
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include "core/buffer.hpp"
 
@@ -16,6 +17,12 @@ void run_ranges(int count, const std::function<void(int begin, int end)>& work) 
   tbb::parallel_for(tbb::blocked_range<int>(0, count), [&](const tbb::blocked_range<int>& range) {
     work(range.begin(), range.end());
   });
+}
+
+void run_until(const std::stop_token& stop, const std::function<void()>& work) {
+  tbb::task_group group;
+  const std::stop_callback cancel(stop, [&] { group.cancel(); });
+  group.run_and_wait(work);
 }
 
 std::byte* thread_scratch_bytes(std::size_t bytes) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <stop_token>
 
 #include "core/view.hpp"
 
@@ -25,6 +26,10 @@ void parallel_rows(int count, const Work& work) {
     for (int y = begin; y < end; ++y) work(y);
   });
 }
+
+// Calls `work` on this thread. After a stop its parallel loops end early, and leave their results
+// undefined.
+void run_until(const std::stop_token& stop, const std::function<void()>& work);
 
 // Uninitialised, aligned working memory of the calling thread, which stays in its core's cache from
 // one piece of work to the next. The thread's next call reuses it.

@@ -139,6 +139,27 @@ TEST_P(Boxes, AMissingModelFailsAndWritesNothing) {
   EXPECT_FALSE(has("a.mp4") || has("a.partial.mp4") || has("a.json") || has("a.partial.json"));
 }
 
+TEST_P(Boxes, ADetectorThatMissesFramesFailsARegionAndAFileWarns) {
+  make_steps();
+  const auto hide = [&](const std::string& json, const std::string& from) {
+    write_file(path("a.json"), json);
+    return run(
+        shell(R"(cat a.json | "$0" step.mkv -f blur:region=boxes -o a.mkv --boxes )" + from));
+  };
+  const std::string first = R"([{"frame_id":1,"objects":[]})";
+  for (const auto& [json, frame] : {std::pair<std::string, std::string>{first, "frame 2"},
+                                    {"", "frame 1"},
+                                    {R"([{"frame_id":5,"objects":[]}])", "frame 1"}}) {
+    const Outcome outcome = hide(json, "-");
+    EXPECT_EQ(outcome.status, 1) << json;
+    EXPECT_THAT(outcome.err, HasSubstr("no record for " + frame));
+    EXPECT_FALSE(has("a.mkv"));
+  }
+  const Outcome outcome = hide(first + "]", "a.json; test -e a.mkv");
+  EXPECT_TRUE(succeeds(outcome));
+  EXPECT_THAT(outcome.err, HasSubstr("no record for frame 2"));
+}
+
 ON_EACH_BACKEND(Boxes);
 
 }  // namespace

@@ -155,6 +155,67 @@ TEST_P(Export, HoldsItsMemoryLevel) {
   EXPECT_LT(std::stoi(outcome.out.substr(first_line)) - warm_kilobytes, 30'000);
 }
 
+TEST_P(Export, KeepsEveryTrackOfSoundAndTheTitleAndTellsOfSubtitles) {
+  write_file(path("a.srt"), "1\n00:00:00,000 --> 00:00:01,000\nHello\n");
+  make("in.mkv", "testsrc2=s=64x48:d=1",
+       {"-f",
+        "lavfi",
+        "-i",
+        "sine=d=1",
+        "-i",
+        path("a.srt"),
+        "-map",
+        "0",
+        "-map",
+        "1",
+        "-map",
+        "1",
+        "-map",
+        "2",
+        "-metadata:s:a:0",
+        "language=eng",
+        "-metadata:s:a:1",
+        "language=fra",
+        "-metadata",
+        "title=Trip"});
+  for (const char* out : {"out.mp4", "out.webm", "out.mkv"}) {
+    const Outcome outcome = filterscope({"in.mkv", "-o", out});
+    ASSERT_TRUE(succeeds(outcome));
+    EXPECT_THAT(outcome.err, testing::HasSubstr("subtitles"));
+    EXPECT_THAT(probed(path(out), "stream=codec_type:stream_tags=language:format_tags=title"),
+                testing::EndsWith("audio eng audio fra Trip"));
+  }
+}
+
+TEST_P(Export, TakesJoinedFilesWhoseClockStartsAgain) {
+  make("a.ts", "testsrc2=s=64x48:d=2",
+       {"-f", "lavfi", "-i", "sine=d=2", "-c:v", "libx264", "-c:a", "aac"});
+  write_file(path("joined.ts"), read_file(path("a.ts")) + read_file(path("a.ts")));
+  ASSERT_TRUE(succeeds(filterscope({"joined.ts", "-o", "out.mp4"})));
+  EXPECT_EQ(frame_times(path("out.mp4")).size(), 100U);
+  const std::string lengths = probed(path("out.mp4"), "stream=duration");
+  EXPECT_NEAR(std::stod(lengths), std::stod(lengths.substr(lengths.find(' '))), 0.2);
+}
+
+TEST_P(Export, ReadsImagesFromAPipeAndSaysWhatNeedsAFile) {
+  make("a.mjpg", "testsrc2=s=320x240:d=1");
+  make("a.png", "testsrc2=s=320x240", {"-frames:v", "1"});
+  for (const auto& [name, frames] : {std::pair{"a.mjpg", 25}, {"a.png", 1}}) {
+    ASSERT_TRUE(
+        succeeds(run(shell(fmt::format(R"(cat {} | "$0" - -yo null --stats stats.json)", name)))));
+    EXPECT_EQ(stats().frames, frames) << name;
+  }
+  make("tail.mp4", "testsrc2=s=320x240:d=4,noise=alls=30:allf=t", {"-preset", "ultrafast"});
+  EXPECT_THAT(run(shell(R"(cat tail.mp4 | "$0" - -o null)")).err, testing::HasSubstr("seeking"));
+}
+
+TEST_P(Export, TellsOfAJpegThatIsCutShort) {
+  make("a.jpg", "testsrc2=s=320x240", {"-frames:v", "1"});
+  EXPECT_EQ(filterscope({"a.jpg", "-o", "null"}).err, "");
+  std::filesystem::resize_file(path("a.jpg"), std::filesystem::file_size(path("a.jpg")) / 2);
+  EXPECT_THAT(filterscope({"a.jpg", "-o", "null"}).err, testing::HasSubstr("cut short"));
+}
+
 ON_EACH_BACKEND(Export);
 
 }  // namespace

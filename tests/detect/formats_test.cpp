@@ -105,6 +105,19 @@ TEST_F(Formats, AYoloFolderGoesByFrameOrByImage) {
   EXPECT_EQ(at(1, "pictures/cat.jpg"), "");
 }
 
+TEST_F(Formats, AYoloFolderMayCountFromZeroAndHoldAListOfImages) {
+  write_file(folder_ / "frame_000000.txt", "0 .5 .5 .2 .2\n");
+  write_file(folder_ / "frame_000001.txt", "");
+  write_file(folder_ / "train.txt", "data/frame_000000.PNG\r\n");
+  feed_.emplace(BoxRequest{folder_.path()}, kVideo);
+  EXPECT_NE(at(0), "");
+  EXPECT_EQ(at(1), "");
+}
+
+TEST_F(Formats, PixelsInAYoloRowWithAConfidenceOfOneAreNotTakenForMot) {
+  EXPECT_THAT(error_in("0 100 50 20 20 1\n"), testing::HasSubstr("pixels"));
+}
+
 TEST_F(Formats, MotCountsFromOneAndHasNoConfidenceAtMinusOne) {
   open("1,1,1,41,20,20,1,-1,-1,-1\n2, 5, 21.5, 41, 20, 20, -1, -1, -1, -1,\n2,-1,1,1,9,9,0.4\n");
   EXPECT_EQ(at(0), "object:0 0,40,20,20 1 #1");

@@ -50,6 +50,14 @@ TEST_F(Live, ACameraShowsTheNewestRecordWhateverItsNumber) {
   EXPECT_TRUE(eventually([&] { return at(3).empty(); }));
 }
 
+TEST_F(Live, ACameraHasMissedItsFramesOnceTheNewestRecordIsOld) {
+  feed_.emplace(BoxRequest{port_.url()}, SourceInfo{.kind = SourceKind::live});
+  script_.push(record(5000));
+  EXPECT_TRUE(feed_->wait_for({3}, 60s, {}));
+  EXPECT_TRUE(eventually([&] { return feed_->has_missed({4}); }));
+  EXPECT_FALSE(feed_->wait_for({4}, 50ms, {}));
+}
+
 TEST_F(Live, DamageFailsAnExportAndWarnsTheWindow) {
   feed_.emplace(BoxRequest{port_.url()}, kVideo);
   script_.push(record(1) + ", oops");

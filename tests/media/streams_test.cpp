@@ -127,6 +127,18 @@ TEST_P(Streams, AStopEndsAWaitForAStalledStream) {
   EXPECT_TRUE(std::holds_alternative<SourceEnd>(last.get()));  // A time-out would be a hiccup.
 }
 
+TEST_P(Streams, ALivePlaylistComesAtItsOwnPaceAndNotASegmentAtOnce) {
+  make("a.ts", "testsrc2=s=64x48:d=2");
+  const std::string segment = read_file(path("a.ts"));
+  const Server store([&](const Connection& client, int) { serve_file(client, segment); });
+  const Server list([&](const Connection& client, int) {
+    serve_file(client, "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\n" + store.url() + "/a.ts\n");
+  });
+  const Played played = play(*open(list.url() + "/live.m3u8"), 11);
+  ASSERT_EQ(played.frames.size(), 11U);
+  EXPECT_GE(played.frames[10].time.captured - played.frames[0].time.captured, 300ms);
+}
+
 ON_EACH_BACKEND(Streams);
 
 }  // namespace

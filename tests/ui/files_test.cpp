@@ -149,6 +149,45 @@ TEST_P(Files, TheWindowChoosesADetector) {
   EXPECT_TRUE(shows(kLeft, kGrayOfRed));
 }
 
+TEST_P(Files, AModelThatCannotBeOpenedGivesWayToTheDetectorBeforeIt) {
+  make("in.mkv",
+       "nullsrc=s=64x48:r=5:d=20,format=gbrp,geq=r='255*gt(N,0)*between(X,16,30)*between(Y,16,30)':"
+       "g=0:b=0",
+       {"-c:v", "ffv1"});
+  write_file(path("bad.onnx"), "not a model");
+  launch({"in.mkv", "-f", "gray:region=boxes", "--detect", "motion"});
+  ASSERT_TRUE(shows(kLeft, kGrayOfRed));
+  desktop_.drop(path("bad.onnx"));
+  ASSERT_TRUE(
+      eventually([&] { return program_->err_so_far().find("bad.onnx") != std::string::npos; }));
+  desktop_.act("sleep 0.3 key Home sleep 0.3");
+  EXPECT_TRUE(shows(kLeft, kGrayOfRed));
+}
+
+TEST_P(Files, ClosingEarlyDoesNotReplaceAFileOfBoxes) {
+  make_halves("in.mkv", "2000");
+  write_file(path("kept.json"), "[]");
+  launch({"in.mkv", "-f", "gray", "--save-boxes", "kept.json", "-y"});
+  ASSERT_TRUE(shows(kLeft, kGrayOfRed));
+  EXPECT_TRUE(fails(1, "kept.json", quit()));
+  EXPECT_EQ(read_file(path("kept.json")), "[]");
+  EXPECT_TRUE(has("kept.partial.json"));
+}
+
+TEST_P(Files, AFolderOfExportedImagesIsReplacedAfterAsking) {
+  make_halves("in.mkv", "2");
+  std::filesystem::create_directory(path("out"));
+  write_file(path("out/00001.png"), "old");
+  launch({"in.mkv", "-f", "gray"});
+  ASSERT_TRUE(shows(kLeft, kGrayOfRed));
+  answer("ctrl+e", "out.png");
+  desktop_.act("sleep 0.5");
+  EXPECT_EQ(read_file(path("out/00001.png")), "old");
+  desktop_.act("key Return");
+  EXPECT_TRUE(eventually([&] { return has("out/00002.png"); }));
+  EXPECT_NE(read_file(path("out/00001.png")), "old");
+}
+
 ON_EACH_BACKEND(Files);
 
 }  // namespace

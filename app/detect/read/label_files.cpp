@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 
+#include "core/text.hpp"
 #include "detect/read/store.hpp"
 #include "media/names.hpp"
 
@@ -28,15 +30,20 @@ std::string prefix_for(const SourceInfo& source) {
   return fs::path(source.name).stem().string() + "_";
 }
 
+// A data set keeps its class names and its lists of images beside the labels.
+bool may_hold_labels(const fs::path& path) {
+  if (media::extension_of(path) != ".txt" || path.filename().string().starts_with('.'))
+    return false;
+  std::string first_line;
+  std::getline(std::ifstream(path), first_line);
+  return path.stem() != "classes" && !media::is_image_name(trimmed(first_line));
+}
+
 std::vector<fs::path> text_files_in(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code failure;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, failure)) {
-    const fs::path& path = entry.path();
-    const bool is_hidden = path.filename().string().starts_with('.');
-    if (media::extension_of(path) == ".txt" && !is_hidden && path.stem() != "classes") {
-      paths.push_back(path);
-    }
+    if (may_hold_labels(entry.path())) paths.push_back(entry.path());
   }
   if (failure) throw Error(fmt::format("cannot list {}: {}", folder.string(), failure.message()));
   if (paths.empty()) {
@@ -71,6 +78,10 @@ std::vector<LabelFile> labels_in(const fs::path& folder, const SourceInfo& sourc
     } else if (before_number(path) == prefix && frame_of(path)) {
       files.push_back({path, {.frame = frame_of(path)}});
     }
+  }
+  // Labelling tools count from 0.
+  if (std::ranges::any_of(files, [](const LabelFile& file) { return file.owner.frame == -1; })) {
+    for (LabelFile& file : files) file.owner.frame = file.owner.frame.value_or(0) + 1;
   }
   return files;
 }

@@ -75,7 +75,8 @@ TableFormat::Kind TableFormat::kind_of_row() const {
   const std::size_t end = row_.size() <= 7 ? 5 : row_.size();
   const bool has_fractions = std::all_of(row_.begin() + 1, row_.begin() + end, is_fraction);
   // The sixth of MOT's columns is a height, and of YOLO's a confidence.
-  return has_fractions || (row_.size() <= 7 && row_[5] < 1 && row_[4] > 1) ? Kind::yolo : Kind::mot;
+  return has_fractions || (row_.size() <= 7 && row_[5] <= 1 && row_[4] > 1) ? Kind::yolo
+                                                                            : Kind::mot;
 }
 
 void TableFormat::take(std::string_view line, const Place& place) {

@@ -2,6 +2,7 @@
 
 extern "C" {
 #include <libavutil/cpu.h>
+#include <libavutil/hwcontext.h>
 }
 
 #include <fmt/core.h>
@@ -19,8 +20,10 @@ namespace filterscope::media {
 namespace {
 
 thread_local Size refused_size;
+thread_local bool has_met_cut_jpeg = false;
 
 void hear_log(void* /*context*/, int /*level*/, const char* format, std::va_list arguments) {
+  has_met_cut_jpeg |= std::string_view(format).starts_with("EOI missing");
   if (!std::string_view(format).starts_with("Picture size %ux%u")) return;
   refused_size.width = static_cast<int>(va_arg(arguments, unsigned));
   refused_size.height = static_cast<int>(va_arg(arguments, unsigned));
@@ -62,12 +65,27 @@ void check_refused_size() {
   if (size.width > 0 && size.height > 0) check_frame_size(size);
 }
 
+bool met_cut_jpeg() {
+  return std::exchange(has_met_cut_jpeg, false);
+}
+
+std::string tag_in(const AVDictionary* tags, const char* key) {
+  const AVDictionaryEntry* const tag = av_dict_get(tags, key, nullptr, 0);
+  return tag == nullptr ? "" : tag->value;
+}
+
 void Options::set(const char* key, const char* value) {
   check_av(av_dict_set(&entries_, key, value, 0), "set an option");
 }
 
 void Options::set(const char* key, std::int64_t value) {
   check_av(av_dict_set_int(&entries_, key, value, 0), "set an option");
+}
+
+const AVPixFmtDescriptor& pixel_of(const AVFrame& frame) {
+  if (frame.hw_frames_ctx == nullptr) return *av_pix_fmt_desc_get(format_of(frame));
+  return *av_pix_fmt_desc_get(
+      reinterpret_cast<const AVHWFramesContext*>(frame.hw_frames_ctx->data)->sw_format);
 }
 
 int most_threads() {

@@ -50,6 +50,13 @@ void silence_ffmpeg();
 // call. Its status codes do not tell that from damage.
 void check_refused_size();
 
+// Whether FFmpeg has met a JPEG with no end, on this thread and since the last call. It decodes
+// what there is, and reports success.
+bool met_cut_jpeg();
+
+// Empty if there is none.
+std::string tag_in(const AVDictionary* tags, const char* key);
+
 class Options {
  public:
   Options() = default;
@@ -80,6 +87,9 @@ inline Size size_of(const AVFrame& frame) {
 inline AVPixelFormat format_of(const AVFrame& frame) {
   return static_cast<AVPixelFormat>(frame.format);
 }
+
+// How the samples are laid out, also where the frame is on the GPU.
+const AVPixFmtDescriptor& pixel_of(const AVFrame& frame);
 
 // The pixels of an RGBA frame.
 inline ImageView pixels_of(const AVFrame& frame) {

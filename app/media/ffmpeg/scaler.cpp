@@ -15,8 +15,7 @@ constexpr std::string_view kAction = "convert the picture";
 // Below this many pixels each, threads cost more than they save.
 constexpr int kPixelsPerThread = 1 << 17;
 
-bool always_full_range(AVPixelFormat format) {
-  const AVPixFmtDescriptor& pixel = *av_pix_fmt_desc_get(format);
+bool always_full_range(const AVPixFmtDescriptor& pixel) {
   return (pixel.flags & AV_PIX_FMT_FLAG_RGB) != 0 || pixel.nb_components < 3 ||
          std::string_view(pixel.name).starts_with("yuvj");
 }
@@ -35,7 +34,7 @@ Layout layout_of(const AVFrame& frame) {
     layout.matrix = customary_matrix(layout.size);
   }
   if (layout.range == AVCOL_RANGE_UNSPECIFIED) {
-    layout.range = always_full_range(layout.format) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    layout.range = always_full_range(pixel_of(frame)) ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
   }
   if (layout.siting == AVCHROMA_LOC_UNSPECIFIED) layout.siting = AVCHROMA_LOC_LEFT;
   return layout;

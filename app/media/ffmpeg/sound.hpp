@@ -1,6 +1,9 @@
 // The sound types that source.hpp leaves opaque.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "media/ffmpeg/av.hpp"
 #include "media/source.hpp"
 
@@ -9,10 +12,17 @@ namespace filterscope {
 struct SoundTrack {
   media::OwnedParameters parameters;
   AVRational tick;
+  std::string language;  // May be empty.
+  int disposition = 0;
 };
 
-// Still compressed. Its times are in the track's ticks, on the same clock as the frames'.
+struct Sound {
+  std::vector<SoundTrack> tracks;
+};
+
+// Still compressed. Its times are in its track's ticks, on the same clock as the frames'.
 struct SoundPacket {
+  std::size_t track = 0;
   media::OwnedPacket packet;
 
   // The same sound, later by `ticks`.

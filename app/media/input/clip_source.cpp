@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <span>
 
 #include "media/input/developer.hpp"
+#include "media/input/pacer.hpp"
 #include "media/input/sources.hpp"
 #include "media/input/video_reader.hpp"
 #include "media/names.hpp"
@@ -20,6 +22,25 @@ constexpr std::int64_t kCountedBytes = 32 << 20;
 constexpr int kMostDamageAtStart = 1000;
 constexpr std::int64_t kLost = INT64_MAX;
 
+// The others may tell of the place or the person, which a privacy blur is meant to hide.
+std::map<std::string, std::string> lasting_tags(const AVFormatContext& container) {
+  std::map<std::string, std::string> tags;
+  for (const char* key : {"title", "creation_time"}) {
+    if (std::string value = tag_in(container.metadata, key); !value.empty())
+      tags[key] = std::move(value);
+  }
+  return tags;
+}
+
+bool has_other_tracks(const AVFormatContext& container) {
+  return std::ranges::any_of(std::span(container.streams, container.nb_streams),
+                             [](const AVStream* stream) {
+                               const AVMediaType type = stream->codecpar->codec_type;
+                               return type == AVMEDIA_TYPE_SUBTITLE ||
+                                      (type == AVMEDIA_TYPE_AUDIO && !is_usable_sound(*stream));
+                             });
+}
+
 class ClipSource final : public Source {
  public:
   ClipSource(const SourceRequest& request, const std::stop_token& stop)
@@ -34,8 +55,11 @@ class ClipSource final : public Source {
         .size = developer_.developed_size(*first.frame),
         .rate = from_av(demuxer().rate()),
         .seekable = demuxer().is_seekable() && !demuxer().is_live(),
-        .sound = reader_.sound_track(),
-        .nvdec = reader_.tries_nvdec()};
+        .sound = reader_.sound(),
+        .nvdec = reader_.tries_nvdec(),
+        .tags = lasting_tags(demuxer().container()),
+        .has_other_tracks = has_other_tracks(demuxer().container())};
+    is_cut_jpeg_ = met_cut_jpeg();
     if (info_.kind == SourceKind::live) return;
     info_.frame_count = count_frames(request.name, stop);
     if (info_.frame_count == 1 && !info_.sound) keep_as_still(stop);
@@ -45,7 +69,7 @@ class ClipSource final : public Source {
 
   SourceRead read(const std::stop_token& stop) override {
     if (stop.stop_requested()) return SourceEnd{};
-    if (still_) return next_index_++ == 0 ? SourceRead(*still_) : SourceEnd{};
+    if (still_) return read_still();
     try {
       if (info_.seekable && demuxer().was_interrupted() && next_index_ != kLost) {
         wanted_ = wanted_.value_or(next_index_);
@@ -80,9 +104,8 @@ class ClipSource final : public Source {
         while (demuxer().is_live() && ahead_.size() > 1) ahead_.pop_front();
         return *picture;
       } else if (std::get<Lack>(result) == Lack::ended || ahead_.size() > kMostDamageAtStart) {
-        throw Error(fmt::format(
-            "cannot decode '{}': it is damaged, cut short, or not a picture; choose another",
-            name_));
+        throw Error(
+            fmt::format("cannot decode '{}': {}", name_, why_unreadable(demuxer().is_seekable())));
       }
     }
   }
@@ -114,6 +137,14 @@ class ClipSource final : public Source {
     next_index_ = 0;
   }
 
+  SourceRead read_still() {
+    if (next_index_++ == 0) return *still_;
+    if (!std::exchange(is_cut_jpeg_, false)) return SourceEnd{};
+    return SourceHiccup{
+        SourceHiccup::Kind::dropped,
+        fmt::format("'{}' is cut short, so part of the picture may be missing", name_)};
+  }
+
   VideoReader::Result next_result(const std::stop_token& stop) {
     if (ahead_.empty()) return reader_.next(stop);
     VideoReader::Result result = std::exchange(ahead_.front(), Lack::ended);
@@ -123,7 +154,7 @@ class ClipSource final : public Source {
 
   SourceRead read_on(const std::stop_token& stop) {
     VideoReader::Result result = next_result(stop);
-    if (auto* picture = std::get_if<Picture>(&result)) return deliver(std::move(*picture));
+    if (auto* picture = std::get_if<Picture>(&result)) return deliver(std::move(*picture), stop);
     if (std::get<Lack>(result) == Lack::damaged) {
       after_damage_ = true;
       return SourceHiccup{SourceHiccup::Kind::dropped,
@@ -138,11 +169,15 @@ class ClipSource final : public Source {
     return SourceEnd{reader_.take_sound(std::nullopt)};
   }
 
-  SourceFrame deliver(Picture picture) {
+  SourceFrame deliver(Picture picture, const std::stop_token& stop) {
     pass(picture);
     SourceFrame frame = developer_.develop(std::move(picture.frame));
     frame.time = {next_index_++, picture.pts, picture.duration,
                   from_av(demuxer().video().time_base), Clock::now()};
+    if (info_.kind == SourceKind::live && demuxer().is_playlist()) {
+      pacer_.wait_for(Seconds(frame.time.seconds()), stop);
+      frame.time.captured = Clock::now();
+    }
     // A duration of zero tells that a live stream's times are made up.
     if (info_.kind == SourceKind::live && !demuxer().has_times()) frame.time.duration = 0;
     frame.sound = reader_.take_sound(picture.pts + picture.duration);
@@ -223,6 +258,8 @@ class ClipSource final : public Source {
   std::optional<std::int64_t> wanted_;
   std::optional<KeyFrame> jumped_to_;
   std::optional<std::int64_t> last_pts_;
+  Pacer pacer_;
+  bool is_cut_jpeg_ = false;
   bool after_damage_ = false;
   bool told_of_early_end_ = false;
 };

@@ -56,6 +56,12 @@ std::string display_name(const std::string& address) {
   return is_url(address) ? without_credentials(address) : address;
 }
 
+const char* why_unreadable(bool is_seekable) {
+  if (is_seekable) return "it is damaged, cut short, or not an image or a video; choose another";
+  return "it is damaged, not an image or a video, or cannot be read without seeking, as a GIF or "
+         "an MP4 with its index at the end; save it as a file and open that";
+}
+
 Demuxer::Demuxer(const std::string& address, const std::stop_token& stop)
     : name_(display_name(address)), remote_(is_url(address)) {
   silence_ffmpeg();
@@ -92,17 +98,20 @@ void Demuxer::open(const std::string& address) {
     throw Error(fmt::format("cannot open '{}': {}; check the address and the server", name_,
                             error_text(status)));
   }
-  throw Error(fmt::format(
-      "cannot read '{}': it is damaged, cut short, or not an image or a video; choose another",
-      name_));
+  throw Error(
+      fmt::format("cannot read '{}': {}", name_, why_unreadable(local_->context()->seekable != 0)));
 }
 
 void Demuxer::find_video() {
   for (const AVStream* stream : std::span(container_->streams, container_->nb_streams)) {
     check_declared_size(*stream->codecpar);
   }
-  // Probing would decode an image twice, and hold up the first frames of a web camera.
-  if (!holds_images()) {
+  // Probing would decode an image twice, and hold up the first frames of a web camera. But it sets
+  // up the parser that finds the end of an image whose length is unknown.
+  const bool needs_parser = holds_images() && avio_size(container_->pb) <= 0 &&
+                            std::string_view(container_->iformat->name) != "mpjpeg";
+  if (needs_parser) container_->max_analyze_duration = 1;
+  if (needs_parser || !holds_images()) {
     // What it fails to learn, the first frame tells.
     probe_streams(*container_);
     throw_if_given_up();
@@ -141,10 +150,14 @@ bool Demuxer::has_times() const {
   return !holds_images() && (container_->iformat->flags & AVFMT_NOTIMESTAMPS) == 0;
 }
 
+bool Demuxer::is_playlist() const {
+  const std::string_view format = container_->iformat->name;
+  return format == "hls" || format == "dash";
+}
+
 bool Demuxer::is_live() const {
   if (!remote_ || seconds()) return false;
-  const bool playlist = std::string_view(container_->iformat->name) == "hls";
-  return playlist || container_->pb == nullptr || avio_size(container_->pb) <= 0;
+  return is_playlist() || container_->pb == nullptr || avio_size(container_->pb) <= 0;
 }
 
 bool Demuxer::is_seekable() const {
@@ -163,8 +176,7 @@ bool Demuxer::ended_early() const {
 
 OwnedPacket Demuxer::read(const std::stop_token& stop) {
   if (stop.stop_requested() || interrupted_) throw Stopped();
-  const bool steady =
-      remote_ && container_->duration <= 0 && std::string_view(container_->iformat->name) != "hls";
+  const bool steady = remote_ && container_->duration <= 0 && !is_playlist();
   begin_waiting(stop, steady ? kLivePatience : kDownloadPatience);
 
   OwnedPacket packet = make_packet();
@@ -182,6 +194,9 @@ OwnedPacket Demuxer::read(const std::stop_token& stop) {
     return packet;
   }
   if (const AVIOContext* bytes = container_->pb; bytes != nullptr && bytes->error != AVERROR_EOF) {
+    if (bytes->error < 0 && seconds_read_ == 0 && !is_seekable()) {
+      throw Error(fmt::format("cannot read '{}': {}", name_, why_unreadable(false)));
+    }
     check_av(bytes->error, fmt::format("read on in '{}'", name_));
   }
   broke_off_ = status != AVERROR_EOF && !holds_images();

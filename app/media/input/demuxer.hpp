@@ -11,6 +11,9 @@ namespace filterscope::media {
 // How people know a path, "-" or a URL.
 std::string display_name(const std::string& address);
 
+// The likely causes, and the remedy.
+const char* why_unreadable(bool is_seekable);
+
 // The packets of a file, a pipe or a URL. Its functions throw Error, or Stopped after a stop.
 class Demuxer {
  public:
@@ -28,6 +31,7 @@ class Demuxer {
   bool holds_images() const;
   // False where FFmpeg makes the times up from an assumed rate.
   bool has_times() const;
+  bool is_playlist() const;
   bool is_live() const;
   bool is_seekable() const;
   bool is_local_file() const { return local_ && is_seekable(); }

@@ -18,12 +18,6 @@ bool is_hdr(const AVFrame& frame) {
   return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
 }
 
-const AVPixFmtDescriptor& pixel_of(const AVFrame& frame) {
-  if (frame.hw_frames_ctx == nullptr) return *av_pix_fmt_desc_get(format_of(frame));
-  return *av_pix_fmt_desc_get(
-      reinterpret_cast<const AVHWFramesContext*>(frame.hw_frames_ctx->data)->sw_format);
-}
-
 // Describes the frame as it is, if the back end can convert it.
 std::optional<YuvPlanes> planes_of(const AVFrame& frame) {
   const AVPixFmtDescriptor& pixel = pixel_of(frame);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <future>
 #include <thread>
 
@@ -73,16 +74,19 @@ class StreamSource final : public Source {
 
     if (!sound_is_unchanged()) frame.sound.clear();
     for (auto& packet : frame.sound) {
+      const AVRational own_tick = info_.sound->tracks[packet->track].tick;
       packet = std::make_shared<SoundPacket>(
-          SoundPacket{packet->delayed(av_rescale_q(*delay_, tick, info_.sound->tick))});
+          SoundPacket{packet->track, packet->delayed(av_rescale_q(*delay_, tick, own_tick))});
     }
   }
 
   bool sound_is_unchanged() const {
-    const SoundTrack* const first = info_.sound.get();
-    const SoundTrack* const now = connection_->info().sound.get();
-    return first && now && first->parameters->codec_id == now->parameters->codec_id &&
-           av_cmp_q(first->tick, now->tick) == 0;
+    const Sound* const first = info_.sound.get();
+    const Sound* const now = connection_->info().sound.get();
+    const auto are_alike = [](const SoundTrack& a, const SoundTrack& b) {
+      return a.parameters->codec_id == b.parameters->codec_id && av_cmp_q(a.tick, b.tick) == 0;
+    };
+    return first && now && std::ranges::equal(first->tracks, now->tracks, are_alike);
   }
 
   SourceRequest request_;

@@ -16,7 +16,7 @@ VideoReader::VideoReader(const SourceRequest& request, const std::stop_token& st
                           demuxer_->container().bit_rate / av_q2d(demuxer_->rate()));
   }
   make_decoder();
-  if (request.with_sound) find_sound();
+  if (request.with_sound) sound_ = SoundReader(demuxer_->container(), demuxer_->video());
 }
 
 void VideoReader::make_decoder() {
@@ -25,17 +25,6 @@ void VideoReader::make_decoder() {
   const bool light = video.codecpar->width * video.codecpar->height <= 1920 * 1088;
   const Pace pace = demuxer_->is_live() && light ? Pace::latency : Pace::throughput;
   decoder_.emplace(*video.codecpar, video.time_base, pace, nvdec_);
-}
-
-void VideoReader::find_sound() {
-  AVFormatContext& container = demuxer_->container();
-  sound_stream_ =
-      av_find_best_stream(&container, AVMEDIA_TYPE_AUDIO, -1, demuxer_->video().index, nullptr, 0);
-  if (sound_stream_ < 0) return;
-  const AVStream& stream = *container.streams[sound_stream_];
-  OwnedParameters parameters(allocated(avcodec_parameters_alloc()));
-  check_av(avcodec_parameters_copy(parameters.get(), stream.codecpar), "read the sound");
-  sound_track_ = std::make_shared<SoundTrack>(SoundTrack{std::move(parameters), stream.time_base});
 }
 
 VideoReader::Result VideoReader::next(const std::stop_token& stop) {
@@ -63,34 +52,20 @@ Picture VideoReader::stamp(OwnedFrame frame) {
 OwnedPacket VideoReader::next_video_packet(const std::stop_token& stop) {
   while (OwnedPacket packet = demuxer_->read(stop)) {
     if (packet->stream_index == demuxer_->video().index) return packet;
-    if (packet->stream_index == sound_stream_) keep_sound(std::move(packet));
+    sound_.keep(std::move(packet));
   }
   return nullptr;
 }
 
-void VideoReader::keep_sound(OwnedPacket packet) {
-  if (packet->pts == AV_NOPTS_VALUE) packet->pts = next_sound_pts_;
-  next_sound_pts_ = packet->pts + packet->duration;
-  sound_.push_back(std::move(packet));
-}
-
 SoundPackets VideoReader::take_sound(std::optional<std::int64_t> pts) {
-  const auto is_due = [&](const AVPacket& packet) {
-    return !pts ||
-           av_compare_ts(packet.pts, sound_track_->tick, *pts, demuxer_->video().time_base) < 0;
-  };
-  SoundPackets due;
-  for (; !sound_.empty() && is_due(*sound_.front()); sound_.pop_front()) {
-    due.push_back(std::make_shared<SoundPacket>(SoundPacket{std::move(sound_.front())}));
-  }
-  return due;
+  return sound_.take(pts, demuxer_->video().time_base);
 }
 
 void VideoReader::rewind(const std::stop_token& stop) {
   demuxer_ = std::make_unique<Demuxer>(address_, stop);
   make_decoder();
   sound_.clear();
-  next_pts_ = next_sound_pts_ = 0;
+  next_pts_ = 0;
 }
 
 void VideoReader::rewind_without_nvdec(const std::stop_token& stop) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <variant>
 
-#include "media/ffmpeg/sound.hpp"
 #include "media/input/decoder.hpp"
 #include "media/input/frame_index.hpp"
+#include "media/input/sound_reader.hpp"
 
 namespace filterscope::media {
 
@@ -25,7 +24,7 @@ class VideoReader {
   VideoReader(const SourceRequest& request, const std::stop_token& stop);
 
   const Demuxer& demuxer() const { return *demuxer_; }
-  const std::shared_ptr<const SoundTrack>& sound_track() const { return sound_track_; }
+  const std::shared_ptr<const Sound>& sound() const { return sound_.sound(); }
   bool tries_nvdec() const { return nvdec_ != nullptr; }
 
   // Never lacks for a packet.
@@ -39,9 +38,7 @@ class VideoReader {
 
  private:
   void make_decoder();
-  void find_sound();
   OwnedPacket next_video_packet(const std::stop_token& stop);
-  void keep_sound(OwnedPacket packet);
   bool skip_to(KeyFrame key, const std::stop_token& stop);
   Picture stamp(OwnedFrame frame);
 
@@ -50,11 +47,7 @@ class VideoReader {
   std::shared_ptr<Nvdec> nvdec_;
   std::optional<Decoder> decoder_;
   std::int64_t next_pts_ = 0;
-
-  int sound_stream_ = -1;
-  std::shared_ptr<const SoundTrack> sound_track_;
-  std::deque<OwnedPacket> sound_;
-  std::int64_t next_sound_pts_ = 0;
+  SoundReader sound_;
 };
 
 }  // namespace filterscope::media

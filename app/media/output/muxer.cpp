@@ -42,6 +42,19 @@ int Muxer::add_stream(const AVCodecParameters& parameters, AVRational tick) {
   return stream.index;
 }
 
+void Muxer::describe_stream(int stream, const std::string& language, int disposition) {
+  AVStream& described = *container_->streams[stream];
+  described.disposition = disposition;
+  if (language.empty()) return;
+  check_av(av_dict_set(&described.metadata, "language", language.c_str(), 0), action_);
+}
+
+void Muxer::add_tags(const std::map<std::string, std::string>& tags) {
+  for (const auto& [key, value] : tags) {
+    check_av(av_dict_set(&container_->metadata, key.c_str(), value.c_str(), 0), action_);
+  }
+}
+
 bool Muxer::can_hold(AVCodecID codec) const {
   return avformat_query_codec(container_->oformat, codec, FF_COMPLIANCE_NORMAL) == 1;
 }
@@ -69,7 +82,10 @@ void Muxer::end() {
 void consolidate_mp4(const std::filesystem::path& from, std::int64_t last_duration, Muxer& to) {
   Demuxer fragments(from, {});
   const std::span streams(fragments.container().streams, fragments.container().nb_streams);
-  for (const AVStream* stream : streams) to.add_stream(*stream->codecpar, stream->time_base);
+  for (const AVStream* stream : streams) {
+    to.describe_stream(to.add_stream(*stream->codecpar, stream->time_base),
+                       tag_in(stream->metadata, "language"), stream->disposition);
+  }
   Options options;
   options.set("movflags", "faststart+write_colr");
   to.begin(options);

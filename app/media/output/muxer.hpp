@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "media/ffmpeg/av.hpp"
@@ -17,6 +18,9 @@ class Muxer {
   // Before begin(). Each returns the stream's number.
   int add_stream(const AVCodecContext& encoder);
   int add_stream(const AVCodecParameters& parameters, AVRational tick);
+  // An empty `language` is left out.
+  void describe_stream(int stream, const std::string& language, int disposition);
+  void add_tags(const std::map<std::string, std::string>& tags);
   bool can_hold(AVCodecID codec) const;
 
   void begin(Options& options);

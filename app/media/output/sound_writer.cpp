@@ -21,20 +21,20 @@ const char* layout_for(int channels) {
 
 }  // namespace
 
-SoundWriter::SoundWriter(std::shared_ptr<const SoundTrack> track, const SoundRule& rule,
-                         Muxer& muxer)
-    : track_(std::move(track)), muxer_(muxer) {
-  const AVCodecID codec = track_->parameters->codec_id;
+SoundWriter::SoundWriter(const SoundTrack& track, const SoundRule& rule, Muxer& muxer)
+    : track_(track), muxer_(muxer) {
+  const AVCodecID codec = track.parameters->codec_id;
   if (rule.copied.empty() ? muxer.can_hold(codec) : std::ranges::count(rule.copied, codec) > 0) {
-    stream_ = muxer.add_stream(*track_->parameters, track_->tick);
-    return;
+    stream_ = muxer.add_stream(*track.parameters, track.tick);
+  } else {
+    prepare_conversion(rule);
+    stream_ = muxer.add_stream(encoder_->settings());
   }
-  prepare_conversion(rule);
-  stream_ = muxer.add_stream(encoder_->settings());
+  muxer.describe_stream(stream_, track.language, track.disposition);
 }
 
 void SoundWriter::prepare_conversion(const SoundRule& rule) {
-  const AVCodecParameters& from = *track_->parameters;
+  const AVCodecParameters& from = *track_.parameters;
   const AVCodec* const codec = avcodec_find_decoder(from.codec_id);
   if (codec == nullptr) {
     throw Error(fmt::format("cannot {}: this FFmpeg does not decode {}; write an .mkv", kAction,
@@ -42,7 +42,7 @@ void SoundWriter::prepare_conversion(const SoundRule& rule) {
   }
   decoder_.reset(allocated(avcodec_alloc_context3(codec)));
   check_av(avcodec_parameters_to_context(decoder_.get(), &from), kAction);
-  decoder_->pkt_timebase = track_->tick;
+  decoder_->pkt_timebase = track_.tick;
   check_av(avcodec_open2(decoder_.get(), codec, nullptr), kAction);
 
   AVCodecContext& to = encoder_.emplace(rule.encoder).settings();
@@ -58,9 +58,9 @@ void SoundWriter::prepare_conversion(const SoundRule& rule) {
 }
 
 void SoundWriter::write(const SoundPacket& sound, std::int64_t delay) {
-  const OwnedPacket packet = sound.delayed(av_rescale_q(delay, {1, AV_TIME_BASE}, track_->tick));
+  const OwnedPacket packet = sound.delayed(av_rescale_q(delay, {1, AV_TIME_BASE}, track_.tick));
   if (packet->size == 0) return;
-  encoder_ ? convert(packet.get()) : mux(*packet, track_->tick);
+  encoder_ ? convert(packet.get()) : mux(*packet, track_.tick);
 }
 
 void SoundWriter::finish() {
@@ -93,7 +93,7 @@ void SoundWriter::resample(AVFrame& frame) {
                                 av_get_sample_fmt_name(to.sample_fmt), to.sample_rate,
                                 layout_for(to.ch_layout.nb_channels))},
     }};
-    resampler_.emplace(frame, track_->tick, steps, kAction).set_frame_samples(to.frame_size);
+    resampler_.emplace(frame, track_.tick, steps, kAction).set_frame_samples(to.frame_size);
   }
   resampler_->push(&frame);
   encode_resampled();
@@ -106,9 +106,13 @@ void SoundWriter::encode_resampled() {
   }
 }
 
-// A container takes no step back in time, which a broken stream may make.
+// A container takes no step back in time, which joined files and broken streams make. Such a packet
+// follows on from the one before.
 void SoundWriter::mux(AVPacket& packet, AVRational tick) {
-  if (last_time_ && packet.dts <= *last_time_) packet.pts = packet.dts = *last_time_ + 1;
+  if (last_time_ && packet.dts <= *last_time_ + last_duration_ / 4) {
+    packet.pts = packet.dts = *last_time_ + last_duration_;
+  }
+  last_duration_ = std::max(packet.duration, av_rescale_q_rnd(1, {1, 1000}, tick, AV_ROUND_UP));
   last_time_ = packet.dts;
   muxer_.write(stream_, packet, tick);
 }

@@ -10,11 +10,11 @@
 
 namespace filterscope::media {
 
-// Passes a source's sound into a container: as it is where that allows it, or else converted.
+// Passes one track of sound into a container: as it is where that allows it, or else converted.
 class SoundWriter {
  public:
-  // Adds a stream to the muxer, which has not begun.
-  SoundWriter(std::shared_ptr<const SoundTrack> track, const SoundRule& rule, Muxer& muxer);
+  // Adds a stream to the muxer, which has not begun. The track must outlast this.
+  SoundWriter(const SoundTrack& track, const SoundRule& rule, Muxer& muxer);
 
   // `delay` is in microseconds.
   void write(const SoundPacket& sound, std::int64_t delay);
@@ -27,10 +27,11 @@ class SoundWriter {
   void encode_resampled();
   void mux(AVPacket& packet, AVRational tick);
 
-  std::shared_ptr<const SoundTrack> track_;
+  const SoundTrack& track_;
   Muxer& muxer_;
   int stream_;
   std::optional<std::int64_t> last_time_;
+  std::int64_t last_duration_ = 0;
   OwnedCodec decoder_;
   std::optional<FilterGraph> resampler_;
   std::optional<Encoder> encoder_;

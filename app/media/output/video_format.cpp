@@ -32,7 +32,8 @@ void tune_vp9(Options& options, int quality, bool is_live) {
   options.set("deadline", is_live ? "realtime" : "good");
   options.set("cpu-used", is_live ? 8 : 5);
   options.set("row-mt", 1);
-  if (is_live) options.set("lag-in-frames", "0");
+  // Looking ahead would hold back seconds of work: an interruption would wait for it, or lose it.
+  options.set("lag-in-frames", "0");
 }
 
 // Every frame stands alone, so that a seek is quick and damage does not spread.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 
 #include "media/output/fitter.hpp"
@@ -37,9 +38,9 @@ class VideoSink final : public Sink {
   }
 
   void write_sound(const SoundPackets& packets) override {
-    if (!sound_) return;
+    if (sound_.empty()) return;
     for (const auto& packet : packets) {
-      sound_->write(*packet, av_rescale_q(delay_, tick(), {1, AV_TIME_BASE}));
+      sound_.at(packet->track).write(*packet, av_rescale_q(delay_, tick(), {1, AV_TIME_BASE}));
     }
   }
 
@@ -50,6 +51,7 @@ class VideoSink final : public Sink {
     if (file_ && format_.is_fragmented && !file_->is_direct()) {
       PartialFile whole(path_, request_.overwrite);
       Muxer muxer(format_.container, whole.path(), whole.action());
+      muxer.add_tags(request_.source.tags);
       consolidate_mp4(file_->path(), av_rescale_q(last_duration_, tick(), {1, AV_TIME_BASE}),
                       muxer);
       whole.commit();
@@ -71,7 +73,13 @@ class VideoSink final : public Sink {
                                   file_ ? file_->action() : "write to standard output");
     muxer.add_stream(encoder_.settings());
     if (request_.source.sound && format_.sound.encoder != nullptr) {
-      sound_.emplace(request_.source.sound, format_.sound, muxer);
+      for (const SoundTrack& track : request_.source.sound->tracks) {
+        sound_.emplace_back(track, format_.sound, muxer);
+      }
+    }
+    muxer.add_tags(request_.source.tags);
+    if (request_.source.has_other_tracks && request_.note) {
+      request_.note("subtitles, and sound of a kind that FFmpeg does not know, are left out");
     }
     // The file plays at any moment, up to its last whole second.
     Options options;
@@ -97,11 +105,13 @@ class VideoSink final : public Sink {
     encoder_.open(options);
   }
 
-  // A frame keeps its time, unless that would be before zero or not after the frame before.
+  // A frame keeps its time, unless that would be before zero or not after the frame before. A
+  // live source starts at zero, however long it has been running.
   std::int64_t place(const FrameTime& time) {
     if (!format_.has_timestamps) return frames_;
     const auto in_ticks = [&](std::int64_t t) { return av_rescale_q(t, to_av(time.tick), tick()); };
     const std::int64_t own = in_ticks(time.pts);
+    if (frames_ == 0 && request_.source.kind == SourceKind::live) delay_ = -own;
     if (own + delay_ <= last_pts_) delay_ = last_pts_ + last_duration_ - own;
     last_pts_ = own + delay_;
     last_duration_ = std::max<std::int64_t>(in_ticks(time.duration), 1);
@@ -117,7 +127,7 @@ class VideoSink final : public Sink {
   void close() {
     if (std::exchange(is_closed_, true)) return;
     encoder_.encode(nullptr, [&](AVPacket& packet) { mux(packet); });
-    if (sound_) sound_->finish();
+    for (SoundWriter& track : sound_) track.finish();
     muxer_->end();
   }
 
@@ -128,7 +138,7 @@ class VideoSink final : public Sink {
   std::optional<PartialFile> file_;
   std::optional<Fitter> fitter_;
   std::optional<Muxer> muxer_;
-  std::optional<SoundWriter> sound_;
+  std::deque<SoundWriter> sound_;  // One for each track.
 
   std::int64_t frames_ = 0;
   std::int64_t delay_ = 0;  // From the source's times to ours.

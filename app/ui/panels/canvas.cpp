@@ -83,6 +83,8 @@ void draw_canvas(Workspace& workspace, const Rect& area) {
     draw_banner(status.interruption, area);
   } else if (!status.opening.empty()) {
     draw_chip("Opening…", area.x + px(12), area.y + px(12), Align::left);
+  } else if (!workspace.shown && status.busy) {
+    draw_banner("Filtering the first frame…", area);
   }
 }
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "media/ffmpeg/sound.hpp"
+
+namespace filterscope::media {
+
+// Holds a container's sound, from when it is read until the picture that it goes with is decoded.
+class SoundReader {
+ public:
+  SoundReader() = default;  // Keeps nothing.
+  // Takes the tracks that go with this video: a broadcast or a playlist has other programmes too.
+  SoundReader(AVFormatContext& container, const AVStream& video);
+
+  // Null without sound.
+  const std::shared_ptr<const Sound>& sound() const { return sound_; }
+
+  // Drops a packet of any other stream.
+  void keep(OwnedPacket packet);
+  // The sound so far that starts before `pts`, which is in `tick`; without one, all of it.
+  SoundPackets take(std::optional<std::int64_t> pts, AVRational tick);
+  void clear();
+
+ private:
+  struct Backlog {
+    int stream = 0;
+    std::deque<OwnedPacket> packets;
+    std::int64_t next_pts = 0;
+  };
+
+  std::shared_ptr<const Sound> sound_;
+  std::deque<Backlog> backlogs_;  // One for each track.
+};
+
+// Whether SoundReader takes this stream.
+bool is_usable_sound(const AVStream& stream);
+
+}  // namespace filterscope::media
