@@ -31,26 +31,27 @@ std::string prefix_for(const SourceInfo& source) {
 }
 
 // A data set keeps its class names and its lists of images beside the labels.
-bool may_hold_labels(const fs::path& path) {
-  if (media::extension_of(path) != ".txt" || path.filename().string().starts_with('.'))
-    return false;
+bool holds_a_list(const fs::path& path) {
+  if (path.stem() == "classes") return true;
   std::string first_line;
   std::getline(std::ifstream(path), first_line);
-  return path.stem() != "classes" && !media::is_image_name(trimmed(first_line));
+  return media::is_image_name(trimmed(first_line));
 }
 
+// Throws unless one of them holds labels.
 std::vector<fs::path> text_files_in(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code failure;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, failure)) {
-    if (may_hold_labels(entry.path())) paths.push_back(entry.path());
+    const fs::path& path = entry.path();
+    const bool is_hidden = path.filename().string().starts_with('.');
+    if (media::extension_of(path) == ".txt" && !is_hidden) paths.push_back(path);
   }
   if (failure) throw Error(fmt::format("cannot list {}: {}", folder.string(), failure.message()));
-  if (paths.empty()) {
+  if (std::ranges::all_of(paths, holds_a_list)) {
     throw Error(
         fmt::format("{} holds no YOLO .txt files; name the folder of labels", folder.string()));
   }
-  std::ranges::sort(paths);
   return paths;
 }
 
@@ -63,7 +64,15 @@ Record owner_of_labels(const fs::path& path, const SourceInfo& source) {
 }
 
 std::vector<LabelFile> labels_in(const fs::path& folder, const SourceInfo& source) {
-  const std::vector<fs::path> paths = text_files_in(folder);
+  std::vector<fs::path> paths = text_files_in(folder);
+  // The name comes first, so that one image does not open every file of a data set.
+  const fs::path stem = fs::path(source.name).stem();
+  std::erase_if(paths, [&](const fs::path& path) {
+    return (source.kind == SourceKind::still && path.stem() != stem) || holds_a_list(path);
+  });
+  if (paths.empty()) return {};
+  std::ranges::sort(paths);
+
   // A renamed video still has its labels, if they are the only ones there.
   const std::string first = before_number(paths.front());
   const bool is_one_series = std::ranges::all_of(
@@ -72,7 +81,6 @@ std::vector<LabelFile> labels_in(const fs::path& folder, const SourceInfo& sourc
 
   std::vector<LabelFile> files;
   for (const fs::path& path : paths) {
-    if (source.kind == SourceKind::still && path.stem() != fs::path(source.name).stem()) continue;
     if (source.has_file_names) {
       files.push_back({path, {.file = path}});
     } else if (before_number(path) == prefix && frame_of(path)) {
