@@ -12,6 +12,12 @@ class Files : public WithWindow {
  protected:
   static constexpr Spot kLeft{400, 417};
 
+  void make_square_that_appears(const std::string& name) const {
+    make(name,
+         "nullsrc=s=64x48:r=5:d=20,format=gbrp,"
+         "geq=r='255*gt(N,0)*between(X,16,30)*between(Y,16,30)':g=0:b=0",
+         {"-c:v", "ffv1"});
+  }
   bool appears(const std::string& name) const {
     return eventually([&] { return has(name); });
   }
@@ -135,10 +141,7 @@ TEST_P(Files, DroppedBoxesShowAndTheLegendHidesAClass) {
 }
 
 TEST_P(Files, TheWindowChoosesADetector) {
-  make("in.mkv",
-       "nullsrc=s=64x48:r=5:d=20,format=gbrp,geq=r='255*gt(N,0)*between(X,16,30)*between(Y,16,30)':"
-       "g=0:b=0",
-       {"-c:v", "ffv1"});
+  make_square_that_appears("in.mkv");
   launch({"in.mkv", "-f", "gray:region=boxes"});
   ASSERT_TRUE(shows(kLeft, kRed));
   click(kBoxesTab);
@@ -150,16 +153,12 @@ TEST_P(Files, TheWindowChoosesADetector) {
 }
 
 TEST_P(Files, AModelThatCannotBeOpenedGivesWayToTheDetectorBeforeIt) {
-  make("in.mkv",
-       "nullsrc=s=64x48:r=5:d=20,format=gbrp,geq=r='255*gt(N,0)*between(X,16,30)*between(Y,16,30)':"
-       "g=0:b=0",
-       {"-c:v", "ffv1"});
+  make_square_that_appears("in.mkv");
   write_file(path("bad.onnx"), "not a model");
   launch({"in.mkv", "-f", "gray:region=boxes", "--detect", "motion"});
   ASSERT_TRUE(shows(kLeft, kGrayOfRed));
   desktop_.drop(path("bad.onnx"));
-  ASSERT_TRUE(
-      eventually([&] { return program_->err_so_far().find("bad.onnx") != std::string::npos; }));
+  ASSERT_TRUE(says("bad.onnx"));
   desktop_.act("sleep 0.3 key Home sleep 0.3");
   EXPECT_TRUE(shows(kLeft, kGrayOfRed));
 }

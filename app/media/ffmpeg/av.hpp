@@ -10,6 +10,7 @@ extern "C" {
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -78,6 +79,10 @@ inline AVRational to_av(Rational r) {
 
 inline Rational from_av(AVRational r) {
   return {r.num, r.den};
+}
+
+inline std::span<AVStream* const> streams_of(const AVFormatContext& container) {
+  return {container.streams, container.nb_streams};
 }
 
 inline Size size_of(const AVFrame& frame) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <span>
 
 #include "media/input/developer.hpp"
 #include "media/input/pacer.hpp"
@@ -33,12 +32,11 @@ std::map<std::string, std::string> lasting_tags(const AVFormatContext& container
 }
 
 bool has_other_tracks(const AVFormatContext& container) {
-  return std::ranges::any_of(std::span(container.streams, container.nb_streams),
-                             [](const AVStream* stream) {
-                               const AVMediaType type = stream->codecpar->codec_type;
-                               return type == AVMEDIA_TYPE_SUBTITLE ||
-                                      (type == AVMEDIA_TYPE_AUDIO && !is_usable_sound(*stream));
-                             });
+  return std::ranges::any_of(streams_of(container), [](const AVStream* stream) {
+    const AVMediaType type = stream->codecpar->codec_type;
+    return type == AVMEDIA_TYPE_SUBTITLE ||
+           (type == AVMEDIA_TYPE_AUDIO && !is_usable_sound(*stream));
+  });
 }
 
 class ClipSource final : public Source {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
 #include <vector>
 
 #include "core/limits.hpp"
@@ -103,7 +102,7 @@ void Demuxer::open(const std::string& address) {
 }
 
 void Demuxer::find_video() {
-  for (const AVStream* stream : std::span(container_->streams, container_->nb_streams)) {
+  for (const AVStream* stream : streams_of(*container_)) {
     check_declared_size(*stream->codecpar);
   }
   // Probing would decode an image twice, and hold up the first frames of a web camera. But it sets

@@ -19,7 +19,7 @@ SoundReader::SoundReader(AVFormatContext& container, const AVStream& video) {
                               index) > 0;
   };
   Sound sound;
-  for (const AVStream* stream : std::span(container.streams, container.nb_streams)) {
+  for (const AVStream* stream : streams_of(container)) {
     if (!is_usable_sound(*stream) || !belongs(stream->index)) continue;
     OwnedParameters parameters(allocated(avcodec_parameters_alloc()));
     check_av(avcodec_parameters_copy(parameters.get(), stream->codecpar), "read the sound");

@@ -81,7 +81,7 @@ void Muxer::end() {
 
 void consolidate_mp4(const std::filesystem::path& from, std::int64_t last_duration, Muxer& to) {
   Demuxer fragments(from, {});
-  const std::span streams(fragments.container().streams, fragments.container().nb_streams);
+  const std::span streams = streams_of(fragments.container());
   for (const AVStream* stream : streams) {
     to.describe_stream(to.add_stream(*stream->codecpar, stream->time_base),
                        tag_in(stream->metadata, "language"), stream->disposition);
