@@ -23,6 +23,8 @@ void perform(const Options& options, Console& console) {
       return print(filters_report());
     case Task::list_cameras:
       return print(cameras_report(list_cameras()));
+    case Task::check_kernel:
+      throw Error("--check-kernel is not built yet");
   }
 }
 

@@ -90,6 +90,8 @@ void declare_input(Section section, Input& input) {
   section.value(
       "--camera-mode", "WxH[@FPS][:FORMAT]", "Choose the camera's mode",
       [&](const std::string& text) { input.source.camera_mode = parse_camera_mode(text); });
+  section.text("--reference", "FILE", "The clean picture or video that PSNR and SSIM compare with",
+               input.reference);
   section.flag("--mirror", "Flip left and right", [&] { input.mirror = true; });
 }
 
@@ -146,13 +148,19 @@ void declare_window(Section section, Options& options) {
   section.text("--screenshot", "FILE", "Save the whole window when it closes", options.screenshot);
 }
 
-void declare_reports(Section section, Task& task) {
-  const auto report = [&](const std::string& name, const std::string& help, Task chosen) {
-    section.flag(name, help, [&task, chosen] {
-      if (task != Task::filter) throw UsageError("two reports are asked for; ask for one");
-      task = chosen;
-    });
+void declare_reports(Section section, Options& options) {
+  const auto choose = [&options](Task chosen) {
+    if (options.task != Task::filter) throw UsageError("two reports are asked for; ask for one");
+    options.task = chosen;
   };
+  const auto report = [&](const std::string& name, const std::string& help, Task chosen) {
+    section.flag(name, help, [=] { choose(chosen); });
+  };
+  section.value("--check-kernel", "FILE", "Compile a kernel and print its errors; needs no GPU",
+                [choose, &options](const std::string& path) {
+                  choose(Task::check_kernel);
+                  options.kernel_to_check = path;
+                });
   report("--info", "Describe this build and the back end that it would use", Task::info);
   report("--list-filters", "List the stages and their keys", Task::list_filters);
   report("--list-cameras", "List the cameras and their modes", Task::list_cameras);
@@ -202,7 +210,7 @@ std::variant<Options, Reply> parse_options(int argc, const char* const* argv) {
   declare_boxes({app, "Boxes"}, options, box_offset);
   declare_output({app, "Output"}, options);
   declare_window({app, "Window"}, options);
-  declare_reports({app, "Reports"}, options.task);
+  declare_reports({app, "Reports"}, options);
   app.set_version_flag("--version", "filterscope " FILTERSCOPE_VERSION, "Print the version")
       ->group("Reports");
   app.set_help_flag("-h,--help", "Print this help")->group("Reports");

@@ -10,10 +10,12 @@
 
 namespace filterscope {
 
-enum class Task : std::uint8_t { filter, info, list_filters, list_cameras };
+enum class Task : std::uint8_t { filter, info, list_filters, list_cameras, check_kernel };
 
 struct Options {
   Task task = Task::filter;
+
+  std::string kernel_to_check;
 
   Input input;
   Pipeline pipeline;  // With the default stages, if none were given.

@@ -21,6 +21,13 @@ inline constexpr int kMaxLineBytes = 65'536;
 inline constexpr int kMaxJsonDepth = 32;
 inline constexpr std::uint64_t kMaxModelBytes = 1024 << 20;
 
+inline constexpr int kMaxCubeSide = 256;
+inline constexpr int kMaxCurvePoints = 65'536;
+inline constexpr std::int64_t kMaxCubeBytes = 1024 << 20;
+inline constexpr std::int64_t kMaxPresetBytes = 1 << 20;
+inline constexpr std::int64_t kMaxKernelBytes = 256 << 10;
+inline constexpr int kMaxKernelParams = 32;
+
 // Throws Error if a frame of this size is empty or too large.
 void check_frame_size(Size size);
 

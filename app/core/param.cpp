@@ -20,6 +20,9 @@ Value initial_of(const Choice& choice) {
 Value initial_of(const Switch& toggle) {
   return toggle.initial;
 }
+Value initial_of(const File& /*file*/) {
+  return std::string();
+}
 
 std::string allowed_by(const Number& number) {
   return std::string(number.whole ? "a whole number" : "a number") + " from " +
@@ -38,6 +41,10 @@ std::string allowed_by(const Switch& /*toggle*/) {
   return "0 or 1";
 }
 
+std::string allowed_by(const File& file) {
+  return "the path of a " + file.extension + " file";
+}
+
 Value nearest(const Number& number, const Value& value) {
   const double* given = std::get_if<double>(&value);
   if (given == nullptr || std::isnan(*given)) return number.initial;
@@ -52,6 +59,10 @@ Value nearest(const Choice& choice, const Value& value) {
 
 Value nearest(const Switch& toggle, const Value& value) {
   return std::holds_alternative<bool>(value) ? value : initial_of(toggle);
+}
+
+Value nearest(const File& file, const Value& value) {
+  return std::holds_alternative<std::string>(value) ? value : initial_of(file);
 }
 
 std::optional<Value> read(const Number& /*number*/, std::string_view text) {
@@ -69,6 +80,10 @@ std::optional<Value> read(const Switch& /*toggle*/, std::string_view text) {
   if (text == "1" || text == "true" || text == "on") return true;
   if (text == "0" || text == "false" || text == "off") return false;
   return std::nullopt;
+}
+
+std::optional<Value> read(const File& /*file*/, std::string_view text) {
+  return std::string(text);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 
 namespace filterscope {
 
-// A Number holds a double, a Switch a bool, and a Choice the name of its option.
+// A Number holds a double, a Switch a bool, a Choice the name of its option, and a File its path.
 using Value = std::variant<double, bool, std::string>;
 
 // The values that the user set, by key.
@@ -34,14 +34,20 @@ struct Switch {
   bool initial = false;
 };
 
+// A file that a stage reads. Its value is empty until one is chosen.
+struct File {
+  std::string extension;  // With its dot.
+};
+
 // The one declaration behind a parameter's slider, tooltip, -f key, range check and manual entry.
 struct Param {
   std::string key;
   std::string label;
-  std::variant<Number, Choice, Switch> kind;
+  std::variant<Number, Choice, Switch, File> kind;
   std::string help;
-  bool advanced = false;  // The window folds it away at first.
-  bool idle = false;      // Another value leaves it without effect, so the window hides it.
+  bool advanced = false;   // The window folds it away at first.
+  bool idle = false;       // Another value leaves it without effect, so the window hides it.
+  bool automatic = false;  // Unless it is given, the stage chooses it for each frame.
 
   Value initial() const;
   // What it accepts, to follow "must be": "a whole number from 1 to 16".

@@ -113,7 +113,7 @@ class Export {
       take->frame = std::move(result.frame);  // The input's image is free while the writer waits.
       if (!recording_.add(std::move(*take))) return;
 
-      tally_.count_frame(result.times);
+      tally_.count_frame(result.stages);
       ++progress.frames;
       progress.seconds = Seconds(Clock::now() - began).count();
       if (job_.progress) job_.progress(progress);

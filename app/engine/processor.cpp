@@ -8,7 +8,7 @@ namespace filterscope {
 Processor::Processor(Backend& backend, Board& board)
     : backend_(backend),
       board_(board),
-      runner_(backend),
+      runner_(backend, [&board] { board.lock()->outdate(); }),
       queue_(backend.make_queue()),
       finder_(
           backend, [&board](const std::string& text) { board.tell(Notice::Level::info, text); },
@@ -51,6 +51,8 @@ std::optional<Processor::Job> Processor::next_job(const std::stop_token& stop) {
       state->pipeline, state->status.input, {.is_new = state->waiting.has_value()}, state->box_log};
   if (job.look.is_new) {
     current_ = *std::exchange(state->waiting, std::nullopt);
+    shot_ += current_.after_cut ? 1 : 0;
+    current_.frame.shot = shot_;
     job.recording = state->recording;
     if (state->frames_left && --*state->frames_left == 0) state->status.playing = false;
   }
@@ -73,7 +75,7 @@ bool Processor::filter(const Job& job, Filtered& result, const std::stop_token& 
     result.before = result.after = as_seen(frame, job.input, backend_, *queue_);
     RunResult run = runner_.run(job.pipeline, result.before, stop);
     result.after = std::move(run.frame);
-    result.times = std::move(run.times);
+    result.stages = std::move(run.stages);
   };
   return attempt(run_stages, filter_failure_) && has_boxes;
 }
@@ -118,7 +120,7 @@ void Processor::publish(const Job& job, Filtered result) {
     const auto state = board_.lock();
     if (job.look.is_new) {
       state->rate.tick(Clock::now());
-      state->tally.count_frame(result.times);
+      state->tally.count_frame(result.stages);
     }
     state->latest = std::make_shared<Filtered>(std::move(result));
   }

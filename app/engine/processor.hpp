@@ -38,6 +38,7 @@ class Processor {
   Runner runner_;
   std::unique_ptr<Queue> queue_;
   Take current_;
+  std::uint64_t shot_ = 0;
   Finder finder_;
   std::optional<std::string> working_detector_;  // The last that answered; empty for none.
   std::string finder_failure_;                   // Of the frame before.

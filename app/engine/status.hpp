@@ -26,6 +26,7 @@ struct BoxEdits {
 struct Input {
   SourceRequest source;
   BoxRequest boxes;  // With an empty `from`, frames keep the boxes that their source gave them.
+  std::string reference;  // The clean picture or video that PSNR and SSIM compare with.
   // These may change while it plays.
   bool mirror = false;
   Detection detection;
@@ -40,7 +41,7 @@ inline bool is_camera(const Input& input) {
 struct Filtered {
   Frame before;
   Frame after;
-  std::vector<StageTime> times;
+  std::vector<StageRun> stages;
   std::vector<Box> boxes;  // All of them, hidden classes too, placed as in the source.
 };
 

@@ -23,12 +23,12 @@ double RunningMedian::value() const {
   return *middle;
 }
 
-void Tally::count_frame(std::span<const StageTime> times) {
+void Tally::count_frame(std::span<const StageRun> times) {
   ++frames_;
   ended_ = Clock::now();
 
   std::vector<Stage> stages;
-  for (const StageTime& time : times) {
+  for (const StageRun& time : times) {
     const auto known =
         std::ranges::find(stages_, time.id, [](const Stage& stage) { return stage.last.id; });
     stages.push_back({time, known != stages_.end() ? std::move(known->median) : RunningMedian{}});

@@ -25,13 +25,13 @@ class RunningMedian {
 // Adds up a run for --stats.
 class Tally {
  public:
-  void count_frame(std::span<const StageTime> times);
+  void count_frame(std::span<const StageRun> times);
   // The stages are those of the last frame.
   RunStats stats(std::int64_t dropped) const;
 
  private:
   struct Stage {
-    StageTime last;
+    StageRun last;
     RunningMedian median;
   };
 

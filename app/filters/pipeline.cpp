@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <atomic>
 
@@ -38,7 +40,7 @@ std::vector<std::string> split_at_colons(std::string_view text) {
   return fields;
 }
 
-void assign_all(StageConfig& config, std::span<const std::string> fields) {
+std::map<std::string, std::string> split_at_equals(std::span<const std::string> fields) {
   std::map<std::string, std::string> texts;
   for (const std::string& field : fields) {
     const std::size_t equals = field.find('=');
@@ -49,13 +51,13 @@ void assign_all(StageConfig& config, std::span<const std::string> fields) {
       throw UsageError(fmt::format("{} is given twice; keep one", field.substr(0, equals)));
     }
   }
-  // Numbers go last, because what they allow may depend on the rest.
-  for (const bool numbers : {false, true}) {
-    for (const auto& [key, text] : texts) {
-      const Param& param = config.param(key);
-      if (std::holds_alternative<Number>(param.kind) == numbers) config.set(key, param.parse(text));
-    }
-  }
+  return texts;
+}
+
+template <typename Kind>
+bool is_kind(std::span<const Param> params, std::string_view key) {
+  const auto found = std::ranges::find(params, key, &Param::key);
+  return found != params.end() && std::holds_alternative<Kind>(found->kind);
 }
 
 }  // namespace
@@ -74,8 +76,24 @@ Value StageConfig::value(std::string_view key) const {
 
 void StageConfig::set(std::string_view key, const Value& value) {
   given_.insert_or_assign(std::string(key), param(key).conform(value));
-  params_ = all_params(*type_, given_);
-  for (auto& [name, given] : given_) given = param(name).conform(given);
+  list_params();
+}
+
+void StageConfig::unset(std::string_view key) {
+  given_.erase(param(key).key);
+  list_params();
+}
+
+void StageConfig::assign(const std::map<std::string, std::string>& texts) {
+  const auto take = [&](const auto& is_due) {
+    for (const auto& [key, text] : texts) {
+      if (is_due(key)) set(key, param(key).parse(text));
+    }
+  };
+  // A file may declare keys, and what a number allows may depend on the rest.
+  take([&](const std::string& key) { return is_kind<File>(params_, key); });
+  take([&](const std::string& key) { return !is_kind<Number>(params_, key); });
+  take([&](const std::string& key) { return is_kind<Number>(params_, key); });
 }
 
 float StageConfig::number(std::string_view key) const {
@@ -95,19 +113,46 @@ std::string StageConfig::choice(std::string_view key) const {
 }
 
 void StageConfig::reset() {
-  given_.clear();
+  std::erase_if(given_, [&](const auto& entry) { return !is_kind<File>(params_, entry.first); });
+  list_params();
+}
+
+bool StageConfig::refresh() {
+  if (revision_ == revision_on_disk()) return false;
+  list_params();
+  return true;
+}
+
+void StageConfig::list_params() {
+  revision_ = revision_on_disk();  // First, so that a later saving is noticed.
   params_ = all_params(*type_, given_);
+  for (const Param& each : params_) {
+    const auto given = given_.find(each.key);
+    if (given != given_.end()) given->second = each.conform(given->second);
+  }
+}
+
+std::uint64_t StageConfig::revision_on_disk() const {
+  std::string marks;
+  for (const auto& [key, value] : given_) {
+    struct stat file {};
+    if (!is_kind<File>(params_, key) || stat(to_text(value).c_str(), &file) != 0) continue;
+    marks += fmt::format("{} {} {} {},", file.st_ino, file.st_size, file.st_mtim.tv_sec,
+                         file.st_mtim.tv_nsec);
+  }
+  return marks.empty() ? 0 : std::hash<std::string>{}(marks);
 }
 
 bool StageConfig::operator==(const StageConfig& other) const {
-  return id_ == other.id_ && enabled == other.enabled && given_ == other.given_;
+  return id_ == other.id_ && enabled == other.enabled && given_ == other.given_ &&
+         revision_ == other.revision_;
 }
 
 StageConfig parse_stage(std::string_view text) {
   const std::vector<std::string> fields = split_at_colons(text);
   StageConfig config(find_stage_type(fields.front()));
   try {
-    assign_all(config, std::span(fields).subspan(1));
+    config.assign(split_at_equals(std::span(fields).subspan(1)));
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", fields.front(), error.what()));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@ class StageConfig {
 
   Id id() const { return id_; }
   const StageType& type() const { return *type_; }
-  // Valid until the next set() or reset().
+  // Valid until the next change.
   std::span<const Param> params() const { return params_; }
   const GivenValues& given() const { return given_; }
 
@@ -28,23 +29,39 @@ class StageConfig {
   const Param& param(std::string_view key) const;
   Value value(std::string_view key) const;
   void set(std::string_view key, const Value& value);  // Takes the nearest allowed value.
+  void unset(std::string_view key);
+  // Sets each key to what its text spells. Throws UsageError for a wrong key or value.
+  void assign(const std::map<std::string, std::string>& texts);
 
   float number(std::string_view key) const;
   int whole(std::string_view key) const;
   bool is_on(std::string_view key) const;
   std::string choice(std::string_view key) const;
 
+  // Back to the defaults, but with the same files.
   void reset();
+
+  // Whether the stage chooses this value itself.
+  bool chooses(const Param& param) const { return param.automatic && !given_.contains(param.key); }
+
+  // Looks at the stage's files. If one has been saved since the last look, this lists the
+  // parameters again, changes the revision and returns true.
+  bool refresh();
+  std::uint64_t revision() const { return revision_; }
 
   bool operator==(const StageConfig& other) const;
 
   bool enabled = true;
 
  private:
+  void list_params();
+  std::uint64_t revision_on_disk() const;
+
   const StageType* type_;
   Id id_;
-  GivenValues given_;
+  GivenValues given_;  // A key that a user's kernel no longer declares waits here for its return.
   std::vector<Param> params_;
+  std::uint64_t revision_ = 0;
 };
 
 using Pipeline = std::vector<StageConfig>;

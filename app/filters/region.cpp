@@ -72,8 +72,8 @@ void RegionalStage::run(const StageCall& call) {
     return stage(call.config).run(call);
   }
   if (!spare_ || spare_->size() != call.in.size()) {
-    spare_ = backend_.acquire(call.in.size());
-    mask_.emplace(backend_, call.in.size());
+    spare_ = call.backend.acquire(call.in.size());
+    mask_.emplace(call.backend, call.in.size());
   }
   const std::vector<Shape> shapes = shapes_for(call);
   region == "boxes" ? run_inside(call, shapes) : run_outside(call, shapes);
@@ -93,7 +93,8 @@ void RegionalStage::run_inside(const StageCall& call, std::span<const Shape> sha
     StageConfig config = call.config;
     if (adapts) strengthen(config, std::exp2(static_cast<float>(size_class)));
     stage(config, size_class)
-        .run({config, call.frame, call.in, spare_->view(), call.alpha, call.queue});
+        .run({config, call.frame, call.in, spare_->view(), call.alpha, call.queue, call.backend,
+              call.report, call.again});
     fill_mask(call, members);
     call.queue.dispatch([&](auto& context) {
       blend(so_far, spare_->view(), mask_->view(), Side::inside, call.out, context);

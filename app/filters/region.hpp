@@ -19,8 +19,6 @@ bool has_regions(const Pipeline& pipeline);
 // Runs a stage on the whole picture, and keeps its result only in the region.
 class RegionalStage {
  public:
-  explicit RegionalStage(Backend& backend) : backend_(backend) {}
-
   // The work that it enqueued before must be finished.
   void run(const StageCall& call);
 
@@ -30,7 +28,6 @@ class RegionalStage {
   void fill_mask(const StageCall& call, std::span<const Shape> shapes);
   Stage& stage(const StageConfig& config, int size_class = 0);
 
-  Backend& backend_;
   std::map<int, std::unique_ptr<Stage>> stages_;  // One for each strength, to keep what it caches.
   std::optional<Plane<std::uint8_t>> mask_;
   std::shared_ptr<Image> spare_;

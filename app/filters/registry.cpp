@@ -13,7 +13,9 @@ namespace filterscope {
   STAGE(boxes)                    \
   STAGE(pixelate)                 \
   STAGE(gray)                     \
-  STAGE(noise)
+  STAGE(noise)                    \
+  STAGE(lut)                      \
+  STAGE(kernel)
 
 #define FILTERSCOPE_DECLARE(name) StageType name##_stage();
 FILTERSCOPE_STAGES(FILTERSCOPE_DECLARE)

@@ -1,34 +1,46 @@
 #include "filters/runner.hpp"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "kernels/cpu/parallel.hpp"
 
 namespace filterscope {
 
-Runner::Runner(Backend& backend) : backend_(backend), queue_(backend.make_queue()) {}
+Runner::Runner(Backend& backend, std::function<void()> again)
+    : backend_(backend), again_(std::move(again)), queue_(backend.make_queue()) {}
 
-RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::stop_token& stop) {
+RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::stop_token& stop,
+                      const std::set<StageConfig::Id>& watched) {
   std::erase_if(stages_, [&](const auto& entry) {
     return std::ranges::count(pipeline, entry.first, &StageConfig::id) == 0;
   });
 
   RunResult result{input, {}};
-  std::array<std::shared_ptr<Image>, 2> targets;  // The stages write to these in turn.
+  std::vector<std::shared_ptr<Image>> targets;
+  // One that no one else holds. Unless a stage is watched, two serve in turn.
+  const auto free_target = [&] {
+    const auto found =
+        std::ranges::find_if(targets, [](const auto& image) { return image.use_count() == 1; });
+    return found != targets.end() ? *found
+                                  : targets.emplace_back(backend_.acquire(input.image->size()));
+  };
   try {
     queue_->mark();
     for (const StageConfig& config : pipeline) {
       if (!config.enabled) continue;
-      std::shared_ptr<Image>& target = targets[result.times.size() % 2];
-      if (!target) target = backend_.acquire(input.image->size());
-      RegionalStage& stage = stages_.try_emplace(config.id(), backend_).first->second;
+      const std::shared_ptr<Image> target = free_target();
+      StageRun& run = result.stages.emplace_back(StageRun{config.id(), config.type().name});
       const StageCall call{config,         input,       result.frame.image->view(),
-                           target->view(), input.alpha, *queue_};
-      run_until(stop, [&] { stage.run(call); });
+                           target->view(), input.alpha, *queue_,
+                           backend_,       run.report,  again_};
+      run_until(stop, [&] { stages_[config.id()].run(call); });
       queue_->mark();
+      if (watched.contains(config.id())) {
+        run.in = result.frame.image;
+        run.out = target;
+      }
       result.frame.image = target;
-      result.times.push_back({config.id(), config.type().name});
     }
   } catch (...) {
     queue_->finish();  // Earlier stages may still be writing to the targets.
@@ -36,7 +48,7 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::s
   }
 
   const std::vector<float> spans = queue_->finish();
-  for (std::size_t i = 0; i < spans.size(); ++i) result.times[i].milliseconds = spans[i];
+  for (std::size_t i = 0; i < spans.size(); ++i) result.stages[i].milliseconds = spans[i];
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <stop_token>
 #include <string_view>
 #include <vector>
@@ -11,28 +12,35 @@
 
 namespace filterscope {
 
-struct StageTime {
+// One stage's part in a run.
+struct StageRun {
   StageConfig::Id id = 0;
   std::string_view name;
   float milliseconds = 0;
+  StageReport report;
+  std::shared_ptr<const Image> in;  // These two are null unless the stage is watched.
+  std::shared_ptr<const Image> out;
 };
 
 struct RunResult {
   Frame frame;                   // With no stage enabled, it shares the input's image.
-  std::vector<StageTime> times;  // Of the enabled stages, in order.
+  std::vector<StageRun> stages;  // Of the enabled stages, in order.
 };
 
 // Evaluates a pipeline, times its stages and holds their state. It belongs to one thread.
 class Runner {
  public:
-  explicit Runner(Backend& backend);
+  // `again` is that of each StageCall.
+  explicit Runner(Backend& backend, std::function<void()> again = {});
 
   // Returns when the pixels are ready. The input's image must be the back end's. A stop makes it
   // return soon, with pixels that must not be used.
-  RunResult run(const Pipeline& pipeline, const Frame& input, const std::stop_token& stop = {});
+  RunResult run(const Pipeline& pipeline, const Frame& input, const std::stop_token& stop = {},
+                const std::set<StageConfig::Id>& watched = {});
 
  private:
   Backend& backend_;
+  std::function<void()> again_;
   std::map<StageConfig::Id, RegionalStage> stages_;
   std::unique_ptr<Queue> queue_;  // Last, so that its work ends before the stages' memory goes.
 };

@@ -1,18 +1,26 @@
 // What a filter implements to become a stage.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "backend/queue.hpp"
+#include "backend/backend.hpp"
 #include "core/frame.hpp"
 #include "core/param.hpp"
 
 namespace filterscope {
 
 class StageConfig;
+
+// What a stage has to say about one frame. Its card shows it.
+struct StageReport {
+  GivenValues chosen;   // For its automatic parameters.
+  std::string remark;   // A few words: "noise 12.5", "compiling".
+  std::string problem;  // Why it does not do what was asked, but carries on. May have many lines.
+};
 
 // One stage's work on one frame.
 struct StageCall {
@@ -22,6 +30,12 @@ struct StageCall {
   ImageView out;
   Alpha alpha;  // Of `in`.
   Queue& queue;
+  Backend& backend;
+  StageReport& report;
+  // Set while someone watches. A stage may then do slow preparations on a thread of its own and
+  // call a copy of this from there to be run again, and may report a problem in place of throwing.
+  // If it is empty the pixels are to be kept, so they must be right.
+  const std::function<void()>& again;
 };
 
 // A running stage. It lives while its card is in the pipeline, so it can keep state.
@@ -35,12 +49,13 @@ struct StageType {
   std::string_view name;  // As -f spells it.
   std::string_view label;
   std::string_view summary;
-  // An instance's parameters may depend on its choices and switches.
+  // An instance's parameters may depend on its files, choices and switches. It does not throw.
   std::vector<Param> (*params)(const GivenValues& given);
   std::unique_ptr<Stage> (*create)();
   // For a stage that hides detail by spreading pixels: raises its values until they hide a box with
   // this longer side.
   void (*strengthen)(StageConfig& config, float box_side) = nullptr;
+  bool runs_code = false;  // Its file is a program, so a preset that names one needs consent.
 };
 
 template <typename Implementation>

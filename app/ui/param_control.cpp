@@ -91,6 +91,13 @@ std::optional<Value> control(const Param& param, const Switch& /*kind*/, const V
   return changed ? std::optional<Value>(on) : std::nullopt;
 }
 
+std::optional<Value> control(const Param& param, const File& /*kind*/, const Value& value,
+                             bool lit) {
+  label_row(param, px(186), lit);
+  caption(to_text(value), colour::kText, px(186));
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Value> param_control(const Param& param, const Value& value, Toasts& toasts,

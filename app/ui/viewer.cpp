@@ -110,7 +110,7 @@ class Viewer {
         !workspace_.shown || workspace_.shown->after.time.captured != latest->after.time.captured;
     workspace_.shown = latest;
     presenter_.present(latest->after.image, after_);
-    for (const StageTime& time : latest->times) {
+    for (const StageRun& time : latest->stages) {
       float& shown = workspace_.milliseconds[time.id];
       shown = workspace_.status.playing ? steadied(shown, time.milliseconds) : time.milliseconds;
     }

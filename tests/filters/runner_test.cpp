@@ -44,9 +44,9 @@ TEST_P(Runners, SkipAStageThatIsOffAndTimeTheRest) {
 
   const RunResult result = runner.run(pipeline, input);
   EXPECT_TRUE(same(result.frame, through({"blur"}, input)));
-  ASSERT_EQ(result.times.size(), 1U);
-  EXPECT_EQ(result.times[0].id, pipeline[1].id());
-  EXPECT_GT(result.times[0].milliseconds, 0);
+  ASSERT_EQ(result.stages.size(), 1U);
+  EXPECT_EQ(result.stages[0].id, pipeline[1].id());
+  EXPECT_GT(result.stages[0].milliseconds, 0);
 
   pipeline[1].enabled = false;
   EXPECT_EQ(runner.run(pipeline, input).frame.image, input.image);
