@@ -62,7 +62,7 @@ class Viewer {
       }
     });
     engine_.close();
-    return {engine_.stats(), presenter_.path()};
+    return {engine_.stats(), presenter_.path(), workspace_.pipeline};
   }
 
  private:

@@ -16,6 +16,8 @@ struct ViewerOptions {
   Input input;
   std::unique_ptr<Source> source;  // Opened from `input`; if null, the window opens it and retries.
   Pipeline pipeline;
+  bool restores = false;           // The stages of the last window take the place of these.
+  std::string unconfirmed_preset;  // Its stages run code, so the window asks first.
   Writes writes;  // Its `overwrite` is the screenshot's too.
   InteropWish interop = InteropWish::automatic;
   std::optional<std::int64_t> frames;
@@ -28,6 +30,7 @@ struct ViewerOptions {
 struct ViewerResult {
   RunStats stats;
   PresentPath present = PresentPath::host;
+  Pipeline pipeline;  // As the user left it.
 };
 
 // Shows the window until it closes. Call it on the main thread. Throws Error.
