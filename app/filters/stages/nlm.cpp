@@ -1,6 +1,6 @@
 #include "kernels/nlm.hpp"
 
-#include "filters/pipeline.hpp"
+#include "filters/nlm_settings.hpp"
 
 namespace filterscope {
 namespace {
@@ -34,14 +34,7 @@ std::vector<Param> nlm_params(const GivenValues& /*given*/) {
 class NlmStage final : public Stage {
  public:
   void run(const StageCall& call) override {
-    const StageConfig& config = call.config;
-    const NlmParams params{.search = config.whole("search"),
-                           .patch = config.whole("patch"),
-                           .strength = config.number("strength"),
-                           .noise = config.number("noise"),
-                           .falloff = config.number("falloff"),
-                           .mix = config.number("mix"),
-                           .chroma = config.number("chroma")};
+    const NlmParams params = nlm_settings(call.config, call.report.chosen);
     call.queue.dispatch(
         [&](auto& context) { nlm(call.in, call.out, call.alpha, params, context); });
   }

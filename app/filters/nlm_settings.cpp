@@ -1,0 +1,20 @@
+#include "filters/nlm_settings.hpp"
+
+namespace filterscope {
+
+NlmParams nlm_settings(const StageConfig& config, const GivenValues& chosen) {
+  const auto number = [&](std::string_view key) {
+    const auto found = chosen.find(key);
+    if (found == chosen.end() || !config.chooses(config.param(key))) return config.number(key);
+    return static_cast<float>(std::get<double>(found->second));
+  };
+  return {.search = static_cast<int>(number("search")),
+          .patch = static_cast<int>(number("patch")),
+          .strength = number("strength"),
+          .noise = number("noise"),
+          .falloff = number("falloff"),
+          .mix = number("mix"),
+          .chroma = number("chroma")};
+}
+
+}  // namespace filterscope

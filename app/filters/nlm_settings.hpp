@@ -1,0 +1,12 @@
+#pragma once
+
+#include "filters/pipeline.hpp"
+#include "kernels/nlm.hpp"
+
+namespace filterscope {
+
+// What an `nlm` stage ran with, given its report's `chosen`. An automatic value that is not among
+// those has its default.
+NlmParams nlm_settings(const StageConfig& config, const GivenValues& chosen);
+
+}  // namespace filterscope
