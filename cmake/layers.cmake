@@ -15,9 +15,10 @@ if(FILTERSCOPE_WERROR)
 endif()
 
 # Sets `result` to the source files under the current folder. Those in a folder named cuda are left
-# out of a build without CUDA.
+# out of a build without CUDA, and the lessons are compiled only at run time.
 function(filterscope_sources result)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
+  list(FILTER sources EXCLUDE REGEX "^lessons/")
   if(NOT FILTERSCOPE_CUDA)
     list(FILTER sources EXCLUDE REGEX "(^|/)cuda/")
   endif()

@@ -16,8 +16,13 @@ class KernelStage final : public Stage {
 }  // namespace
 
 StageType kernel_stage() {
-  return {"kernel", "Your kernel", "Runs a CUDA kernel of your own.", kernel_params,
-          create_stage<KernelStage>};
+  return {"kernel",
+          "Your kernel",
+          "Runs a CUDA kernel of your own.",
+          kernel_params,
+          create_stage<KernelStage>,
+          nullptr,
+          true};
 }
 
 }  // namespace filterscope
