@@ -19,6 +19,8 @@ namespace filterscope {
 
 using Stream = CUstream_st*;  // cudaStream_t, without CUDA's headers.
 
+struct Launch;
+
 class Context {
  public:
   virtual ~Context() = default;
@@ -48,6 +50,10 @@ class CpuContext : public Context {};
 class CudaContext : public Context {
  public:
   virtual Stream stream() const = 0;
+
+  // cuda/launch.hpp calls these around each launch.
+  virtual void before_launch(const void* function, const Launch& launch) = 0;
+  virtual void after_launch() = 0;
 
   // Enqueues one copy of some tables to the device, and returns where each will be. The host's may
   // go at once; the device's last until the stream is next waited for.

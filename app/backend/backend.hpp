@@ -22,6 +22,8 @@ class Backend {
   virtual BackendKind kind() const = 0;
   // The processor, for people: "NVIDIA H100 80GB HBM3", "CPU, 8 threads".
   virtual std::string device_name() const = 0;
+  // Asks the driver, so it is too slow for every frame.
+  virtual DeviceFacts facts() const = 0;
   // A queue must not outlive its back end; an image may.
   virtual std::unique_ptr<Queue> make_queue() = 0;
   // An uninitialised image in this back end's memory, reused once its last owner lets go.

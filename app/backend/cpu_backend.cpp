@@ -7,6 +7,8 @@
 
 #include "backend/image_pool.hpp"
 #include "core/frame.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/vector_set.hpp"
 #include "kernels/yuv.hpp"
 
 namespace filterscope {
@@ -49,6 +51,9 @@ class CpuBackend final : public Backend {
   BackendKind kind() const override { return BackendKind::cpu; }
   std::string device_name() const override {
     return fmt::format("CPU, {} threads", std::thread::hardware_concurrency());
+  }
+  DeviceFacts facts() const override {
+    return {device_name(), std::nullopt, thread_count(), vector_set()};
   }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(); }
   std::shared_ptr<Image> acquire(Size size) override { return images_.acquire(size); }

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "backend/facts.hpp"
 #include "core/image.hpp"
 #include "core/planes.hpp"
 #include "kernels/context.hpp"
@@ -40,6 +41,13 @@ class Queue {
 
   // Waits for all work. Returns the milliseconds from each mark to the next, and forgets the marks.
   virtual std::vector<float> finish() = 0;
+
+  // Asks for a record of the kernels that are launched from now until finish(). It adds a few
+  // microseconds to each.
+  virtual void record_launches() {}
+
+  // After that finish(): the launches from each mark to the next. The CPU returns no lists.
+  virtual std::vector<std::vector<KernelLaunch>> take_launches() { return {}; }
 
  protected:
 #if FILTERSCOPE_WITH_CUDA

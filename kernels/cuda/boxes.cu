@@ -5,8 +5,8 @@
 // memory. With few marks the copy of the picture bounds the speed, and with many the tests do.
 #include "kernels/boxes.hpp"
 
-#include "kernels/cuda/check.hpp"
 #include "kernels/cuda/culling.cuh"
+#include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/words.cuh"
 
 namespace filterscope {
@@ -50,9 +50,8 @@ void boxes(ConstImageView in, ImageView out, const Drawing& drawing, CudaContext
   style.letters = letters;
   style.strip = strip;
   const dim3 grid(ceil_div(out.width, kWarpLanes), ceil_div(out.height, kWarps * kRows));
-  boxes_kernel<<<grid, dim3(kWarpLanes, kWarps), 0, context.stream()>>>(
-      as_words(in), as_words(out), marks, static_cast<int>(drawing.marks.size()), style);
-  check_launch(context.stream());
+  launch(context, boxes_kernel, {"boxes", grid, dim3(kWarpLanes, kWarps), out.size()}, as_words(in),
+         as_words(out), marks, static_cast<int>(drawing.marks.size()), style);
 }
 
 }  // namespace filterscope

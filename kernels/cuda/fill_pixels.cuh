@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/context.hpp"
-#include "kernels/cuda/check.hpp"
+#include "kernels/cuda/launch.hpp"
 
 namespace filterscope {
 
@@ -26,13 +26,15 @@ __global__ void fill_pixels_kernel(ImageView out, PixelAt pixel_at) {
   reinterpret_cast<FourPixels&>(out(x, y)) = four;
 }
 
-// Sets each pixel of `out` to `pixel_at(x, y)`, a __device__ lambda.
+// Sets each pixel of `out` to `pixel_at(x, y)`, a __device__ lambda that needs `bytes_read` for
+// each. The launch is named after the caller.
 template <typename PixelAt>
-void fill_pixels(ImageView out, CudaContext& context, PixelAt pixel_at) {
+void fill_pixels(ImageView out, CudaContext& context, PixelAt pixel_at,
+                 double bytes_read = sizeof(Rgba), const char* name = __builtin_FUNCTION()) {
   const dim3 block(32, 8);
   const dim3 grid(ceil_div<int>(out.width, 4 * block.x), ceil_div<int>(out.height, block.y));
-  fill_pixels_kernel<<<grid, block, 0, context.stream()>>>(out, pixel_at);
-  check_launch(context.stream());
+  launch(context, fill_pixels_kernel<PixelAt>, {name, grid, block, {out.size(), bytes_read}}, out,
+         pixel_at);
 }
 
 }  // namespace filterscope

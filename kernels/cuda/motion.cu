@@ -5,7 +5,7 @@
 // each run of cells without touching memory.
 #include "kernels/motion.hpp"
 
-#include "kernels/cuda/check.hpp"
+#include "kernels/cuda/launch.hpp"
 
 namespace filterscope {
 namespace {
@@ -20,13 +20,13 @@ __global__ void cells_kernel(Size grid, Work work) {
   if (x < grid.width && y < grid.height) work(x, y, lanes);
 }
 
-// Calls `work(x, y, lanes)`, where `lanes` are those of the warp that have a cell.
+// Calls `work(x, y, lanes)`, where `lanes` are those of the warp that have a cell. It moves
+// at least `bytes` for each.
 template <typename Work>
-void for_each_cell(Size grid, CudaContext& context, Work work) {
+void for_each_cell(const char* name, Size grid, double bytes, CudaContext& context, Work work) {
   const dim3 block(32, 8);
   const dim3 blocks(ceil_div<int>(grid.width, block.x), ceil_div<int>(grid.height, block.y));
-  cells_kernel<<<blocks, block, 0, context.stream()>>>(grid, work);
-  check_launch(context.stream());
+  launch(context, cells_kernel<Work>, {name, blocks, block, {grid, bytes, 0}}, grid, work);
 }
 
 // A cell's number is its place in `parents`, padding included.
@@ -70,57 +70,65 @@ __global__ void elect_gain_kernel(Exposure* exposure, int voters, Blobs* blobs) 
 void group_cells(View<std::uint8_t> moves, Groups groups, View<Blob> extents,
                  CudaContext& context) {
   const Size grid = moves.size();
-  for_each_cell(grid, context, [=] __device__(int x, int y, unsigned lanes) {
-    const bool is_grown = motion::is_near_motion(moves, x, y);
-    const unsigned gaps_before = ~__ballot_sync(lanes, is_grown) & ((1U << threadIdx.x) - 1);
-    const int run_start = x - threadIdx.x + 32 - __clz(gaps_before);
-    groups.parents(x, y) = is_grown ? groups.number(run_start, y) : kNoGroup;
-    if (is_grown) extents(x, y) = {grid.width, grid.height, 0, 0, 0};
-  });
-  for_each_cell(grid, context, [=] __device__(int x, int y, unsigned /*lanes*/) {
-    const auto is_grown = [&](int u, int v) {
-      return groups.parents.contains(u, v) && groups.parents(u, v) != kNoGroup;
-    };
-    if (!is_grown(x, y)) return;
-    const int cell = groups.number(x, y);
-    if (threadIdx.x == 0 && is_grown(x - 1, y)) groups.join(cell, cell - 1);
-    // Two runs need joining only where they first touch.
-    if (is_grown(x, y - 1) && !(is_grown(x - 1, y) && is_grown(x - 1, y - 1))) {
-      groups.join(cell, groups.number(x, y - 1));
-    }
-  });
+  for_each_cell(
+      "link_runs", grid, 1 + sizeof(int), context, [=] __device__(int x, int y, unsigned lanes) {
+        const bool is_grown = motion::is_near_motion(moves, x, y);
+        const unsigned gaps_before = ~__ballot_sync(lanes, is_grown) & ((1U << threadIdx.x) - 1);
+        const int run_start = x - threadIdx.x + 32 - __clz(gaps_before);
+        groups.parents(x, y) = is_grown ? groups.number(run_start, y) : kNoGroup;
+        if (is_grown) extents(x, y) = {grid.width, grid.height, 0, 0, 0};
+      });
+  for_each_cell("join_runs", grid, sizeof(int), context,
+                [=] __device__(int x, int y, unsigned /*lanes*/) {
+                  const auto is_grown = [&](int u, int v) {
+                    return groups.parents.contains(u, v) && groups.parents(u, v) != kNoGroup;
+                  };
+                  if (!is_grown(x, y)) return;
+                  const int cell = groups.number(x, y);
+                  if (threadIdx.x == 0 && is_grown(x - 1, y)) groups.join(cell, cell - 1);
+                  // Two runs need joining only where they first touch.
+                  if (is_grown(x, y - 1) && !(is_grown(x - 1, y) && is_grown(x - 1, y - 1))) {
+                    groups.join(cell, groups.number(x, y - 1));
+                  }
+                });
 }
 
 void measure_groups(View<std::uint8_t> moves, Groups groups, View<Blob> extents, int least_cells,
                     Blobs* blobs, CudaContext& context) {
-  for_each_cell(moves.size(), context, [=] __device__(int x, int y, unsigned lanes) {
-    // The first cell of a run that moves speaks for all of it.
-    const unsigned moving = __ballot_sync(lanes, moves(x, y) != 0);
-    if (((moving & ~(moving << 1)) >> threadIdx.x & 1) == 0) return;
-    const int length = __ffsll(~(std::uint64_t{moving} >> threadIdx.x)) - 1;
-    const int root = groups.root_of(groups.number(x, y));
-    const int stride = groups.number(0, 1);
-    Blob& blob = extents(root % stride, root / stride);
-    atomicMin(&blob.left, x);
-    atomicMin(&blob.top, y);
-    atomicMax(&blob.right, x + length - 1);
-    atomicMax(&blob.bottom, y);
-    atomicAdd(&blob.cells, length);
-  });
-  for_each_cell(moves.size(), context, [=] __device__(int x, int y, unsigned /*lanes*/) {
-    if (groups.parents(x, y) != groups.number(x, y) || extents(x, y).cells < least_cells) return;
-    const int place = atomicAdd(&blobs->count, 1);
-    if (place < Blobs::kMost) blobs->found[place] = extents(x, y);
-  });
+  for_each_cell("measure_groups", moves.size(), 1, context,
+                [=] __device__(int x, int y, unsigned lanes) {
+                  // The first cell of a run that moves speaks for all of it.
+                  const unsigned moving = __ballot_sync(lanes, moves(x, y) != 0);
+                  if (((moving & ~(moving << 1)) >> threadIdx.x & 1) == 0) return;
+                  const int length = __ffsll(~(std::uint64_t{moving} >> threadIdx.x)) - 1;
+                  const int root = groups.root_of(groups.number(x, y));
+                  const int stride = groups.number(0, 1);
+                  Blob& blob = extents(root % stride, root / stride);
+                  atomicMin(&blob.left, x);
+                  atomicMin(&blob.top, y);
+                  atomicMax(&blob.right, x + length - 1);
+                  atomicMax(&blob.bottom, y);
+                  atomicAdd(&blob.cells, length);
+                });
+  for_each_cell(
+      "list_groups", moves.size(), sizeof(int), context,
+      [=] __device__(int x, int y, unsigned /*lanes*/) {
+        if (groups.parents(x, y) != groups.number(x, y) || extents(x, y).cells < least_cells)
+          return;
+        const int place = atomicAdd(&blobs->count, 1);
+        if (place < Blobs::kMost) blobs->found[place] = extents(x, y);
+      });
 }
 
 }  // namespace
 
 void learn_background(ConstImageView in, int cell, View<CellColour> background,
                       CudaContext& context) {
-  for_each_cell(background.size(), context, [=] __device__(int x, int y, unsigned /*lanes*/) {
-    background(x, y) = motion::cell_colour(in, cell, x, y);
-  });
+  for_each_cell("learn_background", background.size(),
+                cell * cell * sizeof(Rgba) + sizeof(CellColour), context,
+                [=] __device__(int x, int y, unsigned /*lanes*/) {
+                  background(x, y) = motion::cell_colour(in, cell, x, y);
+                });
 }
 
 void find_motion(ConstImageView in, const MotionParams& params, View<CellColour> background,
@@ -134,19 +142,23 @@ void find_motion(ConstImageView in, const MotionParams& params, View<CellColour>
   const Exposure no_votes{};
   auto* const exposure = const_cast<Exposure*>(context.upload(std::span(&no_votes, 1)));
 
-  for_each_cell(grid, context, [=] __device__(int x, int y, unsigned lanes) {
-    now(x, y) = motion::cell_colour(in, params.cell, x, y);
-    // Most cells vote alike, so one lane casts the votes of all that agree with it.
-    const int bin = motion::gain_bin(now(x, y), background(x, y));
-    const unsigned alike = __match_any_sync(lanes, bin);
-    if (threadIdx.x == __ffs(alike) - 1) atomicAdd(&exposure->votes[bin], __popc(alike));
-  });
-  elect_gain_kernel<<<1, motion::kGainBins, 0, context.stream()>>>(exposure,
-                                                                   grid.width * grid.height, blobs);
-  check_launch(context.stream());
-  for_each_cell(grid, context, [=] __device__(int x, int y, unsigned /*lanes*/) {
-    moves(x, y) = motion::judge(now(x, y), background(x, y), exposure->gain, params);
-  });
+  for_each_cell("vote_for_gain", grid,
+                params.cell * params.cell * sizeof(Rgba) + 2 * sizeof(CellColour), context,
+                [=] __device__(int x, int y, unsigned lanes) {
+                  now(x, y) = motion::cell_colour(in, params.cell, x, y);
+                  // Most cells vote alike, so one lane casts the votes of all that agree with it.
+                  const int bin = motion::gain_bin(now(x, y), background(x, y));
+                  const unsigned alike = __match_any_sync(lanes, bin);
+                  if (threadIdx.x == __ffs(alike) - 1)
+                    atomicAdd(&exposure->votes[bin], __popc(alike));
+                });
+  launch(context, elect_gain_kernel,
+         {"elect_gain", 1, motion::kGainBins, {{1, 1}, sizeof(Exposure), 0}}, exposure,
+         grid.width * grid.height, blobs);
+  for_each_cell("judge_cells", grid, 3 * sizeof(CellColour) + 1, context,
+                [=] __device__(int x, int y, unsigned /*lanes*/) {
+                  moves(x, y) = motion::judge(now(x, y), background(x, y), exposure->gain, params);
+                });
   group_cells(moves, groups, extents, context);
   measure_groups(moves, groups, extents, params.least_cells, blobs, context);
 }

@@ -2,7 +2,7 @@
 // meet in shared memory, and each thread fills its column again. Memory bandwidth bounds the speed.
 #include "kernels/pixelate.hpp"
 
-#include "kernels/cuda/check.hpp"
+#include "kernels/cuda/launch.hpp"
 
 namespace filterscope {
 namespace {
@@ -32,8 +32,8 @@ __global__ void pixelate_kernel(ConstImageView in, ImageView out, int size) {
 void pixelate(ConstImageView in, ImageView out, int size, CudaContext& context) {
   const int threads = kMaxPixelateSize / size * size;
   const dim3 grid(ceil_div(in.width, threads), ceil_div(in.height, size));
-  pixelate_kernel<<<grid, threads, threads * sizeof(PixelSum), context.stream()>>>(in, out, size);
-  check_launch(context.stream());
+  launch(context, pixelate_kernel,
+         {"pixelate", grid, threads, out.size(), threads * sizeof(PixelSum)}, in, out, size);
 }
 
 }  // namespace filterscope

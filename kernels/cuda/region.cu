@@ -33,21 +33,24 @@ __global__ void mask_kernel(const Shape* shapes, int count, ShapeStyle style, Ma
 void draw_mask(std::span<const Shape> shapes, ShapeStyle style, MaskView mask,
                CudaContext& context) {
   const dim3 grid(ceil_div(mask.width, kWarpLanes), ceil_div(mask.height, kWarps * kRows));
-  mask_kernel<<<grid, dim3(kWarpLanes, kWarps), 0, context.stream()>>>(
-      context.upload(shapes), static_cast<int>(shapes.size()), style, mask);
-  check_launch(context.stream());
+  launch(context, mask_kernel, {"mask", grid, dim3(kWarpLanes, kWarps), {mask.size(), 0, 1}},
+         context.upload(shapes), static_cast<int>(shapes.size()), style, mask);
 }
 
 void cut_out(ConstImageView in, ConstMaskView mask, ImageView out, CudaContext& context) {
-  fill_pixels(out, context,
-              [=] __device__(int x, int y) { return cut_pixel(in(x, y), mask(x, y)); });
+  fill_pixels(
+      out, context, [=] __device__(int x, int y) { return cut_pixel(in(x, y), mask(x, y)); },
+      sizeof(Rgba) + 1);
 }
 
 void blend(ConstImageView original, ConstImageView filtered, ConstMaskView mask, Side side,
            ImageView out, CudaContext& context) {
-  fill_pixels(out, context, [=] __device__(int x, int y) {
-    return blend_pixel(original(x, y), filtered(x, y), mask(x, y), side);
-  });
+  fill_pixels(
+      out, context,
+      [=] __device__(int x, int y) {
+        return blend_pixel(original(x, y), filtered(x, y), mask(x, y), side);
+      },
+      2 * sizeof(Rgba) + 1);
 }
 
 }  // namespace filterscope

@@ -6,7 +6,11 @@ namespace filterscope {
 
 void yuv_to_rgba(const YuvPlanes& in, ImageView out, CudaContext& context) {
   const YuvMatrix matrix(in);
-  fill_pixels(out, context, [=] __device__(int x, int y) { return yuv_pixel(in, matrix, x, y); });
+  const double chroma_share =
+      1.0 * in.across.samples(out.width) * in.down.samples(out.height) / out.width / out.height;
+  fill_pixels(
+      out, context, [=] __device__(int x, int y) { return yuv_pixel(in, matrix, x, y); },
+      1 + 2 * chroma_share);
 }
 
 }  // namespace filterscope

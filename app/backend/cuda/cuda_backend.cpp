@@ -5,6 +5,8 @@
 #include "backend/cuda/cuda_queue.hpp"
 #include "backend/cuda/handles.hpp"
 #include "core/error.hpp"
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/cpu/vector_set.hpp"
 
 namespace filterscope {
 namespace {
@@ -26,6 +28,27 @@ cudaDeviceProp first_usable_device() {
   return device;
 }
 
+GpuFacts::Version version_from(cudaError_t (*ask)(int*)) {
+  int number = 0;
+  check_cuda(ask(&number));
+  return {number / 1000, number % 1000 / 10};
+}
+
+GpuFacts gpu_facts() {
+  // Data moves on both edges of the clock.
+  const double transfers_per_second = 2e3 * device_attribute(cudaDevAttrMemoryClockRate);
+  GpuFacts facts{.compute_capability = {device_attribute(cudaDevAttrComputeCapabilityMajor),
+                                        device_attribute(cudaDevAttrComputeCapabilityMinor)},
+                 .multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount),
+                 .peak_gigabytes_per_second =
+                     transfers_per_second * device_attribute(cudaDevAttrGlobalMemoryBusWidth) / 8e9,
+                 .copy_engines = device_attribute(cudaDevAttrAsyncEngineCount),
+                 .driver = version_from(cudaDriverGetVersion),
+                 .runtime = version_from(cudaRuntimeGetVersion)};
+  check_cuda(cudaMemGetInfo(&facts.free_bytes, &facts.total_bytes));
+  return facts;
+}
+
 class CudaBackend final : public Backend {
  public:
   CudaBackend() : name_(first_usable_device().name) {
@@ -35,6 +58,7 @@ class CudaBackend final : public Backend {
 
   BackendKind kind() const override { return BackendKind::cuda; }
   std::string device_name() const override { return name_; }
+  DeviceFacts facts() const override { return {name_, gpu_facts(), thread_count(), vector_set()}; }
   std::unique_ptr<Queue> make_queue() override { return make_cuda_queue(downloads_); }
   std::shared_ptr<Image> acquire(Size size) override { return images_.acquire(size); }
 

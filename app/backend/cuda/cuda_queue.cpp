@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "backend/cuda/handles.hpp"
+#include "backend/cuda/launch_log.hpp"
 #include "kernels/yuv.hpp"
 
 namespace filterscope {
@@ -84,16 +86,30 @@ class CudaQueue final : public Queue, private CudaContext {
   std::vector<float> finish() override {
     std::vector<float> spans(std::max<std::size_t>(marks_, 1) - 1);
     marks_ = 0;
+    const bool was_recording = std::exchange(is_recording_, false);
     wait();
+    if (was_recording) launches_ = log_.take(spans.size());
     for (std::size_t i = 0; i < spans.size(); ++i) {
       check_cuda(cudaEventElapsedTime(&spans[i], events_[i].get(), events_[i + 1].get()));
     }
     return spans;
   }
 
+  void record_launches() override { is_recording_ = true; }
+  std::vector<std::vector<KernelLaunch>> take_launches() override {
+    return std::exchange(launches_, {});
+  }
+
  private:
   AnyContext context() override { return static_cast<CudaContext*>(this); }
   Stream stream() const override { return stream_.get(); }
+
+  void before_launch(const void* function, const Launch& launch) override {
+    if (is_recording_) log_.begin(function, launch, marks_, stream());
+  }
+  void after_launch() override {
+    if (is_recording_) log_.end(stream());
+  }
 
   std::byte* scratch(std::size_t bytes) override {
     if (scratch_.size() < bytes) {
@@ -170,6 +186,9 @@ class CudaQueue final : public Queue, private CudaContext {
   Arena uploads_{allocate_device};
   std::vector<OwnedEvent> events_;
   std::size_t marks_ = 0;
+  bool is_recording_ = false;
+  LaunchLog log_;
+  std::vector<std::vector<KernelLaunch>> launches_;
 };
 
 }  // namespace
