@@ -5,6 +5,7 @@
 
 #include "core/limits.hpp"
 #include "filters/registry.hpp"
+#include "filters/survey.hpp"
 
 namespace filterscope {
 namespace {
@@ -12,6 +13,23 @@ namespace {
 const char* name_of(std::optional<PresentPath> present) {
   if (!present) return "none";
   return *present == PresentPath::interop ? "interop" : "host";
+}
+
+std::string kernels_table(Backend& backend) {
+  constexpr const char* kRow = "{:<10}{:<14}{:>9}{:>7}{:>11}{:>10}{:>11}{:>8}{:>7}\n";
+  std::string table = "\nEach stage's kernels at its defaults, on a 1920x1080 frame:\n";
+  table += fmt::format(kRow, "stage", "kernel", "grid", "block", "registers", "shared B",
+                       "occupancy", "ms", "GB/s");
+  for (const auto& [stage, launches] : survey_kernels(backend, {1920, 1080})) {
+    for (const KernelLaunch& launch : launches) {
+      table += fmt::format(kRow, stage, launch.name, describe(launch.grid), describe(launch.block),
+                           launch.registers, launch.shared_bytes,
+                           fmt::format("{:.0f}%", 100 * launch.occupancy),
+                           fmt::format("{:.3f}", launch.milliseconds),
+                           fmt::format("{:.0f}", launch.gigabytes_per_second()));
+    }
+  }
+  return table;
 }
 
 }  // namespace
@@ -25,9 +43,11 @@ std::string info_report(const BackendChoice& choice) {
   add("built for", FILTERSCOPE_WITH_CUDA ? "cuda, cpu" : "cpu");
   add("backend", name_of(choice.backend->kind()));
   add("device", choice.backend->device_name());
+  for (const auto& [label, value] : describe(choice.backend->facts())) add(label, value);
   if (!choice.why_not_cuda.empty()) add("no CUDA", choice.why_not_cuda);
   add("limits", fmt::format("{} pixels a side, {} megapixels, {} stages", kMaxFrameSide,
                             kMaxFramePixels / 1'000'000, kMaxStages));
+  if (choice.backend->kind() == BackendKind::cuda) report += kernels_table(*choice.backend);
   return report;
 }
 
