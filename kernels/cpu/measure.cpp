@@ -12,25 +12,11 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/measure.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/cpu/vectors-inl.hpp"
+#include "kernels/cpu/gaps-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace filterscope::HWY_NAMESPACE {
 namespace {
-
-// For factors whose product is below 2^16. It is quicker than a multiplication of 32 bits.
-HWY_INLINE Ints small_product(Ints a, Ints b) {
-  const hn::ScalableTag<std::uint16_t> halves;
-  return hn::BitCast(kInts, hn::Mul(hn::BitCast(halves, a), hn::BitCast(halves, b)));
-}
-
-// The absolute difference of each byte.
-HWY_INLINE Ints gaps_between(Ints a, Ints b) {
-  const hn::ScalableTag<std::uint8_t> bytes;
-  const auto p = hn::BitCast(bytes, a);
-  const auto q = hn::BitCast(bytes, b);
-  return hn::BitCast(kInts, hn::Or(hn::SaturatedSub(p, q), hn::SaturatedSub(q, p)));
-}
 
 // The increments bound the speed; only the luma is worked out in vectors.
 void count_row(const Rgba* row, int width, Histogram& out) {
