@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+#include <array>
 #include <functional>
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
+#include "filters/preset.hpp"
 #include "media/camera.hpp"
 
 namespace filterscope {
@@ -16,7 +20,7 @@ constexpr const char* kExamples = R"(Examples:
   filterscope                                        the demo, in a window
   filterscope camera -f nlm -o /dev/video10          a denoised virtual camera
   filterscope in.mp4 -f nlm:search=10:patch=3 -f blur:radius=6 -o out.mp4
-  filterscope in.mp4 --detect faces -f blur:radius=60:region=boxes -o hidden.mp4
+  filterscope in.mp4 --detect faces -p privacy -o hidden.mp4
 
 Exit status: 0 for success, 1 for a failure, 2 for a wrong call.)";
 
@@ -121,6 +125,14 @@ void declare_filters(Section section, Options& options, std::vector<std::string>
       .value("-f,--filter", "NAME[:KEY=VALUE]...", "Add a stage; repeat it, in order",
              [&](const std::string& text) { stages.push_back(text); })
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  std::string names;
+  for (const BuiltInPreset& preset : built_in_presets()) names += fmt::format(", {}", preset.name);
+  section.text("-p,--preset", "FILE-OR-NAME",
+               "Start with a preset's stages: a .toml file, one of your own by name" + names,
+               options.preset);
+  section.text("--save-preset", "FILE",
+               "Write the stages in use as a preset at exit; - for standard output",
+               options.save_preset);
   section.choice("--backend", "Where the filters run",
                  {{"auto", std::nullopt}, {"cuda", BackendKind::cuda}, {"cpu", BackendKind::cpu}},
                  options.backend);
@@ -179,8 +191,10 @@ void refuse_contradictions(const Options& options) {
          "--camera-mode needs a camera; give camera or /dev/videoN as the source");
   refuse(options.input.boxes.from == "-" && options.input.source.name == "-",
          "the source and --boxes are both standard input; read one from a file");
-  refuse((options.output == "-") + (options.stats == "-") + (options.save_boxes == "-") > 1,
-         "two of -o, --stats and --save-boxes are standard output; write one to a file");
+  const std::array written{options.output, options.stats, options.save_boxes, options.save_preset};
+  refuse(std::ranges::count(written, "-") > 1,
+         "two of -o, --stats, --save-boxes and --save-preset are standard output; write one to a "
+         "file");
   const bool reads = !options.input.boxes.from.empty();
   refuse(reads && !options.input.detection.detector.empty(),
          "--boxes and --detect both give the boxes; keep one");
@@ -192,6 +206,20 @@ std::vector<std::string> default_stages(const Options& options) {
   if (options.output.empty()) return {"nlm", "blur", "boxes"};
   if (options.asks_for_boxes()) return {"boxes"};
   return {};
+}
+
+void choose_stages(const std::vector<std::string>& stages, Options& options) {
+  options.names_stages = !stages.empty() || !options.preset.empty();
+  Pipeline& pipeline = options.pipeline;
+  if (!options.preset.empty()) pipeline = load_preset(options.preset);
+  options.preset_runs_code = std::ranges::any_of(
+      pipeline, [](const StageConfig& stage) { return stage.type().runs_code; });
+  const Pipeline added = parse_pipeline(options.names_stages ? stages : default_stages(options));
+  if (std::ssize(pipeline) + std::ssize(added) > kMaxStages) {
+    throw UsageError(fmt::format("the preset's {} stages and {} more are past the limit of {}",
+                                 pipeline.size(), added.size(), kMaxStages));
+  }
+  pipeline.insert(pipeline.end(), added.begin(), added.end());
 }
 
 }  // namespace
@@ -228,7 +256,7 @@ std::variant<Options, Reply> parse_options(int argc, const char* const* argv) {
   options.window = options.window || options.output.empty();
   options.input.boxes.offset = box_offset.value_or(0);
   refuse_contradictions(options);
-  options.pipeline = parse_pipeline(stages.empty() ? default_stages(options) : stages);
+  choose_stages(stages, options);
   return options;
 }
 

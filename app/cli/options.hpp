@@ -18,7 +18,11 @@ struct Options {
   std::string kernel_to_check;
 
   Input input;
-  Pipeline pipeline;  // With the default stages, if none were given.
+  Pipeline pipeline;          // With the default stages, if none were given.
+  bool names_stages = false;  // With -f or -p.
+  std::string preset;
+  bool preset_runs_code = false;
+  std::string save_preset;
   std::optional<BackendKind> backend;
   std::optional<std::int64_t> frames;
 
@@ -41,6 +45,9 @@ struct Options {
     return !output.empty() || frames || !stats.empty() || !screenshot.empty() ||
            !save_boxes.empty();
   }
+
+  // Nothing here says which stages to use, so the window takes those that it had last time.
+  bool restores() const { return !names_stages && !asks_for_boxes() && !is_scripted(); }
 };
 
 // What --help or --version prints.
@@ -48,7 +55,7 @@ struct Reply {
   std::string text;
 };
 
-// Throws UsageError.
+// Throws UsageError, or Error for a preset or a stage's file that cannot be read.
 std::variant<Options, Reply> parse_options(int argc, const char* const* argv);
 
 }  // namespace filterscope

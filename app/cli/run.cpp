@@ -9,6 +9,7 @@
 #include "detect/detector.hpp"
 #include "engine/export.hpp"
 #include "engine/intake.hpp"
+#include "filters/files.hpp"
 
 namespace filterscope {
 namespace {
@@ -35,6 +36,7 @@ class Run {
     const ExportResult result =
         run_export(*choice_.backend, *source, std::move(job), interrupt_.token());
     write_stats(std::nullopt, result.stats);
+    save_preset(options_, options_.pipeline);
     if (!result.whole) throw Error(cut_short(options_.output));
   }
 
@@ -44,6 +46,8 @@ class Run {
     ViewerOptions viewer{.input = input_,
                          .source = awaits_camera ? nullptr : open_input(),
                          .pipeline = options_.pipeline,
+                         .restores = options_.restores(),
+                         .unconfirmed_preset = options_.preset_runs_code ? options_.preset : "",
                          .writes = {.boxes = options_.save_boxes, .overwrite = options_.overwrite},
                          .interop = options_.interop,
                          .frames = options_.frames,
@@ -57,6 +61,7 @@ class Run {
       open_detector(input_.detection, *choice_.backend, say(), interrupt_.token());
     }
     const ViewerResult result = run_viewer(choice_, std::move(viewer));
+    save_preset(options_, result.pipeline);
     write_stats(result.present, result.stats);
   }
 
@@ -102,6 +107,7 @@ bool draws_boxes(const Pipeline& pipeline) {
 }  // namespace
 
 void run_filters(const Options& options, Console& console) {
+  check_files(options.pipeline);
   check_side_files(options);
   const bool has_boxes = options.asks_for_boxes() || options.input.source.name == "demo";
   if (options.asks_for_boxes() && options.save_boxes.empty() && !draws_boxes(options.pipeline) &&

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "filters/files.hpp"
 #include "filters/region.hpp"
 #include "filters/registry.hpp"
 
@@ -154,6 +155,8 @@ StageConfig parse_stage(std::string_view text) {
   try {
     config.assign(split_at_equals(std::span(fields).subspan(1)));
   } catch (const UsageError& error) {
+    // A file that cannot be read may have declared the key.
+    if (!files_of(config).empty()) check_files({config});
     throw UsageError(fmt::format("{}: {}", fields.front(), error.what()));
   }
   return config;
