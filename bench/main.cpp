@@ -16,11 +16,13 @@ int main(int argc, char** argv) {
   if (has_gpu) {
     bench::add_cuda_rows();
     bench::add_box_rows(BackendKind::cuda);
+    bench::add_lut_rows(BackendKind::cuda);
     bench::add_present_rows();
   }
 #endif
   bench::add_cpu_rows();
   bench::add_box_rows(BackendKind::cpu);
+  bench::add_lut_rows(BackendKind::cpu);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }
