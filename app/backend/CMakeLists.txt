@@ -5,3 +5,13 @@ foreach(path ${lessons})
   cmake_path(GET path STEM name)
   filterscope_embed(filterscope_backend lesson_${name} ${path})
 endforeach()
+
+if(FILTERSCOPE_CUDA)
+  filterscope_embed(filterscope_backend live_arguments
+    ${PROJECT_SOURCE_DIR}/kernels/live/arguments.hpp)
+  filterscope_embed(filterscope_backend live_prelude ${PROJECT_SOURCE_DIR}/kernels/live/prelude.cuh)
+  # NVRTC is loaded on demand, and a toolkit's libraries are often not on the loader's path.
+  set_source_files_properties(live/cuda/compiler.cpp PROPERTIES
+    COMPILE_DEFINITIONS FILTERSCOPE_TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+  target_link_libraries(filterscope_backend PRIVATE ${CMAKE_DL_LIBS})
+endif()

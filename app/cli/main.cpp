@@ -1,17 +1,26 @@
+#include <cstdio>
 #include <exception>
 #include <new>
 
+#include "backend/live/sandbox.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/options.hpp"
 #include "cli/reports.hpp"
 #include "cli/run.hpp"
 #include "core/error.hpp"
+#include "filters/kernel/check.hpp"
 
 namespace filterscope {
 namespace {
 
 enum ExitStatus : int { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
+
+void report_on_kernel(const std::string& path) {
+  const KernelCheck check = check_kernel(path);
+  if (!check.messages.empty()) std::fprintf(stderr, "%s\n", check.messages.c_str());
+  if (!check.compiles) throw Error(path + " does not compile");
+}
 
 void perform(const Options& options, Console& console) {
   switch (options.task) {
@@ -24,7 +33,7 @@ void perform(const Options& options, Console& console) {
     case Task::list_cameras:
       return print(cameras_report(list_cameras()));
     case Task::check_kernel:
-      throw Error("--check-kernel is not built yet");
+      return report_on_kernel(options.kernel_to_check);
   }
 }
 
@@ -54,5 +63,6 @@ ExitStatus run_program(int argc, const char* const* argv) {
 }  // namespace filterscope
 
 int main(int argc, char** argv) {
+  filterscope::live::serve_if_sandbox(argc, argv);
   return filterscope::run_program(argc, argv);
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 
 #include "core/device_lost.hpp"
 
@@ -13,6 +14,8 @@ namespace {
 
 // What ended the context. Calls that fail afterwards may give other reasons.
 std::atomic<cudaError_t> fault = cudaSuccess;
+std::mutex explanation_mutex;
+std::string explanation;
 
 bool is_lost_after(cudaError_t status) {
   switch (status) {
@@ -39,6 +42,8 @@ void check_cuda(cudaError_t status, const char* file, int line) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Otherwise the next launch would report it again.
   if (is_lost_after(status)) {
+    const std::scoped_lock lock(explanation_mutex);
+    if (!explanation.empty()) throw DeviceLost(explanation);
     throw DeviceLost(fmt::format("a kernel stopped the GPU: {} ({}, seen at {}:{})",
                                  cudaGetErrorString(fault), cudaGetErrorName(fault), file, line));
   }
@@ -59,6 +64,12 @@ void warn_cuda(cudaError_t status, const char* file, int line) noexcept {
 
 cudaError_t cuda_fault() {
   return fault;
+}
+
+std::string explain_cuda_fault(const std::string& message) {
+  const std::scoped_lock lock(explanation_mutex);
+  if (explanation.empty()) explanation = message;
+  return explanation;
 }
 
 void check_launch(cudaStream_t stream, const char* file, int line) {

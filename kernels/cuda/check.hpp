@@ -3,6 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <string>
+
 namespace filterscope {
 
 // Throws Error, with the place and CUDA's name for the failure, unless `status` is success.
@@ -16,6 +18,10 @@ void warn_cuda(cudaError_t status, const char* file = __builtin_FILE(),
 
 // What lost the device, or success if no check has seen it lost.
 cudaError_t cuda_fault();
+
+// Gives every later DeviceLost this message, unless one has been given before. Returns that
+// message.
+std::string explain_cuda_fault(const std::string& message);
 
 // Follows every launch. With FILTERSCOPE_SYNC set in the environment it also waits for the kernel,
 // so that a fault is reported where it happened.

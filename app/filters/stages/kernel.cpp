@@ -1,28 +1,157 @@
-#include "core/error.hpp"
+#include <fmt/core.h>
+
+#include "backend/live/launcher.hpp"
+#include "core/device_lost.hpp"
+#include "filters/continuity.hpp"
+#include "filters/kernel/workshop.hpp"
 #include "filters/pipeline.hpp"
 
 namespace filterscope {
 namespace {
 
-std::vector<Param> kernel_params(const GivenValues& /*given*/) {
-  return {{"file", "File", File{".cu"}, "It is read again whenever it is saved."}};
+constexpr std::string_view kNeedsGpu =
+    "a kernel needs an NVIDIA GPU, and the filters are running on the CPU; --info says why";
+
+Diagnostic describe(const live::OutOfBounds& miss, Size size) {
+  const std::string picture = fmt::format("the {}x{} picture", size.width, size.height);
+  const std::string text =
+      miss.target == live::Target::input
+          ? "a read at ({0}, {1}) is outside {2} and gave 0; check x and y, or use mirrored()"
+      : miss.target == live::Target::output
+          ? "a write at ({0}, {1}) is outside {2} and was dropped; check x and y"
+          : "({0}, {1}) is outside the tile or its shared memory; check the indices and @shared";
+  return {miss.line, fmt::format(fmt::runtime(text), miss.x, miss.y, picture)};
+}
+
+// A run that is to be kept ends with one line.
+std::string first_line_of(const std::string& problem) {
+  const std::size_t end = problem.find('\n');
+  return end == std::string::npos ? problem
+                                  : problem.substr(0, end) + " (--check-kernel lists the rest)";
 }
 
 class KernelStage final : public Stage {
  public:
-  void run(const StageCall& /*call*/) override { throw Error("kernel is not built yet"); }
+  void run(const StageCall& call) override {
+    const std::string path = to_text(call.config.value("file"));
+    if (path.empty()) {
+      call.report.remark = "no file is chosen";
+      return call.queue.copy(call.in, call.out);
+    }
+    const bool has_gpu = call.backend.kind() == BackendKind::cuda;
+    if (!has_gpu && !call.again) throw Error(std::string(kNeedsGpu));
+    if (!workshop_) workshop_.emplace(has_gpu, call.again);
+
+    std::string& problem = call.report.problem;
+    const auto complain = [&](std::string_view lines) {
+      if (!problem.empty() && !lines.empty()) problem += '\n';
+      problem += lines;
+    };
+    if (!has_gpu) complain(kNeedsGpu);
+    const std::optional<Verdict> good = choose(call, path);
+    complain(errors_);
+    if (!call.again && !problem.empty()) throw Error(first_line_of(problem));
+    if (!has_gpu || !good) return call.queue.copy(call.in, call.out);
+
+    if (!errors_.empty() && call.report.remark.empty()) {
+      call.report.remark = "running the last good kernel";
+    }
+    complain(as_lines(launch(call, *good), good->attempt.file->path()));
+    if (!call.again && !problem.empty()) throw Error(problem);
+  }
+
+ private:
+  // What is asked for if that has passed its trial, and else the last that did. Sets errors_.
+  std::optional<Verdict> choose(const StageCall& call, const std::string& path) {
+    const std::pair saving{path, call.config.revision()};
+    if (std::exchange(saving_, saving) != saving) {
+      file_.reset();
+      sample_.reset();
+      try {
+        file_ = std::make_shared<const KernelFile>(path);
+      } catch (const Error& error) {
+        errors_ = error.what();
+      }
+    }
+
+    if (file_) {
+      const Attempt attempt = attempt_at(file_, call);
+      const std::optional<Verdict> verdict = verdict_on(attempt, call);
+      if (!verdict) {
+        if (!settled_ || *settled_ != *attempt.source) call.report.remark = "compiling";
+        return workshop_->last_good();
+      }
+      settled_ = attempt.source;
+      errors_ = as_lines(verdict->errors, path);
+      if (verdict->build) return verdict;
+    }
+    // The sliders go on working on an earlier saving.
+    const std::optional<Verdict> good = workshop_->last_good();
+    if (good && good->attempt.file != file_) verdict_on(attempt_at(good->attempt.file, call), call);
+    return workshop_->last_good();
+  }
+
+  static Attempt attempt_at(const std::shared_ptr<const KernelFile>& file, const StageCall& call) {
+    const GivenValues& given = call.config.given();
+    return {file, std::make_shared<const live::Source>(file->source(given)), file->settings(given),
+            call.in.size()};
+  }
+
+  std::optional<Verdict> verdict_on(const Attempt& attempt, const StageCall& call) {
+    if (std::optional<Verdict> known = workshop_->find(attempt)) return known;
+    if (call.backend.kind() == BackendKind::cuda && (!sample_ || sample_->size() != attempt.size)) {
+      const std::shared_ptr<Image> copy = call.backend.acquire(attempt.size);
+      call.queue.copy(call.in, copy->view());
+      sample_ = call.queue.to_host(copy);
+    }
+    workshop_->submit(attempt, {sample_, moment_of(call.frame)});
+    if (!call.again) return workshop_->wait_for(attempt);
+    return std::nullopt;
+  }
+
+  Diagnostics launch(const StageCall& call, const Verdict& good) {
+    const Continuity::Step step = continuity_.see(call.frame);
+    const live::Past past = step == Continuity::Step::next   ? live::Past::advance
+                            : step == Continuity::Step::same ? live::Past::keep
+                                                             : live::Past::forget;
+    try {
+      if (!launcher_) launcher_ = live::make_launcher();
+      const std::optional<live::OutOfBounds> miss = launcher_->run(
+          {good.build, good.attempt.settings, call.in, call.out, moment_of(call.frame), past},
+          call.queue);
+      if (!miss) return {};
+      return {describe(*miss, call.in.size())};
+    } catch (const DeviceLost&) {
+      throw;
+    } catch (const Error& error) {
+      call.queue.copy(call.in, call.out);
+      return {{good.attempt.file->declarations().run_line, error.what()}};
+    }
+  }
+
+  static live::Moment moment_of(const Frame& frame) {
+    return {static_cast<int>(frame.time.index), static_cast<float>(frame.time.seconds())};
+  }
+
+  std::pair<std::string, std::uint64_t> saving_;  // The path and revision that were read.
+  std::shared_ptr<const KernelFile> file_;        // Null if it cannot be read.
+  std::shared_ptr<const live::Source> settled_;   // The last that had a verdict.
+  std::string errors_;                            // They stay until the next verdict.
+  std::shared_ptr<const Image> sample_;           // For trials: a frame from when it was saved.
+  Continuity continuity_;
+  std::unique_ptr<live::Launcher> launcher_;
+  std::optional<Workshop> workshop_;
 };
 
 }  // namespace
 
 StageType kernel_stage() {
-  return {"kernel",
-          "Your kernel",
-          "Runs a CUDA kernel of your own.",
-          kernel_params,
-          create_stage<KernelStage>,
-          nullptr,
-          true};
+  return {.name = "kernel",
+          .label = "Your kernel",
+          .summary = "Runs a CUDA kernel of your own.",
+          .params = kernel_params,
+          .create = create_stage<KernelStage>,
+          .runs_code = true};
 }
 
 }  // namespace filterscope

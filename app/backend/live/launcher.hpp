@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "backend/live/build.hpp"
+#include "backend/queue.hpp"
+
+namespace filterscope::live {
+
+// What becomes of the earlier frames when one is filtered.
+enum class Past : std::uint8_t {
+  forget,
+  keep,     // It takes the place of the newest.
+  advance,  // It follows the newest.
+};
+
+struct Work {
+  std::shared_ptr<const Build> build;
+  Settings settings;
+  ConstImageView in;
+  ImageView out;
+  Moment moment;
+  Past past;
+};
+
+// An access outside a view. It did no harm.
+struct OutOfBounds {
+  int line;
+  Target target;
+  int x;
+  int y;
+};
+
+// Runs builds in this process, and keeps the earlier frames for those that ask.
+class Launcher {
+ public:
+  virtual ~Launcher() = default;
+
+  // Waits for the passes to end. Throws Error if the settings are too much for the GPU, and
+  // DeviceLost if a kernel faults or does not end. The queue must be the CUDA back end's.
+  virtual std::optional<OutOfBounds> run(const Work& work, Queue& queue) = 0;
+};
+
+std::unique_ptr<Launcher> make_launcher();
+
+}  // namespace filterscope::live

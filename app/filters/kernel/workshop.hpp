@@ -1,0 +1,69 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "backend/live/sandbox.hpp"
+#include "filters/kernel/kernel_file.hpp"
+
+namespace filterscope {
+
+// One way to launch a file. Each is tried before this process risks it, so a value that makes a
+// kernel fault or loop is caught as surely as an edit that does.
+struct Attempt {
+  std::shared_ptr<const KernelFile> file;
+  std::shared_ptr<const live::Source> source;
+  live::Settings settings;
+  Size size;
+
+  bool operator==(const Attempt& other) const {
+    return file == other.file && *source == *other.source && settings == other.settings &&
+           size == other.size;
+  }
+};
+
+struct Verdict {
+  Attempt attempt;
+  std::shared_ptr<const live::Build> build;  // Null if there are errors.
+  Diagnostics errors;
+};
+
+// Compiles and tries a stage's attempts on a thread of its own. All workshops share what passed.
+class Workshop {
+ public:
+  // Without `has_gpu` it only compiles. That thread calls `again` after each verdict.
+  Workshop(bool has_gpu, std::function<void()> again);
+
+  // The verdict, if it is known.
+  std::optional<Verdict> find(const Attempt& attempt);
+  // Asks for one, in place of any that has not been begun.
+  void submit(const Attempt& attempt, live::Sample sample);
+  Verdict wait_for(const Attempt& attempt);
+
+  // The last that passed.
+  std::optional<Verdict> last_good() const;
+
+ private:
+  struct Order {
+    Attempt attempt;
+    live::Sample sample;
+  };
+
+  void work(const std::stop_token& stop);
+  const Verdict* recall(const Attempt& attempt) const;
+
+  const bool has_gpu_;
+  const std::function<void()> again_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::optional<Order> waiting_;
+  std::optional<Attempt> in_hand_;
+  std::deque<Verdict> verdicts_;  // The newest few.
+  std::optional<Verdict> last_good_;
+  std::jthread thread_;
+};
+
+}  // namespace filterscope

@@ -1,0 +1,58 @@
+// What the host hands to a user's kernel. NVRTC compiles this file too, and has no standard
+// headers.
+#pragma once
+
+namespace filterscope::live {
+
+constexpr int kMaxHistory = 32;
+
+// The kinds of argument that a kernel can ask for. History<N> is `history` + N.
+enum Argument : unsigned char {
+  end_of_arguments,
+  unknown,
+  input_8,
+  input_float,
+  output_8,
+  output_float,
+  original,
+  params,
+  time,
+  history,
+};
+
+// A kernel's arguments, a byte for each, with the first in the lowest.
+using Signature = unsigned long long;
+
+struct Plane {
+  char* data;
+  int pitch;  // Bytes from one row to the next.
+  int width;
+  int height;
+};
+
+// A 3D texture whose slices are a ring of frames.
+struct Stack {
+  unsigned long long texture;
+  int width;
+  int height;
+  int slots;
+  int newest;   // The slot of the present frame.
+  int earlier;  // How many slots before it hold a frame.
+};
+
+struct Moment {
+  int frame;
+  float seconds;
+};
+
+enum class Target : unsigned char { input, output, tile };
+
+// An access outside a view, as one number, so that atomicMin() picks the same one in every run.
+// From the top it holds the line, the Target, y and x.
+using Miss = unsigned long long;
+constexpr Miss kNoMiss = ~Miss{0};
+constexpr int kMissTargetBits = 2;
+constexpr int kMissCoordinateBits = 22;
+constexpr int kMissOrigin = 1 << (kMissCoordinateBits - 1);
+
+}  // namespace filterscope::live

@@ -1,0 +1,185 @@
+// The kernel interface, and a student's mistakes.
+#include "tests/filters/with_kernel.hpp"
+
+namespace filterscope::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr Size kSize{70, 33};
+
+class LiveKernel : public WithKernel {
+ protected:
+  static Image flat(std::uint8_t level) {
+    return reference::flat_picture(kSize, {level, level, level, 255});
+  }
+
+  // Builds are shared, so each test's is made its own.
+  static std::string painting(const std::string& before = "") {
+    return kernel_doing(before + " out(x, y) = Color(1, 1, 1) * params.level; // " +
+                            testing::UnitTest::GetInstance()->current_test_info()->name(),
+                        "// @int level = 50 [0, 255]");
+  }
+
+  void expect_to_survive(const std::string& mistake, int line, const std::string& words) {
+    save(painting());
+    StageConfig config = stage();
+    EXPECT_TRUE(within(0, settle(config, picture_).picture, flat(50)));
+
+    save(painting(mistake));
+    const Seen broken = settle(config, picture_);
+    EXPECT_THAT(broken.report.problem,
+                AllOf(StartsWith(path() + ":" + std::to_string(line) + ": "), HasSubstr(words)));
+    EXPECT_EQ(broken.report.remark, "running the last good kernel");
+    EXPECT_TRUE(within(0, broken.picture, flat(50)));
+
+    save(painting("params.level += 10;"));
+    const Seen mended = settle(config, picture_);
+    EXPECT_EQ(mended.report.problem, "");
+    EXPECT_TRUE(within(0, mended.picture, flat(60)));
+    close_window();
+    EXPECT_TRUE(eventually(has_no_children));
+  }
+
+  const Image picture_ = reference::random_picture(kSize, 1);
+};
+ON_ONE_BACKEND(LiveKernel, cuda);
+
+TEST_P(LiveKernel, SurvivesASyntaxError) {
+  expect_to_survive("int a = ;", 6, "expected an expression");
+}
+
+TEST_P(LiveKernel, SurvivesAWildWrite) {
+  expect_to_survive("*(int*)(16ULL * x + 16) = 1;", 1, "illegal memory access");
+}
+
+TEST_P(LiveKernel, SurvivesAnEndlessLoop) {
+  expect_to_survive("while (params.level > 0) __nanosleep(100);", 1, "did not end");
+}
+
+TEST_P(LiveKernel, SurvivesAValueThatMakesItFault) {
+  save(painting("if (params.level == 7) *(int*)(16ULL * x + 16) = 1;"));
+  StageConfig config = stage();
+  settle(config, picture_);
+  config.set("level", 7.0);
+  const Seen seen = settle(config, picture_);
+  EXPECT_THAT(seen.report.problem, HasSubstr("illegal memory access"));
+  EXPECT_TRUE(within(0, seen.picture, flat(50)));
+  config.set("level", 8.0);
+  EXPECT_TRUE(within(0, settle(config, picture_).picture, flat(8)));
+}
+
+TEST_P(LiveKernel, PassesThroughWhileCompilingAndNeverCompilesForASlider) {
+  save(painting());
+  StageConfig config = stage();
+  const Seen first = look(config, picture_);
+  EXPECT_EQ(first.report.remark, "compiling");
+  EXPECT_TRUE(within(0, first.picture, picture_));
+  EXPECT_TRUE(eventually([&] { return look(config, picture_).report.remark.empty(); }));
+  config.set("level", 90.0);
+  EXPECT_EQ(look(config, picture_).report.remark, "");
+  EXPECT_TRUE(
+      eventually([&] { return bool(within(0, look(config, picture_).picture, flat(90))); }));
+}
+
+TEST_P(LiveKernel, KeepsItsSlidersWhileTheFileIsBroken) {
+  save(painting());
+  StageConfig config = stage();
+  settle(config, picture_);
+  save(painting("oops;"));
+  settle(config, picture_);
+  config.set("level", 90.0);
+  EXPECT_TRUE(within(0, settle(config, picture_, 2).picture, flat(90)));
+}
+
+TEST_P(LiveKernel, SharesItsBuildWithASecondStage) {
+  save(painting());
+  exported("", picture_);
+  StageConfig config = stage();
+  EXPECT_TRUE(within(0, look(config, picture_).picture, flat(50)));
+}
+
+TEST_P(LiveKernel, ReportsAnAccessOutsideAView) {
+  StageConfig config = stage();
+  for (const auto& [access, words] : std::vector<std::pair<std::string, std::string>>{
+           {"params.level += in(x - 1, -1).r;", "a read at (-1, -1) is outside the 70x33"},
+           {"out(x + 70, y + 100000) = in(x, y);", "a write at (70, 100000) is outside"},
+           {"extern __shared__ float m[]; Tile(m, 4, 4)(1, 2) = 3;", "(1, 2) is outside the tile"},
+           {"__shared__ int m[8]; Tile(m, 4, 2)(4, 0) = 3;", "(4, 0) is outside the tile"}}) {
+    save(painting(access));
+    const Seen seen = settle(config, picture_);
+    EXPECT_THAT(seen.report.problem, StartsWith(path() + ":6: " + words));
+    EXPECT_TRUE(within(0, seen.picture, flat(50)));
+    EXPECT_EQ(error_of([&] { exported("", picture_); }), seen.report.problem);
+  }
+}
+
+TEST_P(LiveKernel, LeavesUnwrittenPixelsAsTheyWere) {
+  save(kernel_doing(""));
+  EXPECT_TRUE(within(0, exported("", picture_), picture_));
+}
+
+TEST_P(LiveKernel, ChainsPassesOfBothTypes) {
+  save(R"(// @run lift lift fold
+#define AT blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y
+__global__ void lift(Output<Color> out, Input<Color8> in) {
+  if (out.contains(AT)) out(AT) = in(AT) * 100;
+}
+__global__ void fold(Original original, Input<Color> in, Output<Color8> out) {
+  if (out.contains(AT)) out(AT) = in(AT) / 100 - original(AT) + in.clamped(-5, 999) / 1020;
+})");
+  // The second pass gets its input clamped to 8 bits.
+  EXPECT_TRUE(within(0, exported("", flat(200)), flat(80)));
+}
+
+TEST_P(LiveKernel, SamplesThePastBetweenPixels) {
+  save(R"(// @run k
+__global__ void k(History<1> past, Output<Color8> out) { out(0, 0) = past(0.25f, 0.5f, 0); })");
+  Image picture = flat(0);
+  picture.view()(1, 1) = {240, 80, 160, 255};
+  EXPECT_EQ(exported("", picture).view()(0, 0), (Rgba{30, 10, 20, 255}));
+}
+
+TEST_P(LiveKernel, ExplainsALaunchThatIsTooLarge) {
+  save(kernel_doing("", "// @shared Color 16"));
+  EXPECT_TRUE(within(0, exported(":block_x=32:block_y=24", picture_), picture_)) << "56 KB";
+  save(kernel_doing("", "// @shared Color 200"));
+  EXPECT_THAT(error_of([&] { exported("", picture_); }), HasSubstr("bytes of shared memory"));
+  save("// @run k\n__global__ void __launch_bounds__(64) k(Output<Color8> out) {}");
+  EXPECT_THAT(error_of([&] { exported("", picture_); }), HasSubstr("allows 64 threads"));
+}
+
+TEST_P(LiveKernel, RecordsItsLaunches) {
+  save(kernel_doing("out(x, y) = in(x, y);", "// @shared float 1"));
+  const StageConfig config = stage(":block_x=16:block_y=4");
+  const Frame frame{to_backend(picture_)};
+  const auto out = backend().acquire(kSize);
+  StageReport report;
+  const std::unique_ptr<Stage> running = config.type().create();
+  queue().record_launches();
+  queue().mark();
+  running->run({config,
+                frame,
+                frame.image->view(),
+                out->view(),
+                Alpha::opaque,
+                queue(),
+                backend(),
+                report,
+                {}});
+  queue().mark();
+  queue().finish();
+  const std::vector<KernelLaunch> launches = queue().take_launches().at(0);
+  ASSERT_EQ(launches.size(), 1);
+  EXPECT_EQ(launches[0].name, "k");
+  EXPECT_EQ(describe(launches[0].grid), "5x9");
+  EXPECT_EQ(describe(launches[0].block), "16x4");
+  EXPECT_EQ(launches[0].shared_bytes, 18 * 6 * 4);
+  EXPECT_GT(launches[0].registers, 0);
+  EXPECT_GT(launches[0].occupancy, 0);
+}
+
+}  // namespace
+}  // namespace filterscope::test
