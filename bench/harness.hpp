@@ -13,6 +13,7 @@
 
 namespace filterscope::bench {
 
+inline constexpr Size k720p{1280, 720};
 inline constexpr Size k1080p{1920, 1080};
 inline constexpr Size k4k{3840, 2160};
 
@@ -54,6 +55,10 @@ void add_row(Row row);
 Backend& shared_backend(BackendKind kind);
 // Says whether a row met its target.
 std::string verdict(const Target& target, double milliseconds, double ratio);
+
+// Checks some pieces of a frame against `pixel_at(in, x, y)`, the float64 definition of one pixel.
+Verifier check_pixels(
+    double levels, const std::function<reference::ExactPixel(ConstImageView, int, int)>& pixel_at);
 
 // Our kernel and its check against the float64 definition, with no peer yet.
 Trial blur_trial(Queue& queue, const BlurParams& params);

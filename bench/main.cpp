@@ -17,12 +17,16 @@ int main(int argc, char** argv) {
     bench::add_cuda_rows();
     bench::add_box_rows(BackendKind::cuda);
     bench::add_lut_rows(BackendKind::cuda);
+    bench::add_measure_rows(BackendKind::cuda);
+    bench::add_ladder_rows(BackendKind::cuda);
     bench::add_present_rows();
   }
 #endif
   bench::add_cpu_rows();
   bench::add_box_rows(BackendKind::cpu);
   bench::add_lut_rows(BackendKind::cpu);
+  bench::add_measure_rows(BackendKind::cpu);
+  bench::add_ladder_rows(BackendKind::cpu);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
 }

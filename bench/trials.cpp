@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bench/harness.hpp"
+#include "core/limits.hpp"
 
 namespace filterscope::bench {
 namespace {
@@ -41,6 +42,14 @@ reference::ExactImage square_from(int left, int top, int side, const PixelAt& pi
 
 }  // namespace
 
+Verifier check_pixels(
+    double levels, const std::function<reference::ExactPixel(ConstImageView, int, int)>& pixel_at) {
+  // With this reach, the crop is the whole frame.
+  return check_pieces(kMaxFrameSide, levels, [=](ConstImageView in, int left, int top, int side) {
+    return square_from(left, top, side, [&](int x, int y) { return pixel_at(in, x, y); });
+  });
+}
+
 Trial blur_trial(Queue& queue, const BlurParams& params) {
   const BlurTaps taps(params);
   const auto ours = [&queue, taps](ConstImageView in, ImageView out) {
@@ -56,11 +65,9 @@ Trial nlm_trial(Queue& queue, const NlmParams& params) {
   const auto ours = [&queue, params](ConstImageView in, ImageView out) {
     queue.dispatch([&](auto& context) { nlm(in, out, Alpha::opaque, params, context); });
   };
-  const auto exact = [params](ConstImageView crop, int left, int top, int side) {
-    return square_from(left, top, side,
-                       [&](int x, int y) { return reference::nlm_pixel(crop, x, y, params); });
-  };
-  return {ours, check_pieces(params.search + params.patch, 1, exact)};
+  return {ours, check_pixels(1, [params](ConstImageView in, int x, int y) {
+            return reference::nlm_pixel(in, x, y, params);
+          })};
 }
 
 std::string describe(const BlurParams& params) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "kernels/noise.hpp"
 #include "tests/reference/measures.hpp"
 #include "tests/support/on_backend.hpp"
 
@@ -35,6 +36,26 @@ TEST_P(Measuring, AgreesWithTheDefinitions) {
     check(noisy_scene(size, 1), noisy_scene(size, 2, 0));
     check(with_alpha(random_picture(size, 3), 4), random_picture(size, 5));
   }
+}
+
+// The figures are those of scikit-image, with channel_axis=2 and data_range=255.
+TEST_P(Measuring, AgreesWithScikitImage) {
+  const auto pattern = [](int disturbance) {
+    Image picture({40, 30});
+    for (int y = 0; y < 30; ++y) {
+      for (int x = 0; x < 40; ++x) {
+        const auto level = [&](int value) {
+          return static_cast<std::uint8_t>(value ^ (7 * x + 13 * y) % disturbance);
+        };
+        picture.view()(x, y) = {level(5 * x + y), level(x * y), level((x / 5 + y / 5) % 2 * 200),
+                                255};
+      }
+    }
+    return picture;
+  };
+  const Measures found = measured(pattern(32), pattern(1));
+  EXPECT_NEAR(found.psnr.value_or(NAN), 25.19020940, 1e-7);
+  EXPECT_NEAR(found.ssim.value_or(NAN), 0.84821381, 1e-6);
 }
 
 TEST_P(Measuring, HoldsAtTheExtremes) {
@@ -89,7 +110,9 @@ TEST_P(Measuring, OneCallLeavesNothingToTheNext) {
 }
 
 TEST_P(Measuring, EstimatesTheNoise) {
-  const auto picture = to_backend(noisy_scene({640, 360}, 1, 10));
+  const auto picture =
+      to_backend(apply(flat_picture({640, 360}, {90, 120, 150, 255}),
+                       [](auto in, auto out, auto& c) { noise(in, out, {.sigma = 10}, c); }));
   Meter meter(backend());
   EXPECT_NEAR(meter.noise(*picture), 10, 1);
   EXPECT_EQ(meter.measure(*picture, nullptr).noise, meter.noise(*picture));
