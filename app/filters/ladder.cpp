@@ -51,7 +51,7 @@ std::vector<StageConfig> nlm_ladder(const StageConfig& nlm, const GivenValues& c
               [](auto&... arguments) { tiled_nlm(arguments...); }),
       variant("nlm-shared", "Block-shared weights",
               "Each 8x8 block uses the weights of its middle pixel, which saves most of the work "
-              "but smears edges.",
+              "but leaves edges ragged.",
               [](auto&... arguments) { shared_nlm(arguments...); }),
       StageType{"nlm-tuned", "Tuned",
                 "Overlapping patches share their sums, so each difference is squared about once "
