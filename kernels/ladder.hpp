@@ -1,8 +1,8 @@
 // Non-local means written for reading: the three rungs below nlm(), and two views of its weights.
 // They search the current frame only, and treat alpha as nlm() does.
 //
-// The slow ones throw Error for work that would take seconds, since a desktop resets a GPU that is
-// busy with one launch for that long.
+// The slow ones throw Error past a limit on their work, since a desktop resets a GPU that is busy
+// with one launch for seconds.
 #pragma once
 
 #include <vector>

@@ -158,11 +158,6 @@ struct SharedWeights {
   const Formula& formula;
 };
 
-// The pairs of pixels that one call may compare: about a second on a small GPU, and several on a
-// CPU.
-inline constexpr double kMostOnGpu = 1e11;
-inline constexpr double kMostOnCpu = 7e9;
-
 // Throws Error, naming `what`, if comparing `pairs` for each pixel and offset is more than `most`.
 void check_work(std::string_view what, Size size, const Formula& formula, double pairs,
                 double most);

@@ -11,6 +11,10 @@ namespace {
 
 using namespace ladder;
 
+// Pairs of pixels: enough for the default radii at 1080p, which take two cores a quarter of a
+// minute.
+constexpr double kMostOnCpu = 7e9;
+
 // Calls `prepare(tile, left, top, fill)` for each square of `out`. That calls `fill(pixel_at)`.
 template <typename Prepare>
 void fill_squares(ConstImageView in, ImageView out, const Formula& formula,

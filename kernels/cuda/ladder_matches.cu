@@ -5,6 +5,7 @@
 // a thread slides down its column, where one squared difference enters the sum and one leaves, and
 // shuffles add the columns of a patch. The last lanes only supply columns. The shuffles and the
 // squaring bound the speed.
+#include "kernels/cuda/ladder_limit.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/ladder_math.hpp"
 #include "kernels/match_scale.hpp"
@@ -64,7 +65,7 @@ __global__ void matches_kernel(ConstImageView in, ImageView out, Formula formula
 
 void map_matches(ConstImageView in, ImageView out, const NlmParams& params, CudaContext& context) {
   const Formula formula(params);
-  check_work("the map of matches", out.size(), formula, 2 * params.patch + 3, kMostOnGpu);
+  check_work("the map of matches", out.size(), formula, 2 * params.patch + 3, most_on_gpu());
   const Size owned = block_output(params.patch);
   const dim3 grid(ceil_div(out.width, owned.width), ceil_div(out.height, owned.height));
   const std::size_t shared = sizeof(Rgba) * Tile::pixels_for(owned, formula.reach());

@@ -4,6 +4,7 @@
 // one. Its threads first share out the offsets, and leave the weights in shared memory beside the
 // tile; then each owns one pixel. That is a 64th of the comparisons, so the weighted sum bounds the
 // speed. The price is paid wherever an edge crosses a square.
+#include "kernels/cuda/ladder_limit.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/ladder_math.hpp"
 
@@ -38,7 +39,7 @@ __global__ void shared_nlm_kernel(ConstImageView in, ImageView out, Formula form
 
 void shared_nlm(ConstImageView in, ImageView out, const NlmParams& params, CudaContext& context) {
   const Formula formula(params);
-  check_work("block-shared NLM", out.size(), formula, shared_pairs(params), kMostOnGpu);
+  check_work("block-shared NLM", out.size(), formula, shared_pairs(params), most_on_gpu());
   const dim3 grid(ceil_div(out.width, kSide), ceil_div(out.height, kSide));
   const std::size_t shared = sizeof(Weight) * formula.offsets() +
                              sizeof(Rgba) * Tile::pixels_for({kSide, kSide}, formula.reach());

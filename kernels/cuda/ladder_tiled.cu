@@ -3,6 +3,7 @@
 // A thread owns one pixel. The block first copies all that its threads will read into a tile, so a
 // pixel is fetched and mirrored once and not thousands of times. Arithmetic bounds the speed:
 // neighbouring threads still square the same differences over and over.
+#include "kernels/cuda/ladder_limit.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/ladder_math.hpp"
 
@@ -31,7 +32,7 @@ __global__ void tiled_nlm_kernel(ConstImageView in, ImageView out, Formula formu
 
 void tiled_nlm(ConstImageView in, ImageView out, const NlmParams& params, CudaContext& context) {
   const Formula formula(params);
-  check_work("tiled NLM", out.size(), formula, patch_pixels(params), kMostOnGpu);
+  check_work("tiled NLM", out.size(), formula, patch_pixels(params), most_on_gpu());
   const dim3 grid(ceil_div(out.width, kWidth), ceil_div(out.height, kHeight));
   const std::size_t shared = sizeof(Rgba) * Tile::pixels_for({kWidth, kHeight}, formula.reach());
   launch(context, tiled_nlm_kernel, {"tiled_nlm", grid, dim3(kWidth, kHeight), out.size(), shared},

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "kernels/cuda/check.hpp"
+#include "kernels/cuda/device.hpp"
 
 namespace filterscope {
 
@@ -10,11 +10,9 @@ namespace filterscope {
 // memory.
 template <typename Kernel>
 int resident_blocks(Kernel kernel, int threads, std::size_t shared_bytes = 0) {
-  int multiprocessors = 0;
   int each = 0;
-  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
   check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes));
-  return multiprocessors * each;
+  return device_attribute(cudaDevAttrMultiProcessorCount) * each;
 }
 
 }  // namespace filterscope

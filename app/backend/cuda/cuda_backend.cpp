@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/vector_set.hpp"
+#include "kernels/cuda/device.hpp"
 
 namespace filterscope {
 namespace {

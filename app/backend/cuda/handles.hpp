@@ -5,6 +5,7 @@
 
 #include "core/buffer.hpp"
 #include "kernels/cuda/check.hpp"
+#include "kernels/cuda/device.hpp"
 
 namespace filterscope {
 
@@ -15,12 +16,6 @@ struct CudaDeleter {
 
 using OwnedStream = std::unique_ptr<CUstream_st, CudaDeleter<cudaStreamDestroy>>;
 using OwnedEvent = std::unique_ptr<CUevent_st, CudaDeleter<cudaEventDestroy>>;
-
-inline int device_attribute(cudaDeviceAttr attribute) {
-  int value = 0;
-  check_cuda(cudaDeviceGetAttribute(&value, attribute, 0));
-  return value;
-}
 
 inline OwnedStream make_stream() {
   cudaStream_t stream = nullptr;

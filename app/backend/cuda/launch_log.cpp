@@ -3,6 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "kernels/cuda/device.hpp"
+
 namespace filterscope {
 namespace {
 
