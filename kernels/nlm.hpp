@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "kernels/context.hpp"
 
 namespace filterscope {
@@ -7,6 +9,7 @@ namespace filterscope {
 struct NlmParams {
   static constexpr int kMaxSearch = 20;
   static constexpr int kMaxPatch = 7;
+  static constexpr int kMaxHistory = 4;
 
   int search = 5;       // Radius of the square of pixels that are averaged, from 1.
   int patch = 2;        // Radius of the squares that are compared, from 0.
@@ -20,9 +23,12 @@ struct NlmParams {
 // Non-local means, as docs/filters.md defines it. In a translucent image each weight is multiplied
 // by the neighbour's alpha, and a fully transparent pixel counts as black in a patch and is itself
 // left as it is. Alpha is never changed.
+//
+// The `earlier` frames, kMaxHistory at most, are searched as `in` is, for patches like those of
+// `in`. `alpha` speaks for them too.
 void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
-         CpuContext& context);
+         CpuContext& context, std::span<const ConstImageView> earlier = {});
 void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
-         CudaContext& context);
+         CudaContext& context, std::span<const ConstImageView> earlier = {});
 
 }  // namespace filterscope

@@ -1,6 +1,7 @@
 #include "kernels/noise_level.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <span>
 
@@ -21,7 +22,7 @@ struct Group {
   float share = 0;  // Of the squares. Pure noise has about 0.8.
 
   // Noise is a floor on which many squares lie, while texture is spread over every level.
-  float trust() const { return std::clamp((share - 0.1F) / 0.25F, 0.0F, 1.0F); }
+  float trust() const { return std::clamp((share - 0.15F) / 0.2F, 0.0F, 1.0F); }
 };
 
 // Starts among the quietest squares, and climbs to the middle of their group.
@@ -57,12 +58,6 @@ float believed(float level, float floor, float trust) {
   return std::min(level, std::lerp(floor, level, trust));
 }
 
-// Each scale has a quarter of the frequencies of the one before, and the last has all that remain.
-float variance_over_scales(const std::array<float, NoiseTally::kScales>& levels) {
-  const auto [fine, middle, coarse] = levels;
-  return (12 * fine * fine + 3 * middle * middle + coarse * coarse) / 16;
-}
-
 }  // namespace
 
 NoiseSpectrum noise_spectrum(const NoiseTally& tally) {
@@ -77,7 +72,9 @@ NoiseSpectrum noise_spectrum(const NoiseTally& tally) {
   spectrum.colour[0] = colour(0).level;
   const Group fine = brightness(0);
   spectrum.brightness[0] = believed(fine.level, spectrum.colour[0], fine.trust());
-  const float trust = brightness(1).trust();
+  const Group middle = brightness(1);
+  spectrum.plain = middle.share;
+  const float trust = middle.trust();
   for (int scale = 1; scale < NoiseTally::kScales; ++scale) {
     spectrum.brightness[scale] = believed(brightness(scale).level, spectrum.brightness[0], trust);
     spectrum.colour[scale] = believed(colour(scale).level, spectrum.colour[0], trust);
@@ -85,9 +82,15 @@ NoiseSpectrum noise_spectrum(const NoiseTally& tally) {
   return spectrum;
 }
 
+// Each scale has a quarter of the frequencies of the one before, and the last has all that remain.
+float over_all_scales(const std::array<float, NoiseTally::kScales>& levels) {
+  const auto [fine, middle, coarse] = levels;
+  return std::sqrt((12 * fine * fine + 3 * middle * middle + coarse * coarse) / 16);
+}
+
 float noise_level(const NoiseSpectrum& spectrum) {
-  return std::sqrt(
-      (variance_over_scales(spectrum.brightness) + 2 * variance_over_scales(spectrum.colour)) / 3);
+  const float colour = over_all_scales(spectrum.colour);
+  return std::hypot(over_all_scales(spectrum.brightness), colour, colour) / std::numbers::sqrt3_v<float>;
 }
 
 float noise_level(const NoiseTally& tally) {

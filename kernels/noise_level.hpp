@@ -38,9 +38,15 @@ void tally_noise(ConstImageView in, NoiseTally* tally, CudaContext& context);
 struct NoiseSpectrum {
   std::array<float, NoiseTally::kScales> brightness{};
   std::array<float, NoiseTally::kScales> colour{};
+  float plain = 0;  // The share of the picture in which the noise hides any texture: up to 0.8.
+
+  bool operator==(const NoiseSpectrum&) const = default;
 };
 
 NoiseSpectrum noise_spectrum(const NoiseTally& tally);
+
+// The standard deviation at a pixel, from the levels at each scale.
+float over_all_scales(const std::array<float, NoiseTally::kScales>& levels);
 
 // The noise's standard deviation in R, G and B, in levels. It is 0 if there is nothing to judge by.
 float noise_level(const NoiseSpectrum& spectrum);

@@ -59,7 +59,9 @@ auto kernel_for(Mode mode, int patch, std::integer_sequence<int, kPatch...>) {
 }  // namespace
 
 void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
-         CudaContext& context) {
+         CudaContext& context, std::span<const ConstImageView> earlier) {
+  Frames frames{{as_words(in)}, 1};
+  for (const ConstImageView frame : earlier) frames.views.at(frames.count++) = as_words(frame);
   const Mode mode = cheapest_mode(params, alpha);
   const auto kernel =
       kernel_for(mode, params.patch, std::make_integer_sequence<int, NlmParams::kMaxPatch + 1>());
@@ -67,7 +69,7 @@ void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
   const Size each = block_output(params.patch, mode);
   const dim3 grid(ceil_div(out.width, each.width), ceil_div(out.height, each.height));
   kernel<<<grid, dim3(kWarpSize, kWarps), shared, context.stream()>>>(
-      as_words(in), as_words(out), params.search, params.mix, weighting_for(params, mode));
+      frames, as_words(out), params.search, params.mix, weighting_for(params, mode));
   check_launch(context.stream());
 }
 

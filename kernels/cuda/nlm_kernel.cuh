@@ -10,8 +10,11 @@
 //   3. turns each sum into a weight, and adds the weighted neighbour.
 //
 // Offsets are visited downwards, so all but one of the neighbour's rows are already in registers.
+// Each earlier frame then takes the tile's place and is searched alike, while the registers stay.
 // Memory hardly matters: the rate at which instructions issue bounds the speed.
 #pragma once
+
+#include <array>
 
 #include "kernels/cuda/mma.cuh"
 #include "kernels/cuda/words.cuh"
@@ -75,6 +78,12 @@ struct Weighting {
   float rest;       // and what remains of it, times -slope.
   float falloff;
   float chroma_factor;  // Scales the slope for colour.
+};
+
+// The frame to be denoised, and then the earlier ones.
+struct Frames {
+  std::array<View<const unsigned>, 1 + NlmParams::kMaxHistory> views;
+  int count;
 };
 
 __device__ inline float exp2_fast(float x) {
@@ -192,10 +201,13 @@ class Lane {
 
   // `column` points at the top of the lane's first column, kPatch rows above its first output.
   __device__ Lane(const unsigned* column, const Weighting& weighting)
-      : column_(column), weighting_(weighting), across_(kExact ? 1 : weighting.slope) {
+      : column_(column), weighting_(weighting), across_(kExact ? 1 : weighting.slope) {}
+
+  // While the tile holds the frame to be denoised.
+  __device__ void take_own_pixels() {
 #pragma unroll
     for (int row = 0; row < kSpan; ++row) {
-      for (int c = 0; c < 2; ++c) own_[row][c] = visible(column[row * kTilePitch + c]);
+      for (int c = 0; c < 2; ++c) own_[row][c] = visible(column_[row * kTilePitch + c]);
     }
   }
 
@@ -226,8 +238,9 @@ class Lane {
     }
   }
 
-  __device__ unsigned result(int row, int c, float mix) const {
-    const unsigned own = column_[(row + kPatch) * kTilePitch + c];
+  // `input` is read only for its alpha, which the registers lack.
+  __device__ unsigned result(int row, int c, float mix, const unsigned& input) const {
+    const unsigned own = kExact ? input : own_[row + kPatch][c];
     if (kExact && own >> 24 == 0) return own;
     const float3 mean = sums_[row][c].mean();
     const auto blend = [&](int shift, float now) {
@@ -349,27 +362,32 @@ __device__ inline void load_tile(uint4* tile, View<const unsigned> in, int2 corn
 
 template <int kPatch, Mode kMode>
 __global__ __launch_bounds__(kThreads,
-                             2) void nlm_kernel(View<const unsigned> in, View<unsigned> out,
-                                                int search, float mix,
+                             2) void nlm_kernel(const __grid_constant__ Frames frames,
+                                                View<unsigned> out, int search, float mix,
                                                 const __grid_constant__ Weighting weighting) {
   extern __shared__ uint4 tile[];
   constexpr Size kOutput = block_output(kPatch, kMode);
   const int left = blockIdx.x * kOutput.width - kPatch;
   const int top = blockIdx.y * kOutput.height;
   const int early = (left - search) & 3;
-  load_tile(tile, in, {left - search - early, top - search - kPatch},
-            {early + kColumns + 2 * search, tile_rows(kPatch, kMode, search)},
-            kMode == Mode::exact ? ~0U : ~kAlphaBits);
-  __syncthreads();
 
   constexpr int kRows = lane_rows(kPatch, kMode);
   const int first_row = threadIdx.y * kRows;
   const int first_column = 2 * threadIdx.x;
   Lane<kPatch, kMode> lane(
       &tile->x + (first_row + search) * kTilePitch + early + search + first_column, weighting);
-  for (int dx = -search; dx <= search; ++dx) {
+  for (int frame = 0;;) {
+    load_tile(tile, frames.views[frame], {left - search - early, top - search - kPatch},
+              {early + kColumns + 2 * search, tile_rows(kPatch, kMode, search)},
+              kMode == Mode::exact ? ~0U : ~kAlphaBits);
+    __syncthreads();
+    if (frame == 0) lane.take_own_pixels();
+    for (int dx = -search; dx <= search; ++dx) {
 #pragma unroll 1
-    for (int dy = -search; dy <= search; dy += kRun) lane.add_run(dx, dy, search - dy + 1);
+      for (int dy = -search; dy <= search; dy += kRun) lane.add_run(dx, dy, search - dy + 1);
+    }
+    if (++frame == frames.count) break;
+    __syncthreads();
   }
 
 #pragma unroll
@@ -378,9 +396,11 @@ __global__ __launch_bounds__(kThreads,
 #pragma unroll
     for (int c = 0; c < 2; ++c) {
       const int column = first_column + c;
-      const unsigned pixel = lane.result(row, c, mix);
+      const int x = left + column;
+      const unsigned pixel = lane.result(
+          row, c, mix, frames.views[0](min(max(x, 0), out.width - 1), min(y, out.height - 1)));
       const bool is_ours = column >= kPatch && column < kColumns - kPatch;
-      if (is_ours && left + column < out.width && y < out.height) out(left + column, y) = pixel;
+      if (is_ours && x < out.width && y < out.height) out(x, y) = pixel;
     }
   }
 }

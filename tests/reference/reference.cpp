@@ -75,19 +75,20 @@ ExactImage blur(ConstImageView in, const BlurParams& params) {
   return image;
 }
 
-ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params) {
+ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params,
+                     std::span<const ConstImageView> earlier) {
   const ExactPixel own = exact(in(x, y));
   if (own[3] == 0) return own;
-  const auto visible = [&](int at_x, int at_y) {
-    const Rgba p = in(reflect(at_x, in.width), reflect(at_y, in.height));
+  const auto visible = [&](ConstImageView frame, int at_x, int at_y) {
+    const Rgba p = frame(reflect(at_x, in.width), reflect(at_y, in.height));
     return exact(p.a == 0 ? Rgba{} : p);
   };
-  const auto patch_distance = [&](int dx, int dy) {
+  const auto patch_distance = [&](ConstImageView frame, int dx, int dy) {
     double sum = 0;
     for (int j = -params.patch; j <= params.patch; ++j) {
       for (int i = -params.patch; i <= params.patch; ++i) {
-        const ExactPixel a = visible(x + i, y + j);
-        const ExactPixel b = visible(x + dx + i, y + dy + j);
+        const ExactPixel a = visible(in, x + i, y + j);
+        const ExactPixel b = visible(frame, x + dx + i, y + dy + j);
         sum += square(a[0] - b[0]) + square(a[1] - b[1]) + square(a[2] - b[2]);
       }
     }
@@ -98,20 +99,27 @@ ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params) {
   double brightness_weight = 0;
   std::array<double, 3> colour{};
   double colour_weight = 0;
-  for (int dy = -params.search; dy <= params.search; ++dy) {
-    for (int dx = -params.search; dx <= params.search; ++dx) {
-      const ExactPixel q = visible(x + dx, y + dy);
-      const double excess = std::max(patch_distance(dx, dy) - 2 * square(params.noise), 0.0);
-      const double far = 1.0 * params.falloff * (dx * dx + dy * dy) / square(2 * params.search + 1);
-      const double w = q[3] * std::exp(-excess / square(params.strength) - far);
-      const double v = q[3] * std::exp(-excess / square(params.strength * params.chroma) - far);
-      const double mean = (q[0] + q[1] + q[2]) / 3;
-      brightness += w * mean;
-      brightness_weight += w;
-      for (int c = 0; c < 3; ++c) colour[c] += v * (q[c] - mean);
-      colour_weight += v;
+  const auto search = [&](ConstImageView frame) {
+    for (int dy = -params.search; dy <= params.search; ++dy) {
+      for (int dx = -params.search; dx <= params.search; ++dx) {
+        const ExactPixel q = visible(frame, x + dx, y + dy);
+        const double excess =
+            std::max(patch_distance(frame, dx, dy) - 2 * square(params.noise), 0.0);
+        const double far =
+            1.0 * params.falloff * (dx * dx + dy * dy) / square(2 * params.search + 1);
+        const double w = q[3] * std::exp(-excess / square(params.strength) - far);
+        const double v = q[3] * std::exp(-excess / square(params.strength * params.chroma) - far);
+        const double mean = (q[0] + q[1] + q[2]) / 3;
+        brightness += w * mean;
+        brightness_weight += w;
+        for (int c = 0; c < 3; ++c) colour[c] += v * (q[c] - mean);
+        colour_weight += v;
+      }
     }
-  }
+  };
+  search(in);
+  std::ranges::for_each(earlier, search);
+
   ExactPixel result = own;
   for (int c = 0; c < 3; ++c) {
     const double denoised = brightness / brightness_weight + colour[c] / colour_weight;
@@ -120,9 +128,11 @@ ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params) {
   return result;
 }
 
-ExactImage nlm(ConstImageView in, const NlmParams& params) {
+ExactImage nlm(ConstImageView in, const NlmParams& params,
+               std::span<const ConstImageView> earlier) {
   ExactImage out(in.size());
-  for_each_pixel(in.size(), [&](int x, int y) { out(x, y) = nlm_pixel(in, x, y, params); });
+  for_each_pixel(in.size(),
+                 [&](int x, int y) { out(x, y) = nlm_pixel(in, x, y, params, earlier); });
   return out;
 }
 

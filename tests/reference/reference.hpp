@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,10 @@ class ExactImage {
 // Applies each pass in turn. Where the result is invisible its colour is NaN: any will do.
 ExactImage blur(ConstImageView in, const BlurParams& params);
 
-ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params);
-ExactImage nlm(ConstImageView in, const NlmParams& params);
+ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params,
+                     std::span<const ConstImageView> earlier = {});
+ExactImage nlm(ConstImageView in, const NlmParams& params,
+               std::span<const ConstImageView> earlier = {});
 
 struct WorstPixel {
   double error = 0;  // Levels.
