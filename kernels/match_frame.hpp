@@ -1,8 +1,8 @@
 // Prepares an earlier frame for averaging with the present one.
 //
 // A patch is too small to tell a change of a few levels from noise, so a faint moving thing would
-// leave a ghost, and a change of exposure would lag. A wider mean can tell. The widest is the change
-// of light, which is undone; where a narrower one departs from it, something has moved.
+// leave a ghost, and a change of exposure would lag. A wider mean can tell. The widest is the
+// change of light, which is undone; where a narrower one departs from it, something has moved.
 #pragma once
 
 #include <algorithm>

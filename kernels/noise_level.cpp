@@ -90,7 +90,8 @@ float over_all_scales(const std::array<float, NoiseTally::kScales>& levels) {
 
 float noise_level(const NoiseSpectrum& spectrum) {
   const float colour = over_all_scales(spectrum.colour);
-  return std::hypot(over_all_scales(spectrum.brightness), colour, colour) / std::numbers::sqrt3_v<float>;
+  return std::hypot(over_all_scales(spectrum.brightness), colour, colour) /
+         std::numbers::sqrt3_v<float>;
 }
 
 float noise_level(const NoiseTally& tally) {

@@ -8,5 +8,6 @@ namespace filterscope {
 // What an `nlm` stage ran with, given its report's `chosen`. An automatic value that is not among
 // those has its default.
 NlmParams nlm_settings(const StageConfig& config, const GivenValues& chosen);
+float nlm_number(const StageConfig& config, const GivenValues& chosen, std::string_view key);
 
 }  // namespace filterscope

@@ -34,6 +34,24 @@ void add_nlm(Size size, NlmParams params, std::optional<double> target = {}) {
        }});
 }
 
+// Each frame may take 1.1 times a plain search. The input stands in for the earlier frames: that
+// costs the same, and leaves the mean as it is, so the plain check holds.
+void add_history(int history) {
+  const NlmParams params{.search = 10, .patch = 3, .strength = 20};
+  add_row({fmt::format("history/nlm/1080p/{}/history:{}", describe(params), history),
+           BackendKind::cuda,
+           k1080p,
+           {.milliseconds = (60 + 66 * history) / 100.0},
+           [=](Backend&, Queue& queue) {
+             Trial trial = nlm_trial(queue, params);
+             trial.ours = [=, &queue](ConstImageView in, ImageView out) {
+               nlm(in, out, Alpha::opaque, params, cuda_context(queue), std::vector(history, in));
+             };
+             trial.arithmetic_floor = (1 + history) * exponential_floor(k1080p, params);
+             return trial;
+           }});
+}
+
 void add_blur(Size size, const BlurParams& params, std::optional<double> ratio = {}) {
   add_row(
       {fmt::format("{}/blur/{}p/{}", ratio ? "headline" : "sweep", size.height, describe(params)),
@@ -64,6 +82,7 @@ void add_cuda_rows() {
   add_nlm(k1080p, {.search = 10, .patch = 3}, 0.60);
   add_nlm(k1080p, {.search = 17, .patch = 3}, 1.6);
   add_nlm(k4k, {.search = 10, .patch = 3}, 2.2);
+  for (const int history : {1, 4}) add_history(history);
   add_blur(k4k, {BlurKind::gaussian, 6}, 4);
   add_blur(k4k, {BlurKind::gaussian, 24}, 6);
   add_blur(k4k, {BlurKind::gaussian, 96}, 10);

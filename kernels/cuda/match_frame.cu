@@ -14,11 +14,12 @@ __global__ void fill_cells_kernel(View<Cell> cells, CellAt cell_at) {
 }
 
 template <typename Cell, typename CellAt>
-void fill_cells(View<Cell> cells, CudaContext& context, CellAt cell_at) {
+void fill_cells(std::string_view name, View<Cell> cells, double bytes_read, CudaContext& context,
+                CellAt cell_at) {
   constexpr int kThreads = 64;
   const dim3 grid(ceil_div(cells.width, kThreads), cells.height);
-  fill_cells_kernel<<<grid, kThreads, 0, context.stream()>>>(cells, cell_at);
-  check_launch(context.stream());
+  launch(context, fill_cells_kernel<Cell, CellAt>,
+         {name, grid, kThreads, {cells.size(), bytes_read, sizeof(Cell)}}, cells, cell_at);
 }
 
 }  // namespace
@@ -29,9 +30,12 @@ void match_frame(ConstImageView now, ConstImageView earlier, float motion, Image
   const auto scratch = context.scratch_images<Change, Verdict>(cells_in(now.size()));
   const View<Change> changes = std::get<0>(scratch);
   const View<Verdict> verdicts = std::get<1>(scratch);
-  fill_cells(changes, context, [=] __device__(int x, int y) { return change_in(now, earlier, x, y); });
-  fill_cells(verdicts, context, [=] __device__(int x, int y) { return judge(changes, x, y, motion); });
-  fill_pixels(out, context, [=] __device__(int x, int y) { return matched_pixel(now, earlier, verdicts, x, y); });
+  fill_cells("frame changes", changes, 2 * sizeof(Rgba) * kCell * kCell, context,
+             [=] __device__(int x, int y) { return change_in(now, earlier, x, y); });
+  fill_cells("frame verdicts", verdicts, sizeof(Change), context,
+             [=] __device__(int x, int y) { return judge(changes, x, y, motion); });
+  fill_pixels(out, context,
+              [=] __device__(int x, int y) { return matched_pixel(now, earlier, verdicts, x, y); });
 }
 
 }  // namespace filterscope

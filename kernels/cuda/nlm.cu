@@ -7,7 +7,7 @@
 #include <numbers>
 #include <utility>
 
-#include "kernels/cuda/check.hpp"
+#include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/nlm_kernel.cuh"
 
 namespace filterscope {
@@ -68,9 +68,9 @@ void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
   const std::size_t shared = tile_bytes(params.patch, mode, params.search);
   const Size each = block_output(params.patch, mode);
   const dim3 grid(ceil_div(out.width, each.width), ceil_div(out.height, each.height));
-  kernel<<<grid, dim3(kWarpSize, kWarps), shared, context.stream()>>>(
-      frames, as_words(out), params.search, params.mix, weighting_for(params, mode));
-  check_launch(context.stream());
+  const Traffic traffic(out.size(), 1.0 * sizeof(Rgba) * frames.count);
+  launch(context, kernel, {"nlm", grid, dim3(kWarpSize, kWarps), traffic, shared}, frames,
+         as_words(out), params.search, params.mix, weighting_for(params, mode));
 }
 
 }  // namespace filterscope

@@ -4,7 +4,7 @@
 
 #include <cub/warp/warp_reduce.cuh>
 
-#include "kernels/cuda/check.hpp"
+#include "kernels/cuda/launch.hpp"
 
 namespace filterscope {
 namespace {
@@ -45,8 +45,9 @@ __global__ void survey_kernel(ConstImageView in, NoiseTally* tally) {
 void tally_noise(ConstImageView in, NoiseTally* tally, CudaContext& context) {
   check_cuda(cudaMemsetAsync(tally, 0, sizeof(NoiseTally), context.stream()));
   const dim3 grid(kMostAcross, kMostAcross, NoiseTally::kScales);
-  survey_kernel<<<grid, kLanes, 0, context.stream()>>>(in, tally);
-  check_launch(context.stream());
+  const Size coarsest = squares_in(in.size(), NoiseTally::kScales - 1);
+  const Traffic traffic(coarsest, sizeof(Rgba) * kCells << 2 * (NoiseTally::kScales - 1), 0);
+  launch(context, survey_kernel, {"noise level", grid, kLanes, traffic}, in, tally);
 }
 
 }  // namespace filterscope

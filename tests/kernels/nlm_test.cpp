@@ -14,12 +14,21 @@ using namespace reference;
 
 class Nlm : public OnBackend {
  protected:
-  Image denoised(const Image& input, const NlmParams& params, Alpha alpha = Alpha::opaque) {
-    return apply(input, [&](auto in, auto out, auto& c) { nlm(in, out, alpha, params, c); });
+  Image denoised(const Image& input, const NlmParams& params, Alpha alpha = Alpha::opaque,
+                 std::span<const Image> earlier = {}) {
+    std::vector<std::shared_ptr<Image>> copies;
+    std::vector<ConstImageView> views;
+    for (const Image& frame : earlier)
+      views.push_back(copies.emplace_back(to_backend(frame))->view());
+    return apply(input, [&](auto in, auto out, auto& c) { nlm(in, out, alpha, params, c, views); });
   }
 
-  void check(const Image& input, const NlmParams& p, Alpha alpha = Alpha::opaque) {
-    EXPECT_TRUE(within(1, denoised(input, p, alpha), reference::nlm(input.view(), p)))
+  void check(const Image& input, const NlmParams& p, Alpha alpha = Alpha::opaque,
+             std::span<const Image> earlier = {}) {
+    std::vector<ConstImageView> views;
+    for (const Image& frame : earlier) views.push_back(frame.view());
+    EXPECT_TRUE(
+        within(1, denoised(input, p, alpha, earlier), reference::nlm(input.view(), p, views)))
         << fmt::format("search {} patch {} strength {} noise {} falloff {} mix {} chroma {}",
                        p.search, p.patch, p.strength, p.noise, p.falloff, p.mix, p.chroma);
   }
@@ -123,6 +132,27 @@ TEST_P(Nlm, MatchesOnSeededRandomSettings) {
       check(input, params);
     }
   }
+}
+
+TEST_P(Nlm, MatchesWithEarlierFrames) {
+  const auto check_clip = [&](Size size, int history, const NlmParams& params, Alpha alpha) {
+    std::vector<Image> clip;
+    for (int i = 0; i <= history; ++i) {
+      Image frame = noisy_scene(size, 10 + i);
+      clip.push_back(alpha == Alpha::opaque ? std::move(frame) : with_alpha(std::move(frame), i));
+    }
+    check(clip.front(), params, alpha, std::span(clip).subspan(1));
+  };
+  for (int patch = 0; patch <= NlmParams::kMaxPatch; ++patch) {
+    const int history = 1 + patch % NlmParams::kMaxHistory;
+    for (const Alpha alpha : {Alpha::opaque, Alpha::translucent}) {
+      check_clip({67, 11}, history, {.search = 1, .patch = patch, .strength = 20}, alpha);
+      check_clip({21, 13}, history, {2, patch, 10, 8, 3, 0.9F, patch < 4 ? 2.3F : 1}, alpha);
+    }
+  }
+  check_clip({200, 110}, 2, {.search = 2, .patch = 1, .strength = 20, .chroma = 2}, Alpha::opaque);
+  check_clip({13, 5}, 4, {.search = 20, .patch = 2, .strength = 255}, Alpha::opaque);
+  check_clip({1, 1}, 1, {.search = 20, .patch = 7, .strength = 30}, Alpha::opaque);
 }
 
 TEST_P(Nlm, LeavesAFlatPictureExactlyAsItIs) {

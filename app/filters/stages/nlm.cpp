@@ -1,13 +1,20 @@
 #include "kernels/nlm.hpp"
 
+#include <fmt/format.h>
+
+#include "filters/frame_ring.hpp"
+#include "filters/nlm_auto.hpp"
 #include "filters/nlm_settings.hpp"
+#include "kernels/match_frame.hpp"
 
 namespace filterscope {
 namespace {
 
-std::vector<Param> nlm_params(const GivenValues& /*given*/) {
+std::vector<Param> nlm_params(const GivenValues& given) {
   constexpr bool kAdvanced = true;
-  return {
+  std::vector<Param> params{
+      {"auto", "Auto", Switch{},
+       "Measures the noise, and chooses each value that you have not set."},
       {"strength", "Strength", Number{.min = 0.25, .max = 255, .initial = 12, .logarithmic = true},
        "How different two patches may be and still be averaged, in levels. Start near the noise's "
        "standard deviation."},
@@ -17,6 +24,14 @@ std::vector<Param> nlm_params(const GivenValues& /*given*/) {
       {"patch", "Patch radius",
        Number{.max = NlmParams::kMaxPatch, .initial = 2, .whole = true, .unit = "px"},
        "The size of the squares that are compared. Larger ones resist heavier noise."},
+      {"history", "History",
+       Number{.max = NlmParams::kMaxHistory, .whole = true, .unit = "frames", .zero = "off"},
+       "Also searches this many earlier frames, which keeps more detail where the picture is "
+       "still. Each adds the time of a search."},
+      {"motion", "Motion", Number{.max = 50, .logarithmic = true, .zero = "off"},
+       "Leaves out the parts of earlier frames that have changed by more than this many levels, "
+       "and allows for changes of light. Start near a sixth of the noise.",
+       kAdvanced},
       {"chroma", "Chroma", Number{.min = 0.25, .max = 8, .initial = 1, .logarithmic = true},
        "Averages colour this many times more strongly than brightness, which removes coloured "
        "speckles and keeps detail.",
@@ -29,15 +44,58 @@ std::vector<Param> nlm_params(const GivenValues& /*given*/) {
       {"mix", "Mix", Number{.max = 1, .initial = 1},
        "Blends the input (0) with the denoised picture (1).", kAdvanced},
   };
+  const auto is_set = [&](std::string_view key) {
+    const auto found = given.find(key);
+    return found != given.end() && found->second != find_param(params, key).initial();
+  };
+  for (Param& param : params) {
+    param.automatic =
+        is_set("auto") && param.key != "auto" && param.key != "history" && param.key != "mix";
+    param.idle = param.key == "motion" && !is_set("history");
+  }
+  return params;
 }
 
 class NlmStage final : public Stage {
  public:
   void run(const StageCall& call) override {
+    const int history = call.config.whole("history");
+    FrameRing::Earlier earlier = ring_.see(call, history);
+    const int count = static_cast<int>(earlier.frames.size());
+
+    std::vector<std::string> remarks;
+    if (call.config.is_on("auto")) {
+      const NoiseSpectrum noise = noise_.see(call);
+      call.report.chosen = choose_nlm_values(call.config, noise, count);
+      remarks.push_back(fmt::format("noise {:.1f}", noise_level(noise)));
+    }
+    if (count < history) remarks.push_back(fmt::format("{} of {} earlier frames", count, history));
+    call.report.remark = fmt::to_string(fmt::join(remarks, ", "));
+
+    const float motion = nlm_number(call.config, call.report.chosen, "motion");
+    if (motion > 0) match(call, earlier.frames, motion);
     const NlmParams params = nlm_settings(call.config, call.report.chosen);
-    call.queue.dispatch(
-        [&](auto& context) { nlm(call.in, call.out, call.alpha, params, context); });
+    call.queue.dispatch([&](auto& context) {
+      nlm(call.in, call.out, earlier.alpha, params, context, earlier.frames);
+    });
   }
+
+ private:
+  // Points each frame at a copy that matches the call's input.
+  void match(const StageCall& call, std::span<ConstImageView> frames, float motion) {
+    if (!matched_.empty() && matched_.front()->size() != call.in.size()) matched_.clear();
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+      if (i == matched_.size()) matched_.push_back(call.backend.acquire(call.in.size()));
+      const ImageView copy = matched_[i]->view();
+      call.queue.dispatch(
+          [&](auto& context) { match_frame(call.in, frames[i], motion, copy, context); });
+      frames[i] = copy;
+    }
+  }
+
+  FrameRing ring_;
+  NoiseFollower noise_;
+  std::vector<std::shared_ptr<Image>> matched_;
 };
 
 }  // namespace
