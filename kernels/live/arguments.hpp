@@ -45,14 +45,21 @@ struct Moment {
   float seconds;
 };
 
-enum class Target : unsigned char { input, output, tile };
+// A loop that had to be ended, or what an access was outside of.
+enum class Target : unsigned char { loop, input, output, tile };
 
-// An access outside a view, as one number, so that atomicMin() picks the same one in every run.
-// From the top it holds the line, the Target, y and x.
+// Such a mistake as one number, so that atomicMin() picks the same one in every run.
+// From the top it holds the Target, the line, y and x.
 using Miss = unsigned long long;
 constexpr Miss kNoMiss = ~Miss{0};
-constexpr int kMissTargetBits = 2;
+constexpr int kMissLineBits = 18;
 constexpr int kMissCoordinateBits = 22;
 constexpr int kMissOrigin = 1 << (kMissCoordinateBits - 1);
+
+// A global variable of each build. Before a run the host sets all its bits.
+struct Mailbox {
+  Miss miss;
+  unsigned loops_may_run;
+};
 
 }  // namespace filterscope::live

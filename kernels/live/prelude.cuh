@@ -63,7 +63,7 @@ __device__ inline Color mix(Color from, Color to, float amount) {
 // ---- What the views are made of ----
 
 extern "C" {
-__device__ filterscope::live::Miss filterscope_miss = filterscope::live::kNoMiss;
+__device__ filterscope::live::Mailbox filterscope_mailbox;
 }
 
 namespace filterscope::live {
@@ -82,9 +82,20 @@ __device__ inline void note_miss(Target target, int x, int y, int line) {
   const auto field = [](int at) {
     return min(max(at, -kMissOrigin), kMissOrigin - 1) + kMissOrigin;
   };
-  Miss miss = Miss(line) << kMissTargetBits | Miss(target);
+  Miss miss = Miss(target) << kMissLineBits | (line & ((1 << kMissLineBits) - 1));
   miss = (miss << kMissCoordinateBits | field(y)) << kMissCoordinateBits | field(x);
-  if (miss < filterscope_miss) atomicMin(&filterscope_miss, miss);
+  if (miss < filterscope_mailbox.miss) atomicMin(&filterscope_mailbox.miss, miss);
+}
+
+__device__ inline void give_up(int line) {
+  note_miss(Target::loop, 0, 0, line);
+  asm volatile("exit;");
+}
+
+// Ends the thread if the host has asked. Only about one call in 256 reads memory to find out.
+__device__ constexpr void look_up_from_loop(int line) {
+  if (__builtin_is_constant_evaluated() || (clock() & 0xFF00) != 0) return;
+  if (*static_cast<volatile unsigned*>(&filterscope_mailbox.loops_may_run) == 0) give_up(line);
 }
 
 // Reflects at both ends without repeating them, as often as it takes.
@@ -266,3 +277,9 @@ template <Signature signature>
 __device__ char described;
 
 }  // namespace filterscope::live
+
+// No call cancels a kernel, so a `while` has a way out. A `for` has none, since that would change
+// the times of the inner loops that students are here to compare.
+// clang-format off
+#define while(...) while (filterscope::live::look_up_from_loop(__LINE__), __VA_ARGS__)
+// clang-format on

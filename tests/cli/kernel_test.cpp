@@ -47,7 +47,7 @@ TEST_P(LateMistake, AFaultEndsAnExportWithOneLine) {
 }
 
 TEST_P(LateMistake, SoDoesAnEndlessLoop) {
-  EXPECT_TRUE(fails(1, "did not end", export_with("while (blockIdx.x == 0) __nanosleep(100);")));
+  EXPECT_TRUE(fails(1, "did not end", export_with("for (; blockIdx.x == 0;) __nanosleep(100);")));
 }
 
 }  // namespace

@@ -181,6 +181,14 @@ TEST_F(Compiling, PutsEachErrorOnTheUsersLine) {
   }
 }
 
+TEST_F(Compiling, AcceptsWhileInItsUsualForms) {
+  const KernelCheck result = check(kernel_doing(
+      "int i = x; do { i /= 2; } while (i > y); while (++i, i < 9) {} static_assert(up(5) == 8);",
+      "__device__ constexpr int up(int n) { int p = 1; while (p < n) p *= 2; return p; }"));
+  EXPECT_TRUE(result.compiles);
+  EXPECT_EQ(result.messages, "");
+}
+
 TEST_F(Compiling, LetsAWarningPass) {
   const KernelCheck result = check(kernel_doing("int unused;"));
   EXPECT_TRUE(result.compiles);

@@ -56,7 +56,28 @@ TEST_P(LiveKernel, SurvivesAWildWrite) {
 }
 
 TEST_P(LiveKernel, SurvivesAnEndlessLoop) {
-  expect_to_survive("while (params.level > 0) __nanosleep(100);", 1, "did not end");
+  expect_to_survive("while (params.level > 0) {}", 6, "this loop did not end");
+}
+
+TEST_P(LiveKernel, SurvivesALoopWithNoWayOut) {
+  expect_to_survive("for (; params.level > 0;) __nanosleep(100);", 1, "did not end");
+}
+
+// The picture is large enough for stuck threads to fill any GPU.
+TEST_P(LiveKernel, SurvivesALoopThatOnlyALaterFrameMakesEndless) {
+  save(kernel_doing("float v = in(x, y).r; while (v < 100) v *= 2; out(x, y) = Color(v, v, v);"));
+  StageConfig config = stage();
+  const auto large = [](std::uint8_t v) {
+    return reference::flat_picture({1280, 720}, {v, v, v, 255});
+  };
+  EXPECT_TRUE(within(0, settle(config, large(30)).picture, large(120)));
+  for (const std::uint8_t level : {0, 30}) {
+    const Seen seen = look(config, large(level));
+    EXPECT_THAT(seen.report.problem, StartsWith(path() + ":6: this loop did not end"));
+    EXPECT_TRUE(within(0, seen.picture, large(level)));
+  }
+  save(painting());
+  EXPECT_TRUE(within(0, settle(config, picture_).picture, flat(50)));
 }
 
 TEST_P(LiveKernel, SurvivesAValueThatMakesItFault) {

@@ -48,6 +48,14 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
+// What a kernel did wrong without harming the GPU.
+struct Mistake {
+  int line;
+  Target target;
+  int x;
+  int y;
+};
+
 // The GPU's compute capability, as 90 for 9.0. The CUDA back end must be in use.
 int gpu_architecture();
 

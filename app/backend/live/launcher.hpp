@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 
@@ -22,14 +23,8 @@ struct Work {
   ImageView out;
   Moment moment;
   Past past;
-};
-
-// An access outside a view. It did no harm.
-struct OutOfBounds {
-  int line;
-  Target target;
-  int x;
-  int y;
+  // After this its `while` loops are ended. A trial allows less, so only what is stuck comes to it.
+  std::chrono::seconds patience{4};
 };
 
 // Runs builds in this process, and keeps the earlier frames for those that ask.
@@ -38,8 +33,8 @@ class Launcher {
   virtual ~Launcher() = default;
 
   // Waits for the passes to end. Throws Error if the settings are too much for the GPU, and
-  // DeviceLost if a kernel faults or does not end. The queue must be the CUDA back end's.
-  virtual std::optional<OutOfBounds> run(const Work& work, Queue& queue) = 0;
+  // DeviceLost if a kernel faults or cannot be ended. The queue must be the CUDA back end's.
+  virtual std::optional<Mistake> run(const Work& work, Queue& queue) = 0;
 };
 
 std::unique_ptr<Launcher> make_launcher();

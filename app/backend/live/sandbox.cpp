@@ -69,9 +69,10 @@ class Servant {
           build_ = std::make_shared<const Build>(std::move(build));
         }
       } else if (verb == "run") {
-        launcher_->run({build_, unpacked<Settings>(parts[0]), in_->view(), out_->view(),
-                        unpacked<Moment>(parts[1]), Past::advance},
-                       *queue_);
+        const Work work{build_,       unpacked<Settings>(parts[0]), in_->view(),
+                        out_->view(), unpacked<Moment>(parts[1]),   Past::advance,
+                        kTrialLimit};
+        reply.push_back(packed(launcher_->run(work, *queue_)));
       }
     } catch (const DeviceLost& error) {
       return {"lost", error.what()};
@@ -201,7 +202,8 @@ Build Sandbox::compile(const Source& source) {
   return build_in(std::span(reply).subspan(1));
 }
 
-void Sandbox::try_out(const Build& build, const Settings& settings, const Sample& sample) {
+std::optional<Mistake> Sandbox::try_out(const Build& build, const Settings& settings,
+                                        const Sample& sample) {
   start();
   const auto prepare = [&](const Message& request) {
     ask(request, kStartLimit, "preparing a trial", "save the file again");
@@ -216,8 +218,9 @@ void Sandbox::try_out(const Build& build, const Settings& settings, const Sample
   Message request{"load"};
   append(request, build);
   prepare(request);
-  ask({"run", packed(settings), packed(sample.moment)}, kTrialLimit, "a trial of the kernel",
-      "check its loops");
+  const Message reply = ask({"run", packed(settings), packed(sample.moment)}, kTrialLimit + 1s,
+                            "a trial of the kernel", "check its loops");
+  return unpacked<std::optional<Mistake>>(reply.back());
 }
 
 Message Sandbox::ask(const Message& request, std::chrono::seconds limit, std::string_view what,

@@ -37,8 +37,9 @@ class Sandbox {
   // Throws Error if the compiler is missing, crashes or takes too long.
   Build compile(const Source& source);
 
-  // Throws Error if the kernel cannot be launched, faults or takes too long.
-  void try_out(const Build& build, const Settings& settings, const Sample& sample);
+  // Throws Error if the kernel cannot be launched, faults or cannot be ended.
+  std::optional<Mistake> try_out(const Build& build, const Settings& settings,
+                                 const Sample& sample);
 
  private:
   struct Child;

@@ -7,8 +7,6 @@
 #include <charconv>
 #include <optional>
 
-#include "backend/live/build.hpp"
-
 namespace filterscope {
 namespace {
 
@@ -97,6 +95,24 @@ Diagnostics read_compiler_log(std::string_view log, int run_line) {
   // These mostly follow from the others, and from their own first.
   if (!has_errors(placed) && !homeless.empty()) placed.push_back(homeless.front());
   return placed;
+}
+
+Diagnostic describe(const live::Mistake& mistake, Size picture) {
+  const auto [line, target, x, y] = mistake;
+  const std::string outside =
+      fmt::format("({}, {}) is outside the {}x{} picture", x, y, picture.width, picture.height);
+  switch (target) {
+    case live::Target::input:
+      return {line, "a read at " + outside + " and gave 0; check x and y, or use mirrored()"};
+    case live::Target::output:
+      return {line, "a write at " + outside + " and was dropped; check x and y"};
+    case live::Target::tile:
+      return {line, fmt::format("({}, {}) is outside the tile or its shared memory; check the "
+                                "indices and @shared",
+                                x, y)};
+    default:
+      return {line, "this loop did not end in time; check its condition"};
+  }
 }
 
 std::string as_lines(const Diagnostics& diagnostics, std::string_view path) {

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "backend/live/build.hpp"
+
 namespace filterscope {
 
 // What is wrong on one line of a user's kernel.
@@ -20,6 +22,8 @@ bool has_errors(const Diagnostics& diagnostics);
 
 // Reads NVRTC's log. What concerns no line of the user's is put on `run_line`.
 Diagnostics read_compiler_log(std::string_view log, int run_line);
+
+Diagnostic describe(const live::Mistake& mistake, Size picture);
 
 // A line "FILE:LINE: text" for each, with no newline after the last.
 std::string as_lines(const Diagnostics& diagnostics, std::string_view path);

@@ -83,7 +83,11 @@ Verdict judge(const Attempt& attempt, const live::Sample& sample, live::Sandbox&
     Diagnostics errors = file.judge(*build);
     std::erase_if(errors, [](const Diagnostic& each) { return each.is_warning; });
     if (!errors.empty()) return {attempt, nullptr, errors};
-    if (has_gpu) sandbox.try_out(*build, attempt.settings, sample);
+    const std::optional<live::Mistake> mistake =
+        has_gpu ? sandbox.try_out(*build, attempt.settings, sample) : std::nullopt;
+    if (mistake && mistake->target == live::Target::loop) {
+      return {attempt, nullptr, {describe(*mistake, attempt.size)}};
+    }
     shelf().note_pass(attempt, has_gpu);
     return {attempt, build};
   } catch (const std::exception& error) {
@@ -125,6 +129,12 @@ Verdict Workshop::wait_for(const Attempt& attempt) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return recall(attempt) != nullptr; });
   return *recall(attempt);
+}
+
+void Workshop::reject(const Attempt& attempt, Diagnostics errors) {
+  const std::scoped_lock lock(mutex_);
+  keep_newest(verdicts_, {attempt, nullptr, std::move(errors)}, kVerdictsKept);
+  if (last_good_ && last_good_->attempt == attempt) last_good_.reset();
 }
 
 std::optional<Verdict> Workshop::last_good() const {

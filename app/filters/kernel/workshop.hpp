@@ -43,6 +43,9 @@ class Workshop {
   void submit(const Attempt& attempt, live::Sample sample);
   Verdict wait_for(const Attempt& attempt);
 
+  // Overturns a verdict, for a mistake that a later frame brought out.
+  void reject(const Attempt& attempt, Diagnostics errors);
+
   // The last that passed.
   std::optional<Verdict> last_good() const;
 

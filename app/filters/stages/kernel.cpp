@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "backend/live/launcher.hpp"
 #include "core/device_lost.hpp"
 #include "filters/continuity.hpp"
@@ -11,17 +9,6 @@ namespace {
 
 constexpr std::string_view kNeedsGpu =
     "a kernel needs an NVIDIA GPU, and the filters are running on the CPU; --info says why";
-
-Diagnostic describe(const live::OutOfBounds& miss, Size size) {
-  const std::string picture = fmt::format("the {}x{} picture", size.width, size.height);
-  const std::string text =
-      miss.target == live::Target::input
-          ? "a read at ({0}, {1}) is outside {2} and gave 0; check x and y, or use mirrored()"
-      : miss.target == live::Target::output
-          ? "a write at ({0}, {1}) is outside {2} and was dropped; check x and y"
-          : "({0}, {1}) is outside the tile or its shared memory; check the indices and @shared";
-  return {miss.line, fmt::format(fmt::runtime(text), miss.x, miss.y, picture)};
-}
 
 // A run that is to be kept ends with one line.
 std::string first_line_of(const std::string& problem) {
@@ -116,11 +103,16 @@ class KernelStage final : public Stage {
                                                              : live::Past::forget;
     try {
       if (!launcher_) launcher_ = live::make_launcher();
-      const std::optional<live::OutOfBounds> miss = launcher_->run(
+      const std::optional<live::Mistake> mistake = launcher_->run(
           {good.build, good.attempt.settings, call.in, call.out, moment_of(call.frame), past},
           call.queue);
-      if (!miss) return {};
-      return {describe(*miss, call.in.size())};
+      if (!mistake) return {};
+      Diagnostics found{describe(*mistake, call.in.size())};
+      if (mistake->target == live::Target::loop) {
+        workshop_->reject(good.attempt, found);  // Or every frame would take as long.
+        call.queue.copy(call.in, call.out);
+      }
+      return found;
     } catch (const DeviceLost&) {
       throw;
     } catch (const Error& error) {

@@ -17,7 +17,10 @@ SharedLibrary open_nvrtc() {
   for (const int version : {CUDART_VERSION / 1000, 12, 13}) {
     for (const char* folder : {"", FILTERSCOPE_TOOLKIT_LIBRARIES "/", "/usr/local/cuda/lib64/"}) {
       const SharedLibrary library(fmt::format("{}libnvrtc.so.{}", folder, version));
-      if (library) return library;
+      if (!library) continue;
+      // It opens this by name alone, which succeeds anywhere once it is loaded.
+      const SharedLibrary builtins(fmt::format("{}libnvrtc-builtins.so", folder));
+      return library;
     }
   }
   throw Error(

@@ -16,8 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Far more than a trial allows, so only a kernel that is stuck comes to it.
-constexpr std::chrono::seconds kPatience = 8s;
+constexpr std::chrono::seconds kTimeToLeaveLoops = 4s;
 
 bool takes(const Pass& pass, Argument argument) {
   return std::ranges::count(pass.arguments(), argument) > 0;
@@ -41,14 +40,15 @@ int bytes_read_by(const Pass& pass) {
   return bytes;
 }
 
-OutOfBounds decode(Miss miss) {
+std::optional<Mistake> decode(Miss miss) {
+  if (miss == kNoMiss) return std::nullopt;
   const auto take = [&](int bits) {
     return static_cast<int>(std::exchange(miss, miss >> bits) & ((Miss{1} << bits) - 1));
   };
   const int x = take(kMissCoordinateBits) - kMissOrigin;
   const int y = take(kMissCoordinateBits) - kMissOrigin;
-  const auto target = static_cast<Target>(take(kMissTargetBits));
-  return {static_cast<int>(miss), target, x, y};
+  const int line = take(kMissLineBits);
+  return Mistake{line, static_cast<Target>(miss), x, y};
 }
 
 bool is_pending(cudaError_t status) {
@@ -88,8 +88,8 @@ class PingPong {
 
 class CudaLauncher final : public Launcher {
  public:
-  std::optional<OutOfBounds> run(const Work& work, Queue& queue) override {
-    std::optional<OutOfBounds> miss;
+  std::optional<Mistake> run(const Work& work, Queue& queue) override {
+    std::optional<Mistake> miss;
     queue.dispatch([&]<typename Kind>(Kind& context) {
       if constexpr (std::is_same_v<Kind, CudaContext>) miss = run(work, context);
     });
@@ -97,28 +97,34 @@ class CudaLauncher final : public Launcher {
   }
 
  private:
-  std::optional<OutOfBounds> run(const Work& work, CudaContext& context) {
+  std::optional<Mistake> run(const Work& work, CudaContext& context) {
     check_cuda(cudaSetDevice(0));  // The driver's calls need the context to be this thread's.
     if (!module_ || &module_->build() != work.build.get()) module_.emplace(work.build);
     const Stream stream = context.stream();
     remember(work, stream);
-    check_cuda(cudaMemsetAsync(module_->miss(), 0xFF, sizeof(Miss), stream));
+    Mailbox* const mailbox = module_->mailbox();
+    auto* const ours = new (pinned_.data()) Mailbox{.miss = kNoMiss, .loops_may_run = 0};
+    check_cuda(cudaMemsetAsync(mailbox, 0xFF, sizeof(Mailbox), stream));
     check_cuda(cudaEventRecord(started_.get(), stream));
     try {
       enqueue_passes(work, context);
-      check_cuda(cudaMemcpyAsync(miss_.data(), module_->miss(), sizeof(Miss),
-                                 cudaMemcpyDeviceToHost, stream));
-      if (ends_in_time(stream)) {
-        const Miss miss = *reinterpret_cast<const Miss*>(miss_.data());
-        return miss == kNoMiss ? std::nullopt : std::optional(decode(miss));
+      check_cuda(cudaMemcpyAsync(&ours->miss, &mailbox->miss, sizeof(Miss), cudaMemcpyDeviceToHost,
+                                 stream));
+      if (ends_within(work.patience, stream)) return decode(ours->miss);
+
+      // A copy needs no multiprocessor, so it arrives even if they are all stuck.
+      check_cuda(cudaMemcpyAsync(&mailbox->loops_may_run, &ours->loops_may_run, sizeof(unsigned),
+                                 cudaMemcpyHostToDevice, urgent_.get()));
+      if (ends_within(kTimeToLeaveLoops, stream)) {
+        check_cuda(cudaStreamSynchronize(urgent_.get()));
+        return decode(ours->miss);
       }
     } catch (const DeviceLost&) {
       throw DeviceLost(explain_cuda_fault(
           fmt::format("the kernel faulted: {}; check its pointers and its arrays' indices",
                       cudaGetErrorString(cuda_fault()))));
     }
-    const std::string message = explain_cuda_fault(fmt::format(
-        "the kernel did not end within {} seconds; check its loops", kPatience.count()));
+    const std::string message = explain_cuda_fault("the kernel did not end; check its loops");
     stop_.press(urgent_.get());
     throw DeviceLost(message);
   }
@@ -169,13 +175,13 @@ class CudaLauncher final : public Launcher {
   }
 
   // Synchronising would wait for ever. The time that earlier stages take does not count.
-  bool ends_in_time(Stream stream) const {
+  bool ends_within(std::chrono::seconds limit, Stream stream) const {
     const Clock::time_point begun = Clock::now();
-    Clock::time_point deadline = begun + kPatience;
+    Clock::time_point deadline = begun + limit;
     while (is_pending(cudaStreamQuery(stream))) {
       const Clock::time_point now = Clock::now();
       if (now - begun < 1ms) continue;  // A sleep would be most of a quick kernel's time.
-      if (is_pending(cudaEventQuery(started_.get()))) deadline = now + kPatience;
+      if (is_pending(cudaEventQuery(started_.get()))) deadline = now + limit;
       if (now > deadline) return !is_pending(cudaStreamQuery(stream));
       std::this_thread::sleep_for(50us);
     }
@@ -192,7 +198,7 @@ class CudaLauncher final : public Launcher {
 
   std::optional<Module> module_;
   std::optional<FrameStack> stack_;
-  Buffer miss_ = allocate_pinned(sizeof(Miss));
+  Buffer pinned_ = allocate_pinned(sizeof(Mailbox));
   OwnedEvent started_ = make_event();
   OwnedStream urgent_ = make_urgent_stream();
   EmergencyStop stop_;

@@ -76,9 +76,9 @@ Module::Module(std::shared_ptr<const Build> build) : build_(std::move(build)) {
   for (const Pass& pass : build_->passes) {
     check(driver().cuLibraryGetKernel(&kernels_.emplace_back(), library, pass.symbol.c_str()));
   }
-  CUdeviceptr miss = 0;
-  check(driver().cuLibraryGetGlobal(&miss, nullptr, library, "filterscope_miss"));
-  miss_ = reinterpret_cast<Miss*>(miss);
+  CUdeviceptr mailbox = 0;
+  check(driver().cuLibraryGetGlobal(&mailbox, nullptr, library, "filterscope_mailbox"));
+  mailbox_ = reinterpret_cast<Mailbox*>(mailbox);
 }
 
 void Module::launch(std::size_t pass, const Launch& how, std::span<void*> arguments,

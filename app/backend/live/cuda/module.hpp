@@ -16,7 +16,7 @@ class Module {
   explicit Module(std::shared_ptr<const Build> build);
 
   const Build& build() const { return *build_; }
-  Miss* miss() const { return miss_; }  // On the device.
+  Mailbox* mailbox() const { return mailbox_; }  // On the device.
 
   // Throws Error if the kernel cannot have such a block or so much shared memory.
   void launch(std::size_t pass, const Launch& how, std::span<void*> arguments,
@@ -30,7 +30,7 @@ class Module {
   std::shared_ptr<const Build> build_;
   std::unique_ptr<CUlib_st, Unload> library_;
   std::vector<CUkernel> kernels_;
-  Miss* miss_ = nullptr;
+  Mailbox* mailbox_ = nullptr;
 };
 
 }  // namespace filterscope::live
