@@ -108,9 +108,20 @@ TEST_P(Ladder, RefusesWorkThatWouldTakeSeconds) {
   }
 }
 
-TEST(LadderStages, TakeTheValuesButNotTheRegion) {
-  for (const StageConfig& rung : nlm_ladder(parse_stage("nlm:search=7:region=boxes"), {})) {
+TEST_P(Ladder, TheTunedRungRepeatsWhatAnAutomaticStageChose) {
+  const Image input = noisy_scene({160, 120}, 10);
+  const StageConfig stage = parse_stage("nlm:auto=1");
+  const RunResult automatic = Runner(backend()).run({stage}, {to_backend(input)});
+  const StageConfig tuned = nlm_ladder(stage, automatic.stages[0].report.chosen).back();
+  EXPECT_FALSE(tuned.is_on("auto"));
+  EXPECT_TRUE(within(0, run(tuned, input), from_backend(automatic.frame.image)));
+}
+
+TEST(LadderStages, TakeTheValuesButNotTheRegionOrTheHistory) {
+  for (const StageConfig& rung :
+       nlm_ladder(parse_stage("nlm:search=7:history=2:region=boxes"), {})) {
     EXPECT_EQ(rung.whole("search"), 7);
+    EXPECT_EQ(rung.whole("history"), 0);
     EXPECT_EQ(rung.choice("region"), "all");
     EXPECT_THROW(parse_stage(rung.type().name), UsageError);
   }
