@@ -5,7 +5,7 @@
 // whatever the patch's height. The weight of q for p is also that of p for q: only half of the
 // offsets are visited, and each weight is used twice. A batch of offsets goes down the tile
 // together, so that the rows they share come from the first-level cache. An earlier
-// frame has no such symmetry, so it costs nearly twice as much.
+// frame has no such symmetry, so all of its offsets are visited.
 //
 // The bound is loads that straddle cache lines: for each vector of pixels and pair of opposite
 // offsets there are 10, and one more for each column of the patch, beside about 40 operations.
