@@ -55,7 +55,7 @@ struct Reply {
   std::string text;
 };
 
-// Throws UsageError, or Error for a preset or a stage's file that cannot be read.
+// Throws UsageError, or Error for a bad preset or a stage's file that cannot be read.
 std::variant<Options, Reply> parse_options(int argc, const char* const* argv);
 
 }  // namespace filterscope

@@ -125,7 +125,8 @@ std::string stage_text(const StageConfig& config) {
     fields.push_back(param.key + "=" + replaced(text, ':', "\\:"));
   }
   // A backslash is itself except before a colon, so a path that ends in one goes last.
-  std::ranges::stable_partition(fields, [](const auto& field) { return !field.ends_with('\\'); });
+  std::stable_partition(fields.begin(), fields.end(),
+                        [](const auto& field) { return !field.ends_with('\\'); });
   return fmt::to_string(fmt::join(fields, ":"));
 }
 

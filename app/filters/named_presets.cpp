@@ -23,12 +23,12 @@ std::span<const BuiltInPreset> built_in_presets() {
   static const std::vector<BuiltInPreset> presets{
       {"webcam-cleanup",
        "Webcam cleanup",
-       "Removes a camera's grain and coloured speckles, and keeps the texture of skin.",
-       {"nlm:strength=6:chroma=2:mix=0.9"}},
+       "Measures a camera's grain and removes it, with the help of two earlier frames.",
+       {"nlm:auto=1:history=2"}},
       {"low-light",
        "Low light",
-       "Removes the heavy noise of a dark scene.",
-       {"nlm:strength=16:search=7:patch=3:chroma=2"}},
+       "Removes the heavy noise of a dark scene, with the help of four earlier frames.",
+       {"nlm:auto=1:history=4"}},
       {"privacy",
        "Privacy",
        "Hides what is in the boxes, however large they are. It needs boxes or a detector.",
@@ -37,11 +37,11 @@ std::span<const BuiltInPreset> built_in_presets() {
       {"background-blur",
        "Background blur",
        "Keeps what is in the boxes sharp and blurs the rest. It needs boxes or a detector.",
-       {"blur:radius=36:region=background:margin=32:feather=32"}},
+       {"blur:radius=36:region=background:margin=48:feather=40"}},
       {"teaching",
        "Teaching",
        "Adds known noise and removes it again, so that PSNR and SSIM can judge each change.",
-       {"noise:sigma=20", "nlm:strength=10:noise=20"}},
+       {"noise:sigma=20", "nlm:strength=20"}},
   };
   return presets;
 }

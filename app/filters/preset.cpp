@@ -226,6 +226,11 @@ Pipeline parse_preset(std::string_view text, std::string_view name, const fs::pa
   if (std::ssize(text) > kMaxPresetBytes) {
     throw Error(fmt::format("{} is past the limit of {} MB", name, kMaxPresetBytes >> 20));
   }
+  // The library recurses at each dot of a key, with no limit of its own.
+  constexpr int kMaxDots = 10'000;
+  if (std::ranges::count(text, '.') > kMaxDots) {
+    throw Error(fmt::format("{} has more than {} dots, as no preset has", name, kMaxDots));
+  }
   return PresetReader(name, folder).read(text);
 }
 

@@ -144,6 +144,12 @@ TEST_F(Presets, AStageWithoutItsFileFailsBeforeTheRun) {
   EXPECT_TRUE(succeeds(discard({"-p", "p.toml"})));
 }
 
+TEST_F(Presets, ThatRunCodeAreMarkedForTheWindowToAsk) {
+  write_file(path("p.toml"), "version = 1\n[[stage]]\nname = 'kernel'\nenabled = false");
+  EXPECT_TRUE(options_of({"-p", path("p.toml")}).preset_runs_code);
+  EXPECT_FALSE(options_of({"-p", "teaching", "-f", "kernel"}).preset_runs_code);
+}
+
 TEST_F(Presets, TheWindowRestoresItsStagesUnlessTheCallSaysOtherwise) {
   EXPECT_TRUE(options_of({"in.png", "--save-preset", "p.toml"}).restores());
   for (const Words& call : {Words{"-f", "gray"}, Words{"-p", "teaching"}, Words{"--boxes", "b.txt"},

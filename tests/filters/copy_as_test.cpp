@@ -78,6 +78,8 @@ TEST(Equivalents, SpellPlainStagesInOrder) {
 TEST(Equivalents, SayWhatHasNoMatch) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"nlm:falloff=2", "nlm's falloff"},
+      {"nlm:auto=1", "nlm's auto"},
+      {"nlm:history=1", "nlm's history"},
       {"blur:region=boxes", "blur's region"},
       {"pixelate", "the stage pixelate"}};
   for (const auto& [stage, reason] : cases) {

@@ -56,6 +56,13 @@ TEST(Preset, DoesNotTakeADefaultThatWasWrittenOutForAWish) {
             (GivenValues{{"search", 9.0}}));
 }
 
+TEST(Preset, LeavesOutWhatAStageChoosesButKeepsADefaultThatWasAskedFor) {
+  const StageConfig nlm = parse_stage("nlm:auto=1:search=5");
+  const std::string text = preset_text({nlm});
+  EXPECT_THAT(text, Not(HasSubstr("strength")));
+  EXPECT_EQ(parsed(text).at(0).given(), nlm.given());
+}
+
 TEST(Preset, OpensTheFirstVersion) {
   const auto folder = std::filesystem::canonical(source_dir() / "tests/fixtures");
   Pipeline expected = parse_pipeline(std::vector<std::string>{
@@ -63,8 +70,8 @@ TEST(Preset, OpensTheFirstVersion) {
       "nlm:strength=9:search=4:patch=1:chroma=2:noise=10:falloff=0.5:mix=0.9",
       "blur:kind=box:radius=5:passes=2:region=background:shape=ellipse:margin=16:feather=12",
       "pixelate:size=10:region=boxes:adaptive=1", "gray", "lut", "kernel",
-      "boxes:threshold=0.5:thickness=3:text=14:fill=0.1:palette=blend:labels=0:confidence=1:fps="
-      "1"});
+      "boxes:threshold=0.5:thickness=3:text=14:fill=0.1:palette=blend:labels=0:confidence=1"});
+  expected[7].set("fps", true);
   expected[2].set("min_confidence", 0.3);
   expected[5].set("file", (folder / "warm.cube").string());
   expected[4].enabled = expected[6].enabled = false;
@@ -115,6 +122,12 @@ TEST(Preset, RefusesWhatIsPastALimit) {
   const TempDir folder;
   write_file(folder / "p.toml", std::string(kMaxPresetBytes + 1, '\n'));
   EXPECT_THAT(error_of([&] { read_preset(folder / "p.toml"); }), HasSubstr("limit of 1 MB"));
+
+  std::string key = "a";
+  while (key.size() < 16'000) key += "." + key;
+  EXPECT_THAT(error_of([&] { parsed(key + " = 1"); }), HasSubstr("has no version"));
+  while (key.size() < 500'000) key += "." + key;
+  EXPECT_THAT(error_of([&] { parsed(key + " = 1"); }), HasSubstr("dots"));
 }
 
 TEST(Preset, NamesFilesInItsFolderSoThatTheyMoveWithIt) {
@@ -138,6 +151,19 @@ TEST(Preset, FindsItsFilesThroughALinkToIt) {
   const auto fixtures = std::filesystem::canonical(source_dir() / "tests/fixtures");
   std::filesystem::create_symlink(fixtures / "version-1.toml", folder / "link.toml");
   EXPECT_EQ(files_of(read_preset(folder / "link.toml").at(5)).at(0), fixtures / "warm.cube");
+}
+
+TEST(Preset, KeepsTheValuesThatAKernelDeclaresWhateverTheirNames) {
+  const TempDir folder;
+  write_file(folder / "k.cu",
+             "// @run k\n// @float amount = 0.5 [0, 2]\n// @bool enabled = true\n"
+             "// @choice name [first, second]\n");
+  const StageConfig kernel = parse_stage("kernel:amount=1.25:enabled=0:name=second:file=" +
+                                         anchored(folder / "k.cu").string());
+  const std::string text = preset_text({kernel}, folder.path());
+  EXPECT_THAT(text, HasSubstr("file = \"k.cu\"\namount = 1.25\nown-enabled = false\n"));
+  write_file(folder / "p.toml", text);
+  EXPECT_TRUE(has_same_values(read_preset(folder / "p.toml"), {kernel}));
 }
 
 TEST(BuiltInPresets, SurviveBeingSaved) {
