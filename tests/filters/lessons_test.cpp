@@ -33,6 +33,7 @@ class Lessons : public WithKernel {
   template <typename When>
   static ExactImage slice(const When& when) {
     std::vector<ExactImage> frames;
+    frames.reserve(42);
     for (int i = 0; i < 42; ++i) frames.emplace_back(frame_at(i).view());
     ExactImage result(kSize);
     for (int y = 0; y < kSize.height; ++y) {

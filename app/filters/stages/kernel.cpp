@@ -63,7 +63,7 @@ class KernelStage final : public Stage {
 
     if (file_) {
       const Attempt attempt = attempt_at(file_, call);
-      const std::optional<Verdict> verdict = verdict_on(attempt, call);
+      std::optional<Verdict> verdict = verdict_on(attempt, call);
       if (!verdict) {
         if (!settled_ || *settled_ != *attempt.source) call.report.remark = "compiling";
         return workshop_->last_good();
