@@ -1,6 +1,7 @@
 // Draws a picture at any zoom. Magnified, its pixels stay crisp squares; reduced, they are
 // averaged; at 1:1 they pass unchanged. With TRANSLUCENT defined it lies on a checkerboard. With
 // SMALL defined it may be shown at less than half its size, where one sample is not enough.
+// With DIFFERENCE defined it shows how it differs from another, amplified about middle grey.
 
 uniform sampler2D picture;  // Its first row is the top one.
 uniform vec2 top_left;      // Of the picture, in the window's pixels, with y upwards.
@@ -11,7 +12,16 @@ uniform float square;       // The side of a square of the checkerboard.
 
 out vec4 colour;
 
-#ifdef TRANSLUCENT
+#if defined(DIFFERENCE)
+uniform sampler2D other;
+uniform float gain;
+
+vec4 interpolated(vec2 at) {
+  vec4 ours = textureLod(picture, at * texel_size, 0.0);
+  vec4 theirs = textureLod(other, at * texel_size, 0.0);
+  return vec4(128.0 / 255.0 + gain * (ours.rgb * ours.a - theirs.rgb * theirs.a), 1.0);
+}
+#elif defined(TRANSLUCENT)
 vec4 premultiplied(ivec2 at) {
   vec4 texel = texelFetch(picture, clamp(at, ivec2(0), textureSize(picture, 0) - 1), 0);
   return vec4(texel.rgb * texel.a, texel.a);

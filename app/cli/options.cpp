@@ -203,7 +203,7 @@ void refuse_contradictions(const Options& options) {
 }
 
 std::vector<std::string> default_stages(const Options& options) {
-  if (options.output.empty()) return {"nlm", "blur", "boxes"};
+  if (options.output.empty()) return kFirstStages;
   if (options.asks_for_boxes()) return {"boxes"};
   return {};
 }

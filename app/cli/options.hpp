@@ -40,6 +40,8 @@ struct Options {
     return !input.boxes.from.empty() || !input.detection.detector.empty();
   }
 
+  bool measures() const { return !stats.empty() || !input.reference.empty(); }
+
   // A run that a script may depend on neither loads nor saves the window's state.
   bool is_scripted() const {
     return !output.empty() || frames || !stats.empty() || !screenshot.empty() ||

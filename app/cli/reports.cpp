@@ -10,6 +10,15 @@
 namespace filterscope {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
+Json quality_fields(const RunStats::Quality& quality) {
+  constexpr double kIdentical = 100;  // JSON has no infinity.
+  return {{"psnr", quality.psnr ? Json(std::min(*quality.psnr, kIdentical)) : Json()},
+          {"ssim", quality.ssim ? Json(*quality.ssim) : Json()},
+          {"noise", quality.noise}};
+}
+
 const char* name_of(std::optional<PresentPath> present) {
   if (!present) return "none";
   return *present == PresentPath::interop ? "interop" : "host";
@@ -45,6 +54,7 @@ std::string info_report(const BackendChoice& choice) {
   add("device", choice.backend->device_name());
   for (const auto& [label, value] : describe(choice.backend->facts())) add(label, value);
   if (!choice.why_not_cuda.empty()) add("no CUDA", choice.why_not_cuda);
+  add("OpenGL", describe_renderer());
   add("limits", fmt::format("{} pixels a side, {} megapixels, {} stages", kMaxFrameSide,
                             kMaxFramePixels / 1'000'000, kMaxStages));
   if (choice.backend->kind() == BackendKind::cuda) report += kernels_table(*choice.backend);
@@ -84,16 +94,39 @@ std::string cameras_report(std::span<const Camera> cameras) {
 
 std::string stats_report(BackendKind backend, std::optional<PresentPath> present,
                          const RunStats& stats) {
-  using Json = nlohmann::ordered_json;
   Json stages = Json::array();
   for (const RunStats::Stage& stage : stats.stages) {
     stages.push_back({{"name", stage.name}, {"median_ms", stage.median_ms}});
   }
-  const Json report{
+  Json report{
       {"version", 1},           {"backend", name_of(backend)}, {"present", name_of(present)},
       {"frames", stats.frames}, {"dropped", stats.dropped},    {"fps", stats.fps},
       {"stages", stages}};
-  return report.dump(2) + "\n";
+  report["measured"] = stats.measured;
+  if (!stats.last_reading) return report.dump(2) + "\n";
+
+  report["compared"] = stats.compared;
+  report["reference"] = stats.compared > 0 ? Json(stats.reference) : Json();
+  report.update(quality_fields(stats.output));
+  report["input"] = quality_fields(stats.input);
+  // On one line, in place of a thousand.
+  const auto& [red, green, blue, luma] = stats.last_reading->shown.histogram.counts;
+  const Json histogram{{"red", red}, {"green", green}, {"blue", blue}, {"luma", luma}};
+  std::string text = report.dump(2, ' ', false, Json::error_handler_t::replace);
+  return text.insert(text.rfind('\n'), ",\n  \"histogram\": " + histogram.dump()) + "\n";
+}
+
+std::string quality_report(const RunStats& stats) {
+  const auto scores = [](const RunStats::Quality& quality) {
+    return fmt::format("PSNR {:.2f} dB{}", quality.psnr.value_or(0),
+                       quality.ssim ? fmt::format(", SSIM {:.4f}", *quality.ssim) : "");
+  };
+  if (stats.compared == 0) return "the reference has none of these frames, so there is no PSNR";
+  const std::string shortfall = stats.compared < stats.measured
+                                    ? fmt::format("; the reference has only {} of the {} frames",
+                                                  stats.compared, stats.measured)
+                                    : "";
+  return fmt::format("{} (the input: {}){}", scores(stats.output), scores(stats.input), shortfall);
 }
 
 }  // namespace filterscope

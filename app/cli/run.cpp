@@ -1,6 +1,9 @@
 #include "cli/run.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <system_error>
 
 #include "cli/interrupt.hpp"
 #include "cli/reports.hpp"
@@ -13,6 +16,15 @@
 
 namespace filterscope {
 namespace {
+
+// Nothing but a new process can use a GPU after a fault.
+[[noreturn]] void restart(std::vector<std::string> words) {
+  words.insert(words.begin(), "filterscope");
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  execv("/proc/self/exe", arguments.data());
+  throw std::system_error(errno, std::generic_category(), "cannot restart");
+}
 
 class Run {
  public:
@@ -30,12 +42,14 @@ class Run {
     ExportJob job{.input = input_,
                   .boxes = open_boxes(input_, source->info()),
                   .pipeline = options_.pipeline,
+                  .samples_quality = options_.measures(),
                   .save_boxes = options_.save_boxes,
                   .output = output(),
                   .progress = [&](const OutputProgress& progress) { console_.show(progress); }};
     const ExportResult result =
         run_export(*choice_.backend, *source, std::move(job), interrupt_.token());
     write_stats(std::nullopt, result.stats);
+    if (!input_.reference.empty() && result.whole) console_.say(quality_report(result.stats));
     save_preset(options_, options_.pipeline);
     if (!result.whole) throw Error(cut_short(options_.output));
   }
@@ -52,6 +66,7 @@ class Run {
                          .interop = options_.interop,
                          .frames = options_.frames,
                          .screenshot = options_.screenshot,
+                         .samples_quality = !options_.stats.empty(),
                          .remember = !options_.is_scripted(),
                          .report = say(),
                          .stop = interrupt_.token()};
@@ -63,6 +78,7 @@ class Run {
     const ViewerResult result = run_viewer(choice_, std::move(viewer));
     save_preset(options_, result.pipeline);
     write_stats(result.present, result.stats);
+    if (!result.restart.empty()) restart(result.restart);
   }
 
  private:

@@ -37,8 +37,7 @@ struct Frame {
   Alpha alpha = Alpha::opaque;
   FrameTime time;
   Annotations annotations;
-  std::uint64_t shot = 0;              // It changes at a seek, a loop or a new source.
-  std::shared_ptr<const Image> clean;  // What PSNR and SSIM compare with, if that is known.
+  std::uint64_t shot = 0;  // It changes at a seek, a loop or a new source.
 };
 
 }  // namespace filterscope

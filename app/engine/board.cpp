@@ -1,6 +1,10 @@
 #include "engine/board.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "core/device_lost.hpp"
+#include "engine/detector_thread.hpp"
 
 namespace filterscope {
 
@@ -13,7 +17,8 @@ EngineStatus BoardState::report() const {
   EngineStatus report = status;
   const bool awaits_frame =
       frames_left != 0 && (seek_to || steps > 0) && status.interruption.empty();
-  report.busy = awaits_frame || has_frame_in_flight() || stale || recomputing;
+  report.busy =
+      awaits_frame || has_frame_in_flight() || stale || recomputing || to_measure || measuring;
   report.finished = (at_end || frames_left == 0) && !report.busy;
   report.fps = rate.per_second(Clock::now());
   if (report.source) report.source->seekable = can_seek();
@@ -33,6 +38,25 @@ void Board::tell(Notice::Level level, std::string text) {
     state->notices.push_back({level, std::move(text)});
   }
   wake();
+}
+
+bool Board::attempt(const std::function<void()>& step, std::string& last_failure) {
+  try {
+    step();
+    last_failure.clear();
+    return true;
+  } catch (const DetectorThread::Unanswered&) {
+    return false;
+  } catch (const DeviceLost& error) {
+    const Access state = lock();
+    if (state->status.device_lost.empty()) state->status.device_lost = error.what();
+    state->status.playing = false;
+  } catch (const std::exception& error) {
+    if (std::exchange(last_failure, error.what()) != error.what()) {
+      tell(Notice::Level::error, last_failure);
+    }
+  }
+  return false;
 }
 
 }  // namespace filterscope

@@ -17,9 +17,12 @@
 
 namespace filterscope {
 
+class Reference;
+
 struct BoardState {
   EngineStatus status{.playing = true, .looping = true};
   std::shared_ptr<BoxFeed> boxes;  // An export shares them, since a pipe can be read only once.
+  std::shared_ptr<Reference> reference;
 
   // From the caller to the player.
   std::optional<std::int64_t> seek_to;
@@ -30,8 +33,11 @@ struct BoardState {
   // To the processor.
   std::optional<Take> waiting;
   Pipeline pipeline;
-  bool stale = false;           // `latest` was made with other settings.
-  bool has_late_boxes = false;  // A detector has finished since `latest` was made.
+  Study study;
+  std::stop_source trials_unwanted;  // For those under way.
+  bool samples_quality = false;      // For --stats.
+  bool stale = false;                // `latest` was made with other settings.
+  bool has_late_boxes = false;       // A detector has finished since `latest` was made.
   std::optional<std::int64_t> frames_left;
   std::shared_ptr<BoxLog> box_log;
 
@@ -41,6 +47,10 @@ struct BoardState {
   std::shared_ptr<const Filtered> latest;
   RateMeter rate;
   Tally tally;
+
+  // To and from the gauge.
+  std::shared_ptr<const Filtered> to_measure;
+  bool measuring = false;
 
   std::shared_ptr<Recording> recording;
   std::vector<Notice> notices;
@@ -100,6 +110,8 @@ class Board {
   // Call these without the lock.
   void wake() const;
   void tell(Notice::Level level, std::string text);
+  // Returns whether `step` went well. A failure is told, unless the last try had the same one.
+  bool attempt(const std::function<void()>& step, std::string& last_failure);
   Note warner() {
     return [this](const std::string& text) { tell(Notice::Level::warning, text); };
   }

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "engine/export.hpp"
+#include "engine/gauge.hpp"
 #include "engine/loader.hpp"
 #include "engine/outputs.hpp"
 #include "engine/processor.hpp"
@@ -22,9 +23,11 @@ void change(Board& board, Setting Input::*setting, const Setting& value) {
 
 class Engine::Threads {
  public:
-  Threads(Backend& backend, std::function<void()> wake, const OpenSource& opener)
-      : board(std::move(wake)),
+  Threads(Backend& where, std::function<void()> wake, const OpenSource& opener)
+      : backend(where),
+        board(std::move(wake)),
         outputs(std::in_place, backend, board, opener),
+        gauge(std::in_place, backend, board),
         processor(std::in_place, backend, board),
         loader(std::in_place, backend, board, opener) {}
 
@@ -37,11 +40,13 @@ class Engine::Threads {
     }
   }
 
+  Backend& backend;
   Board board;
   std::shared_ptr<Recording> output;  // That of -o.
   std::shared_ptr<BoxLog> box_log;
   // They stop from the last to the first, so that every frame that was shown is also recorded.
   std::optional<Outputs> outputs;
+  std::optional<Gauge> gauge;
   std::optional<Processor> processor;
   std::optional<Loader> loader;
 };
@@ -59,6 +64,7 @@ void Engine::open(Input input) {
 void Engine::open(Input input, std::unique_ptr<Source> source, Writes writes) {
   const SourceInfo info = source->info();
   std::shared_ptr<BoxFeed> boxes = open_boxes(input, info);
+  std::shared_ptr<Reference> reference = open_reference(threads_->backend, input, info);
   if (!writes.boxes.empty()) {
     const auto order = info.seekable ? BoxLog::Order::any : BoxLog::Order::rising;
     threads_->box_log = std::make_shared<BoxLog>(writes.boxes, writes.overwrite, order, info);
@@ -67,14 +73,15 @@ void Engine::open(Input input, std::unique_ptr<Source> source, Writes writes) {
     threads_->output = threads_->outputs->start_recording(
         fed_by(std::move(*writes.output), input, info), Recording::timing_for(info));
   }
-  threads_->loader->load(
-      {std::move(input), std::move(source), std::move(boxes), threads_->box_log});
+  threads_->loader->load({std::move(input), std::move(source), std::move(boxes), threads_->box_log,
+                          std::move(reference)});
 }
 
 void Engine::close() {
   const bool has_finished = status().finished;
   threads_->loader.reset();
   threads_->processor.reset();
+  threads_->gauge.reset();
   threads_->outputs.reset();
   const std::shared_ptr<Recording> output = std::exchange(threads_->output, nullptr);
   const std::shared_ptr<BoxLog> log = std::exchange(threads_->box_log, nullptr);
@@ -86,6 +93,10 @@ void Engine::close() {
 
 void Engine::limit_frames(std::int64_t frames) {
   threads_->board.lock()->frames_left = frames;
+}
+
+void Engine::sample_quality() {
+  threads_->board.lock()->samples_quality = true;
 }
 
 void Engine::set_mirror(bool mirror) {
@@ -100,10 +111,20 @@ void Engine::set_edits(const BoxEdits& edits) {
   change(threads_->board, &Input::edits, edits);
 }
 
-void Engine::set_pipeline(Pipeline pipeline) {
-  if (threads_->board.read([&](const auto& state) { return state.pipeline == pipeline; })) return;
+void Engine::set_pipeline(Pipeline pipeline, Study study) {
+  const auto has_them = [&](const BoardState& state) {
+    return state.pipeline == pipeline && state.study == study;
+  };
+  if (threads_->board.read(has_them)) return;
   const auto state = threads_->board.lock();
+  // Trials with other values are left to finish, or a dragged slider would never get an answer.
+  const std::optional<Trials>& old = state->study.trials;
+  if (old && !(study.trials && study.trials->stage == old->stage &&
+               study.trials->baseline == old->baseline)) {
+    state->trials_unwanted.request_stop();
+  }
   state->pipeline = std::move(pipeline);
+  state->study = std::move(study);
   state->outdate();
 }
 
@@ -170,6 +191,10 @@ void Engine::save_frame(Frame frame, std::string path, bool overwrite) {
 
 std::shared_ptr<const Filtered> Engine::latest() const {
   return threads_->board.read([](const BoardState& state) { return state.latest; });
+}
+
+std::shared_ptr<const Reading> Engine::reading() const {
+  return threads_->board.read([](const BoardState& state) { return state.tally.last_reading(); });
 }
 
 EngineStatus Engine::status() const {

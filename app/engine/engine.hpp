@@ -45,12 +45,14 @@ class Engine {
   // For --frames, before open(): plays exactly this many, and then the status is `finished`. A
   // still is played again and again until then.
   void limit_frames(std::int64_t frames);
+  // For --stats, before open(): measures frames even if the study does not.
+  void sample_quality();
 
   // With each of these, a paused picture is recomputed if the value differs.
   void set_mirror(bool mirror);
   void set_detection(const Detection& detection);
   void set_edits(const BoxEdits& edits);
-  void set_pipeline(Pipeline pipeline);
+  void set_pipeline(Pipeline pipeline, Study study = {});
 
   void set_playing(bool playing);
   void set_looping(bool looping);  // On at first.
@@ -71,6 +73,8 @@ class Engine {
 
   // The newest finished frame; null before the first.
   std::shared_ptr<const Filtered> latest() const;
+  // That of the newest frame that was measured; null before the first.
+  std::shared_ptr<const Reading> reading() const;
   EngineStatus status() const;
   std::vector<Notice> take_notices();
   RunStats stats() const;

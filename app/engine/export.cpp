@@ -8,7 +8,9 @@
 #include "core/channel.hpp"
 #include "core/finally.hpp"
 #include "engine/box_log.hpp"
+#include "engine/examiner.hpp"
 #include "engine/finder.hpp"
+#include "engine/gauge.hpp"
 #include "engine/recording.hpp"
 #include "engine/tally.hpp"
 #include "engine/timeline.hpp"
@@ -26,7 +28,9 @@ class Export {
         intake_(backend, Annotator(job_.boxes, source.info(), job_.output.note)),
         finder_(backend, job_.output.note),
         queue_(backend.make_queue()),
-        runner_(backend),
+        examiner_(backend),
+        task_{job_.pipeline, job_.input,
+              job_.samples_quality ? open_reference(backend, job_.input, source.info()) : nullptr},
         recording_(backend, job_.output, Recording::timing_for(source.info())) {
     if (job_.save_boxes.empty()) return;
     box_log_.emplace(job_.save_boxes, job_.output.overwrite, BoxLog::Order::rising, source.info());
@@ -36,7 +40,9 @@ class Export {
     const std::stop_callback relay(stop, [&] { reading_.request_stop(); });
     auto decoder = std::async(std::launch::async, [&] { return decode(); });
     auto uploader = std::async(std::launch::async, [&] { upload(); });
+    auto measurer = std::async(std::launch::async, [&] { measure(stop); });
     filter(stop);
+    measurer.get();
     uploader.get();
     SourceEnd end = decoder.get();
 
@@ -99,6 +105,7 @@ class Export {
     const Finally close([&] {
       reading_.request_stop();
       uploaded_.close();
+      filtered_.close();
     });
     const Clock::time_point began = Clock::now();
     OutputProgress progress{.target = job_.output.target, .total = expected_frames(job_.output)};
@@ -106,17 +113,29 @@ class Export {
       std::optional<Take> take = uploaded_.pop();
       if (!take || stop.stop_requested()) return;
       if (!find_boxes(*take, stop)) return;
-      RunResult result =
-          runner_.run(job_.pipeline, as_seen(take->frame, job_.input, backend_, *queue_), stop);
+      Filtered result{.before = as_seen(take->frame, job_.input, backend_, *queue_)};
+      examiner_.examine(task_, result, stop);
       if (stop.stop_requested()) return;
       if (box_log_) box_log_->note(*take, take->frame.annotations.boxes);
-      take->frame = std::move(result.frame);  // The input's image is free while the writer waits.
+      if (job_.samples_quality && is_sampled(result, progress.frames) && !filtered_.push(result))
+        return;
+      take->frame = std::move(result.after);
+      const std::vector<StageRun> stages = std::exchange(result, {}).stages;  // Frees the input.
       if (!recording_.add(std::move(*take))) return;
 
-      tally_.count_frame(result.stages);
+      tally_.count_frame(stages);
       ++progress.frames;
       progress.seconds = Seconds(Clock::now() - began).count();
       if (job_.progress) job_.progress(progress);
+    }
+  }
+
+  void measure(const std::stop_token& stop) {
+    const Finally close([&] { filtered_.close(); });
+    if (!job_.samples_quality) return;
+    Meter meter(backend_);
+    while (const std::optional<Filtered> frame = filtered_.pop()) {
+      tally_.count_reading(std::make_shared<Reading>(take_reading(meter, *frame, stop)));
     }
   }
 
@@ -139,14 +158,16 @@ class Export {
   Intake intake_;
   Finder finder_;
   std::unique_ptr<Queue> queue_;
-  Runner runner_;
+  Examiner examiner_;
+  const Examiner::Task task_;
   Recording recording_;
   std::optional<BoxLog> box_log_;
-  Tally tally_;
+  Tally tally_;  // One thread counts its frames, and another its readings.
 
   std::stop_source reading_;
   Channel<SourceFrame> decoded_{2};
   Channel<Take> uploaded_{1};
+  Channel<Filtered> filtered_{1};
   std::atomic<std::int64_t> dropped_ = 0;
   bool has_told_of_damage_ = false;
   std::string interruption_;

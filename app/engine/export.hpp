@@ -1,6 +1,7 @@
 // Runs a source through a pipeline into a sink, as fast as the slowest of them allows.
 //
 //   decode -> upload -> filter -> download -> encode
+//                              -> measure
 //
 // Each step has a thread, and each arrow holds a frame or two. A clip waits for room. A live source
 // does not: a frame that the filters have not taken gives way to the next.
@@ -20,6 +21,7 @@ struct ExportJob {
   Input input;
   std::shared_ptr<BoxFeed> boxes;  // Opened from the input; null if it names none.
   Pipeline pipeline;
+  bool samples_quality = false;
   std::string save_boxes;  // --save-boxes; empty for none.
   SinkRequest output;      // Its `note` must be set, and also hears of trouble with the input.
   std::function<void(const OutputProgress&)> progress;  // After each frame; may be empty.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "engine/reference.hpp"
 
 namespace filterscope {
 
@@ -78,6 +79,9 @@ std::optional<std::string> Loader::try_to_play(Feed feed, const std::stop_token&
     if (cancel.stop_requested()) return std::nullopt;
     if (!feed.source) feed.source = opener_(suited_to(backend_, feed.input.source), cancel);
     if (!feed.boxes) feed.boxes = open_boxes(feed.input, feed.source->info());
+    if (!feed.reference) {
+      feed.reference = open_reference(backend_, feed.input, feed.source->info(), opener_, cancel);
+    }
     if (!cancel.stop_requested()) play(std::move(feed));
   } catch (const std::exception& error) {
     if (!cancel.stop_requested()) return error.what();
@@ -104,6 +108,7 @@ void Loader::play(Feed feed) {
     const auto state = board_.lock();
     old_boxes = std::exchange(state->boxes, feed.boxes);
     state->box_log = feed.box_log;
+    std::swap(state->reference, feed.reference);
     state->status.input = feed.input;
     state->status.source = feed.source->info();
     state->status.interruption.clear();

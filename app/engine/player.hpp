@@ -14,6 +14,7 @@ struct Feed {
   std::unique_ptr<Source> source;
   std::shared_ptr<BoxFeed> boxes;
   std::shared_ptr<BoxLog> box_log;
+  std::shared_ptr<Reference> reference;
 };
 
 // The source thread. It reads a clip one frame ahead, and hands that over when its timestamp is due

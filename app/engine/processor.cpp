@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/gauge.hpp"
+
 namespace filterscope {
 
 Processor::Processor(Backend& backend, Board& board)
     : backend_(backend),
       board_(board),
-      runner_(backend, [&board] { board.lock()->outdate(); }),
+      examiner_(backend, [&board] { board.lock()->outdate(); }),
       queue_(backend.make_queue()),
       finder_(
           backend, [&board](const std::string& text) { board.tell(Notice::Level::info, text); },
@@ -17,7 +19,7 @@ Processor::Processor(Backend& backend, Board& board)
 
 void Processor::run(const std::stop_token& stop) {
   while (const std::optional<Job> job = next_job(stop)) {
-    Filtered result{current_.frame, current_.frame};
+    Filtered result{.before = current_.frame, .after = current_.frame, .shown = current_.frame};
     const bool is_good = filter(*job, result, stop);
     if (stop.stop_requested()) return;
     const Frame after = result.after;
@@ -47,8 +49,9 @@ std::optional<Processor::Job> Processor::next_job(const std::stop_token& stop) {
   if (!state.wait(stop, has_work)) return std::nullopt;
 
   state->stale = state->has_late_boxes = false;
-  Job job{
-      state->pipeline, state->status.input, {.is_new = state->waiting.has_value()}, state->box_log};
+  Job job{{state->pipeline, state->status.input, state->reference, state->study},
+          {.is_new = state->waiting.has_value()},
+          state->box_log};
   if (job.look.is_new) {
     current_ = *std::exchange(state->waiting, std::nullopt);
     shot_ += current_.after_cut ? 1 : 0;
@@ -56,6 +59,8 @@ std::optional<Processor::Job> Processor::next_job(const std::stop_token& stop) {
     job.recording = state->recording;
     if (state->frames_left && --*state->frames_left == 0) state->status.playing = false;
   }
+  state->trials_unwanted = job.task.trials_unwanted;
+  job.task.is_kept = state->frames_left || state->records_every_frame();
   // Only a picture that moves on has no time for its own boxes.
   const bool is_still = state->status.source && state->status.source->kind == SourceKind::still;
   job.look.waits = job.recording || !state->status.playing || is_still;
@@ -67,24 +72,22 @@ std::optional<Processor::Job> Processor::next_job(const std::stop_token& stop) {
 bool Processor::filter(const Job& job, Filtered& result, const std::stop_token& stop) {
   Frame frame = current_.frame;
   const bool has_boxes = find_boxes(job, frame.annotations, stop);
-  std::ranges::copy(job.input.edits.own, std::back_inserter(frame.annotations.boxes));
+  std::ranges::copy(job.task.input.edits.own, std::back_inserter(frame.annotations.boxes));
   result.boxes = frame.annotations.boxes;
 
   const auto run_stages = [&] {
     if (job.box_log) job.box_log->note(current_, result.boxes);
-    result.before = result.after = as_seen(frame, job.input, backend_, *queue_);
-    RunResult run = runner_.run(job.pipeline, result.before, stop);
-    result.after = std::move(run.frame);
-    result.stages = std::move(run.stages);
+    result.before = as_seen(frame, job.task.input, backend_, *queue_);
+    examiner_.examine(job.task, result, stop);
   };
-  return attempt(run_stages, filter_failure_) && has_boxes;
+  return board_.attempt(run_stages, filter_failure_) && has_boxes;
 }
 
 // A detector that cannot be opened gives way to the one before it, as a source does.
 bool Processor::find_boxes(const Job& job, Annotations& found, const std::stop_token& stop) {
-  Detection detection = job.input.detection;
+  Detection detection = job.task.input.detection;
   const auto find = [&] { found = finder_.find(current_, detection, job.look, stop); };
-  if (attempt(find, finder_failure_)) {
+  if (board_.attempt(find, finder_failure_)) {
     if (finder_.has_worked()) working_detector_ = detection.detector;
     return true;
   }
@@ -96,33 +99,21 @@ bool Processor::find_boxes(const Job& job, Annotations& found, const std::stop_t
     if (chosen == detection.detector) chosen = *working_detector_;
   }
   detection.detector = *working_detector_;
-  return attempt(find, finder_failure_);
-}
-
-// Tells of a failure, unless the frame before had the same one.
-bool Processor::attempt(const std::function<void()>& step, std::string& last_failure) {
-  try {
-    step();
-    last_failure.clear();
-    return true;
-  } catch (const DetectorThread::Unanswered&) {
-    return false;
-  } catch (const std::exception& error) {
-    if (std::exchange(last_failure, error.what()) != error.what()) {
-      board_.tell(Notice::Level::error, last_failure);
-    }
-    return false;
-  }
+  return board_.attempt(find, finder_failure_);
 }
 
 void Processor::publish(const Job& job, Filtered result) {
   {
     const auto state = board_.lock();
+    const bool is_measured =
+        job.task.study.measures ||
+        (state->samples_quality && job.look.is_new && is_sampled(result, state->tally.frames()));
     if (job.look.is_new) {
       state->rate.tick(Clock::now());
       state->tally.count_frame(result.stages);
     }
     state->latest = std::make_shared<Filtered>(std::move(result));
+    if (is_measured) state->to_measure = state->latest;
   }
   if (job.recording) board_.wake();  // The picture is not to wait for the encoder.
 }

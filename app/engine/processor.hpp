@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "engine/board.hpp"
+#include "engine/examiner.hpp"
 #include "engine/finder.hpp"
 
 namespace filterscope {
@@ -17,8 +18,7 @@ class Processor {
 
  private:
   struct Job {
-    Pipeline pipeline;
-    Input input;
+    Examiner::Task task;
     Finder::Look look;
     std::shared_ptr<BoxLog> box_log;
     std::shared_ptr<Recording> recording;
@@ -30,12 +30,11 @@ class Processor {
   bool filter(const Job& job, Filtered& result, const std::stop_token& stop);
   // Returns whether they were found.
   bool find_boxes(const Job& job, Annotations& found, const std::stop_token& stop);
-  bool attempt(const std::function<void()>& step, std::string& last_failure);
   void publish(const Job& job, Filtered result);
 
   Backend& backend_;
   Board& board_;
-  Runner runner_;
+  Examiner examiner_;
   std::unique_ptr<Queue> queue_;
   Take current_;
   std::uint64_t shot_ = 0;

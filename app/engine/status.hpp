@@ -1,7 +1,9 @@
 // What goes into the engine and what it reports.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,7 +11,7 @@
 
 #include "detect/box_feed.hpp"
 #include "detect/detection.hpp"
-#include "filters/runner.hpp"
+#include "engine/study.hpp"
 #include "media/source.hpp"
 
 namespace filterscope {
@@ -37,12 +39,33 @@ inline bool is_camera(const Input& input) {
   return input.source.name == "camera" || input.source.name.starts_with("/dev/v");
 }
 
-// A frame before and after the pipeline. Both images are the back end's.
+// The picture that PSNR and SSIM compare a frame with. It is fetched only if someone asks.
+struct Clean {
+  std::string name;        // For people; empty if there is none.
+  bool is_chosen = false;  // By the user, as the demo's is not.
+  // Null for a frame that it does not have. Throws Error.
+  std::function<std::shared_ptr<const Image>(const std::stop_token&)> fetch;
+};
+
+// A frame before and after the pipeline. All the images are the back end's.
 struct Filtered {
   Frame before;
   Frame after;
   std::vector<StageRun> stages;
   std::vector<Box> boxes;  // All of them, hidden classes too, placed as in the source.
+  Clean clean;
+
+  // What the study asked for.
+  Frame shown;  // After its last stage.
+  std::shared_ptr<const Image> pinned;
+  std::optional<Trials> tried;  // With the crop as it was taken.
+  std::vector<Trial> trials;
+
+  // Null unless that stage ran.
+  const StageRun* find(std::optional<StageConfig::Id> id) const {
+    const auto found = std::ranges::find(stages, id, &StageRun::id);
+    return found != stages.end() ? &*found : nullptr;
+  }
 };
 
 struct Notice {
@@ -64,6 +87,7 @@ struct EngineStatus {
   std::optional<SourceInfo> source;
   std::string opening;       // The name of a source that is still being opened.
   std::string interruption;  // Why a live source gives no frames just now.
+  std::string device_lost;   // Why the GPU takes no more work from this process.
   bool playing = false;
   bool looping = false;
   bool busy = false;      // A newer frame than latest() is on its way.
@@ -84,6 +108,19 @@ struct RunStats {
   std::int64_t dropped = 0;
   double fps = 0;
   std::vector<Stage> stages;
+
+  // Means over the frames that were measured.
+  struct Quality {
+    double noise = 0;
+    std::optional<double> psnr;
+    std::optional<double> ssim;
+  };
+  std::int64_t measured = 0;
+  std::int64_t compared = 0;  // Those of them that the reference had.
+  std::string reference;
+  Quality input;
+  Quality output;
+  std::shared_ptr<const Reading> last_reading;
 };
 
 }  // namespace filterscope

@@ -1,6 +1,7 @@
 #include "engine/tally.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace filterscope {
 
@@ -23,25 +24,60 @@ double RunningMedian::value() const {
   return *middle;
 }
 
-void Tally::count_frame(std::span<const StageRun> times) {
+void Mean::add(std::optional<double> value) {
+  sum_ += value.value_or(0);
+  count_ += value ? 1 : 0;
+}
+
+std::optional<double> Mean::value() const {
+  return count_ > 0 ? std::optional(sum_ / static_cast<double>(count_)) : std::nullopt;
+}
+
+void Tally::Quality::add(const Measures& measures) {
+  noise.add(measures.noise);
+  if (measures.psnr) error.add(std::pow(10, -*measures.psnr / 10));
+  ssim.add(measures.ssim);
+}
+
+RunStats::Quality Tally::Quality::means() const {
+  RunStats::Quality means{.noise = noise.value().value_or(0), .ssim = ssim.value()};
+  if (const std::optional<double> mean = error.value()) means.psnr = -10 * std::log10(*mean);
+  return means;
+}
+
+void Tally::count_reading(std::shared_ptr<const Reading> reading) {
+  if (!reading->reference.empty()) reference_ = reading->reference;
+  input_.add(reading->input);
+  output_.add(reading->shown);
+  last_reading_ = std::move(reading);
+}
+
+void Tally::count_frame(std::span<const StageRun> runs) {
   ++frames_;
   ended_ = Clock::now();
 
   std::vector<Stage> stages;
-  for (const StageRun& time : times) {
-    const auto known =
-        std::ranges::find(stages_, time.id, [](const Stage& stage) { return stage.last.id; });
-    stages.push_back({time, known != stages_.end() ? std::move(known->median) : RunningMedian{}});
-    stages.back().median.add(time.milliseconds);
+  for (const StageRun& run : runs) {
+    const auto known = std::ranges::find(stages_, run.id, &Stage::id);
+    stages.push_back(
+        {run.id, run.name, known != stages_.end() ? std::move(known->median) : RunningMedian{}});
+    stages.back().median.add(run.milliseconds);
   }
   stages_ = std::move(stages);
 }
 
 RunStats Tally::stats(std::int64_t dropped) const {
-  RunStats stats{.frames = frames_, .dropped = dropped};
+  RunStats stats{.frames = frames_,
+                 .dropped = dropped,
+                 .measured = input_.noise.count(),
+                 .compared = input_.error.count(),
+                 .reference = reference_,
+                 .input = input_.means(),
+                 .output = output_.means(),
+                 .last_reading = last_reading_};
   if (ended_ > began_) stats.fps = static_cast<double>(frames_) / Seconds(ended_ - began_).count();
   for (const Stage& stage : stages_) {
-    stats.stages.push_back({std::string(stage.last.name), stage.median.value()});
+    stats.stages.push_back({std::string(stage.name), stage.median.value()});
   }
   return stats;
 }

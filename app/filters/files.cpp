@@ -13,6 +13,11 @@ namespace filterscope {
 
 namespace fs = std::filesystem;
 
+bool takes_file(const StageConfig& config) {
+  return std::ranges::any_of(
+      config.params(), [](const Param& param) { return std::holds_alternative<File>(param.kind); });
+}
+
 std::vector<std::string> files_of(const StageConfig& config) {
   std::vector<std::string> paths;
   for (const Param& param : config.params()) {

@@ -10,6 +10,8 @@
 
 namespace filterscope {
 
+bool takes_file(const StageConfig& config);
+
 // The paths that a stage has been given.
 std::vector<std::string> files_of(const StageConfig& config);
 

@@ -18,13 +18,23 @@ struct StageRun {
   std::string_view name;
   float milliseconds = 0;
   StageReport report;
-  std::shared_ptr<const Image> in;  // These two are null unless the stage is watched.
+  std::vector<KernelLaunch> launches;  // If they were asked for.
+
+  // These are empty unless the stage is watched.
+  std::shared_ptr<const Image> in;
   std::shared_ptr<const Image> out;
+  std::shared_ptr<const StageConfig> config;
 };
 
 struct RunResult {
   Frame frame;                   // With no stage enabled, it shares the input's image.
   std::vector<StageRun> stages;  // Of the enabled stages, in order.
+};
+
+struct RunWishes {
+  std::set<StageConfig::Id> watched;
+  bool is_kept = false;  // The pixels go to an output or a sweep, so no stage may cut a corner.
+  bool lists_launches = false;
 };
 
 // Evaluates a pipeline, times its stages and holds their state. It belongs to one thread.
@@ -36,7 +46,7 @@ class Runner {
   // Returns when the pixels are ready. The input's image must be the back end's. A stop makes it
   // return soon, with pixels that must not be used.
   RunResult run(const Pipeline& pipeline, const Frame& input, const std::stop_token& stop = {},
-                const std::set<StageConfig::Id>& watched = {});
+                const RunWishes& wishes = {});
 
  private:
   Backend& backend_;

@@ -7,7 +7,11 @@
 #include <cmath>
 #include <ctime>
 
+#include "filters/files.hpp"
 #include "media/names.hpp"
+#include "ui/editing.hpp"
+#include "ui/keeping.hpp"
+#include "ui/scenes.hpp"
 
 namespace filterscope {
 namespace {
@@ -26,14 +30,14 @@ void ask_to_open(Workspace& w) {
 }
 
 void ask_to_save_frame(Workspace& w) {
-  if (!w.shown) return;
+  if (!w.latest) return;
   const std::string suffix =
-      w.is_still() ? "filtered" : std::to_string(w.shown->after.time.index + 1);
+      w.is_still() ? "filtered" : std::to_string(w.latest->after.time.index + 1);
   w.dialog.ask({.title = "Save this frame",
                 .verb = "Save",
                 .stem = stem_for(w, suffix),
                 .formats = {".png", ".jpg"},
-                .answer = [&w, frame = w.shown->after](const FileChoice& choice) {
+                .answer = [&w, frame = w.latest->shown](const FileChoice& choice) {
                   w.engine.save_frame(frame, choice.path, choice.overwrite);
                 }});
 }
@@ -47,6 +51,7 @@ std::string numbered(std::string name, std::string_view number) {
 void ask_to_export(Workspace& w) {
   using Formats = std::vector<std::string>;
   if (w.status.exporting || !(w.can_seek() || w.is_still())) return;
+  if (!w.attempt([&] { check_files(w.pipeline); })) return;
   w.dialog.ask({.title = w.is_still() ? "Export the image" : "Export every frame",
                 .verb = "Export",
                 .stem = stem_for(w, "filtered"),
@@ -80,14 +85,30 @@ void toggle_recording(Workspace& w) {
 }
 
 void skip(Workspace& w, double seconds) {
-  if (!w.can_seek() || !w.shown) return;
-  w.engine.seek(w.shown->after.time.index + std::llround(seconds * w.status.source->rate.value()));
+  if (!w.can_seek() || !w.latest) return;
+  w.engine.seek(w.latest->after.time.index + std::llround(seconds * w.status.source->rate.value()));
 }
 
 void toggle_drawing(Workspace& w) {
   w.draws_boxes = !w.draws_boxes;
   w.selected_box.reset();
-  if (w.draws_boxes) w.tab = SideTab::boxes;
+  if (w.draws_boxes) w.settings.tab = SideTab::boxes;
+}
+
+void toggle_comparing(Workspace& w) {
+  w.settings.compares = !w.settings.compares || w.scene != Scene::picture;
+  w.scene = Scene::picture;
+}
+
+void pin_stages(Workspace& w) {
+  w.pinned = w.pipeline;
+  w.settings.compares = true;
+  w.scene = Scene::picture;
+}
+
+void zoom(Workspace& w, int steps) {
+  w.shows_tiles() ? w.peephole.zoom_by_steps(steps)
+                  : w.view.zoom_by_steps(steps, w.view.area().centre());
 }
 
 void delete_box(Workspace& w) {
@@ -128,42 +149,54 @@ const Command rewind{
     "To the start", "Home", {GLFW_KEY_HOME}, [](Workspace& w) { w.engine.seek(0); }};
 const Command loop{
     "Loop", "L", {'L'}, [](Workspace& w) { w.engine.set_looping(!w.status.looping); }};
-const Command wipe{
-    "Compare before and after", "W", {'W'}, [](Workspace& w) { w.wipe.is_on = !w.wipe.is_on; }};
+const Command compare{"Compare before and after", "W", {'W'}, toggle_comparing};
+const Command pin{"Pin these settings as A", "A", {'A'}, pin_stages};
+const Command magnify{"Magnifier", "Z", {'Z'}, [](Workspace& w) { w.magnifies = !w.magnifies; }};
+const Command sweep{"Sweep a value", "S", {'S'}, toggle_sweep};
+const Command inspect{
+    "Inspect non-local means", "I", {'I'}, [](Workspace& w) { explain(w, Scene::weights); }};
+const Command leave{"Back to the plain picture", "Esc", {GLFW_KEY_ESCAPE}, leave_view};
+const Command undo{
+    "Undo", "Ctrl+Z", {'Z', kControl}, [](Workspace& w) { w.history.undo(w.pipeline); }, kRepeats};
+const Command redo{"Redo",
+                   "Ctrl+Shift+Z",
+                   {'Z', kControl, kShift},
+                   [](Workspace& w) { w.history.redo(w.pipeline); },
+                   kRepeats};
+const Command save_preset{"Save as a preset…", "Ctrl+P", {'P', kControl}, ask_to_save_preset};
+const Command copy{"Copy as command", "Ctrl+C", {'C', kControl}, copy_as_command};
 const Command fit{"Fit the window", "F", {'F'}, [](Workspace& w) { w.view.fit(); }};
 const Command actual_size{
     "Actual pixels", "1", {'1'}, [](Workspace& w) { w.view.zoom_to(1, w.view.area().centre()); }};
-const Command zoom_in{"Zoom in",
-                      "+",
-                      {'+'},
-                      [](Workspace& w) { w.view.zoom_by_steps(1, w.view.area().centre()); },
-                      kRepeats};
-const Command zoom_out{"Zoom out",
-                       "−",
-                       {'-'},
-                       [](Workspace& w) { w.view.zoom_by_steps(-1, w.view.area().centre()); },
-                       kRepeats};
+const Command zoom_in{"Zoom in", "+", {'+'}, [](Workspace& w) { zoom(w, 1); }, kRepeats};
+const Command zoom_out{"Zoom out", "−", {'-'}, [](Workspace& w) { zoom(w, -1); }, kRepeats};
 const Command mirror{
     "Mirror", "M", {'M'}, [](Workspace& w) { w.engine.set_mirror(!w.status.input.mirror); }};
 const Command draw_boxes{"Draw your own boxes", "B", {'B'}, toggle_drawing};
 const Command remove_box{"Delete the chosen box", "Delete", {GLFW_KEY_DELETE}, delete_box};
 const Command sidebar{"Show or hide the side panel", "Tab", {GLFW_KEY_TAB}, [](Workspace& w) {
-                        w.shows_sidebar = !w.shows_sidebar;
+                        w.settings.shows_sidebar = !w.settings.shows_sidebar;
                       }};
 const Command full_screen{
     "Full screen", "F11", {GLFW_KEY_F11}, [](Workspace& w) { w.toggles_full_screen = true; }};
 const Command keys{"List the keys", "?", {'?'}, [](Workspace& w) { w.shows_keys = true; }};
-const Command quit{"Quit", "Ctrl+Q", {'Q', kControl}, [](Workspace& w) { w.quits = true; }};
+const Command quit{"Quit", "Ctrl+Q", {'Q', kControl}, filterscope::quit};
 
 }  // namespace command
 
 std::span<const Command* const> all_commands() {
   using namespace command;
-  static constexpr std::array kAll{
-      &play,       &step_back,     &step_forward, &skip_back,   &skip_forward, &command::rewind,
-      &loop,       &command::open, &save_frame,   &export_all,  &record,       &quit,
-      &wipe,       &fit,           &actual_size,  &zoom_in,     &zoom_out,     &command::mirror,
-      &draw_boxes, &remove_box,    &sidebar,      &full_screen, &keys};
+  static constexpr std::array kAll{&play,          &step_back,     &step_forward,
+                                   &skip_back,     &skip_forward,  &command::rewind,
+                                   &loop,          &command::open, &save_frame,
+                                   &export_all,    &record,        &save_preset,
+                                   &command::copy, &undo,          &redo,
+                                   &command::quit, &compare,       &pin,
+                                   &magnify,       &sweep,         &inspect,
+                                   &leave,         &fit,           &actual_size,
+                                   &zoom_in,       &zoom_out,      &command::mirror,
+                                   &draw_boxes,    &remove_box,    &sidebar,
+                                   &full_screen,   &keys};
   return kAll;
 }
 
@@ -171,6 +204,10 @@ void run_shortcut(Workspace& workspace) {
   const Gui& gui = Gui::current();
   const bool is_taken =
       ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+  if (workspace.editor && gui.key() == command::save_frame.key &&
+      (ImGui::GetIO().WantTextInput || workspace.editor->file.is_changed())) {
+    return save_code(workspace);
+  }
   for (const Command* each : all_commands()) {
     if (gui.key() != each->key || (gui.key_repeats() && !each->repeats)) continue;
     if (!is_taken || each == &command::quit) each->run(workspace);

@@ -20,7 +20,8 @@ struct Command {
 
 namespace command {
 extern const Command open, save_frame, export_all, record, play, step_back, step_forward, loop,
-    wipe, fit, actual_size, mirror, draw_boxes, sidebar, keys;
+    compare, pin, magnify, sweep, inspect, leave, undo, redo, save_preset, copy, fit, actual_size,
+    mirror, draw_boxes, sidebar, keys;
 }
 
 // In the order of the list of keys.

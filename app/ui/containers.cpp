@@ -44,13 +44,18 @@ bool begin_menu(const char* id, float width) {
   return is_open;
 }
 
-bool begin_drop_down(const char* id, std::string_view chosen, float width) {
-  if (ImGui::InvisibleButton(id, {width, row_height()})) ImGui::OpenPopup(id);
+bool field_button(const char* id, std::string_view chosen, Icon icon, float width) {
+  const bool clicked = ImGui::InvisibleButton(id, {width, row_height()});
   const Rect rect = last_item_rect();
   fill(rect, colour::kField, px(6));
   if (ImGui::IsItemHovered()) fill(rect, colour::kHover, px(6));
   draw_text(chosen, {rect.x + px(10), rect.y, rect.width - px(36), rect.height}, colour::kText);
-  draw_icon(Icon::down, ImVec2(rect.right() - px(14), rect.centre().y), colour::kMuted);
+  draw_icon(icon, ImVec2(rect.right() - px(14), rect.centre().y), colour::kMuted);
+  return clicked;
+}
+
+bool begin_drop_down(const char* id, std::string_view chosen, float width) {
+  if (field_button(id, chosen, Icon::down, width)) ImGui::OpenPopup(id);
   return begin_menu(id, width);
 }
 
@@ -70,6 +75,21 @@ bool begin_dialog(const char* id, std::string_view title, ImVec2 size) {
   caption(title, colour::kText, ImGui::GetContentRegionAvail().x);
   ImGui::Dummy({0, 0});
   return true;
+}
+
+std::optional<bool> choose_between(std::string_view first, std::string_view second) {
+  const Button no{.label = first, .kind = Button::Kind::raised, .width = px(110)};
+  const Button yes{.label = second, .kind = Button::Kind::primary, .width = px(110)};
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  move_to(corner.x + room.x - width_of(no) - width_of(yes) - px(8),
+          corner.y + room.y - row_height());
+  const bool refuses = button("first", no) || was_pressed(GLFW_KEY_ESCAPE);
+  ImGui::SameLine(0, px(8));
+  const bool accepts = button("second", yes);
+  if (!refuses && !accepts) return std::nullopt;
+  ImGui::CloseCurrentPopup();
+  return accepts;
 }
 
 bool menu_row(int id, const Row& look) {

@@ -29,13 +29,16 @@ void FileDialog::ask(FileQuestion question) {
   question_ = std::move(question);
   is_opening_ = true;
   std::error_code absent;
-  enter(fs::is_directory(folder_, absent) ? folder_ : fs::current_path(absent));
+  if (!question_->folder.empty()) fs::create_directories(question_->folder, absent);
+  const fs::path start = question_->folder.empty() ? usual_folder_ : question_->folder;
+  enter(fs::is_directory(start, absent) ? start : fs::current_path(absent));
   name_ = saves() ? question_->stem + question_->formats.front() : "";
 }
 
 void FileDialog::enter(const fs::path& folder) {
   std::error_code failure;
   folder_ = fs::weakly_canonical(folder, failure);
+  if (question_->folder.empty()) usual_folder_ = folder_;
   entries_.clear();
   for (fs::directory_iterator entry(folder_, failure), end; !failure && entry != end;
        entry.increment(failure)) {

@@ -20,6 +20,7 @@ struct FileQuestion {
   // To save: the name to suggest, without an extension, and the extensions. To open, neither.
   std::string stem;
   std::vector<std::string> formats;
+  std::filesystem::path folder;  // Where to start, if not where the last question ended.
   bool has_quality = false;
   bool takes_folder = false;  // To open: whether the folder itself is an answer.
   // To save: the file that a choice would write first, if that is not the chosen one.
@@ -31,7 +32,7 @@ struct FileQuestion {
 class FileDialog {
  public:
   void ask(FileQuestion question);
-  void start_in(const std::filesystem::path& folder) { folder_ = folder; }
+  void start_in(const std::filesystem::path& folder) { usual_folder_ = folder; }
   void draw();
 
  private:
@@ -53,6 +54,7 @@ class FileDialog {
   bool is_opening_ = false;
   bool wants_keyboard_ = false;
   std::filesystem::path folder_;
+  std::filesystem::path usual_folder_;
   std::vector<Entry> entries_;
   std::string name_;
   std::string problem_;

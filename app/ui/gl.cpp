@@ -35,11 +35,12 @@ GlObject compile(GLenum kind, std::span<const unsigned char> source, std::string
   throw Error(fmt::format("the graphics driver rejected a shader: {}", log.data()));
 }
 
-Image read_pixels(GLuint framebuffer, Size size) {
-  Image image(size);
+Image read_pixels(GLuint framebuffer, const Crop& part) {
+  Image image(part.size);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
   glPixelStorei(GL_PACK_ROW_LENGTH, static_cast<GLint>(image.view().pitch / sizeof(Rgba)));
-  glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, image.view().data);
+  glReadPixels(part.x, part.y, part.size.width, part.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+               image.view().data);
   glPixelStorei(GL_PACK_ROW_LENGTH, 0);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
   check_gl("reading pixels");
@@ -57,7 +58,21 @@ void check_gl(std::string_view doing) {
   throw Error(fmt::format("OpenGL failed with error {:#06x} while {}", error, doing));
 }
 
-Framebuffer::Framebuffer(Size size)
+std::string gl_renderer() {
+  return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
+
+double time_on_gpu(const std::function<void()>& draw) {
+  const GlObject query = generate(glGenQueries, [](GLuint name) { glDeleteQueries(1, &name); });
+  glBeginQuery(GL_TIME_ELAPSED, query.name());
+  draw();
+  glEndQuery(GL_TIME_ELAPSED);
+  GLuint64 nanoseconds = 0;
+  glGetQueryObjectui64v(query.name(), GL_QUERY_RESULT, &nanoseconds);
+  return static_cast<double>(nanoseconds) / 1e6;
+}
+
+Framebuffer::Framebuffer(Size size, GLint format)
     : size_(size),
       texture_(generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })),
       framebuffer_(
@@ -69,7 +84,7 @@ Framebuffer::Framebuffer(Size size)
                             longest, size.width, size.height));
   }
   glBindTexture(GL_TEXTURE_2D, texture());
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+  glTexImage2D(GL_TEXTURE_2D, 0, format, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                nullptr);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -89,6 +104,13 @@ Framebuffer::Framebuffer(Size size)
   }
 }
 
+void Framebuffer::draw_into(const std::function<void()>& draw) const {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
+  glViewport(0, 0, size_.width, size_.height);
+  draw();
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+}
+
 void Framebuffer::upload(ConstImageView host_pixels) {
   glBindTexture(GL_TEXTURE_2D, texture());
   glPixelStorei(GL_UNPACK_ROW_LENGTH, static_cast<GLint>(host_pixels.pitch / sizeof(Rgba)));
@@ -99,12 +121,12 @@ void Framebuffer::upload(ConstImageView host_pixels) {
   check_gl("uploading a picture");
 }
 
-Image Framebuffer::download() const {
-  return read_pixels(framebuffer_.name(), size_);
+Image Framebuffer::download(const Crop& part) const {
+  return read_pixels(framebuffer_.name(), part);
 }
 
 Image read_window_pixels(Size size) {
-  const Image upside_down = read_pixels(0, size);
+  const Image upside_down = read_pixels(0, {0, 0, size});
   Image upright(size);
   for (int y = 0; y < size.height; ++y) {
     const Rgba* const row = upside_down.view().row(size.height - 1 - y);

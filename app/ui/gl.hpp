@@ -3,16 +3,24 @@
 
 #include <glad/gl.h>
 
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 
+#include "core/crop.hpp"
 #include "core/image.hpp"
 
 namespace filterscope {
 
 // Throws Error if a call has failed since the last check. `doing` follows "while".
 void check_gl(std::string_view doing);
+
+std::string gl_renderer();
+
+// The milliseconds that the GPU spends on what `draw` enqueues. It waits for that.
+double time_on_gpu(const std::function<void()>& draw);
 
 class GlObject {
  public:
@@ -30,17 +38,21 @@ class GlObject {
   Destroy destroy_;
 };
 
-// A framebuffer whose colour is an RGBA8 texture. Row 0 holds the top of a picture.
+// A framebuffer whose colour is a texture. Row 0 holds the top of a picture.
 class Framebuffer {
  public:
   // Throws Error if the driver cannot make one of this size.
-  explicit Framebuffer(Size size);
+  explicit Framebuffer(Size size, GLint format = GL_RGBA8);
 
   Size size() const { return size_; }
   GLuint texture() const { return texture_.name(); }
 
+  // All drawing that `draw` does covers this, in place of the window.
+  void draw_into(const std::function<void()>& draw) const;
+
   void upload(ConstImageView host_pixels);
-  Image download() const;
+  Image download() const { return download({0, 0, size_}); }
+  Image download(const Crop& part) const;
 
  private:
   Size size_;

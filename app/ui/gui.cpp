@@ -18,18 +18,21 @@ namespace filterscope {
 namespace embedded {
 std::span<const unsigned char> window_font();
 std::span<const unsigned char> window_font_strong();
+std::span<const unsigned char> code_font();
 }  // namespace embedded
 namespace {
 
 // In the order of Font.
-constexpr std::array kFontHeights{16.0F, 15.0F, 16.0F, 20.0F};
+constexpr std::array kFontHeights{16.0F, 15.0F, 16.0F, 20.0F, 15.0F};
 
 ImFont* add_font(Font font, float scale) {
   // Latin with its extensions, Greek, Cyrillic, punctuation, arrows, and the stand-in for the rest.
   static constexpr std::array<ImWchar, 15> kRanges{0x20,   0x24F,  0x370,  0x52F,  0x1E00,
                                                    0x1EFF, 0x2010, 0x203A, 0x2190, 0x2193,
                                                    0x2212, 0x2212, 0xFFFD, 0xFFFD, 0};
-  const auto file = font >= Font::strong ? embedded::window_font_strong() : embedded::window_font();
+  const auto file = font == Font::code     ? embedded::code_font()
+                    : font >= Font::strong ? embedded::window_font_strong()
+                                           : embedded::window_font();
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
 #if IMGUI_VERSION_NUM >= 19200
@@ -111,6 +114,11 @@ float Gui::hover_seconds() const {
   return ImGui::GetCurrentContext()->HoveredIdNotActiveTimer;
 }
 
+float Gui::last_child_scroll() const {
+  const auto& children = ImGui::GetCurrentWindow()->DC.ChildWindows;
+  return children.empty() ? 0 : children.back()->Scroll.y;
+}
+
 void Gui::push_font(Font font) const {
   ImFont* const face = fonts_.at(static_cast<int>(font));
 #if IMGUI_VERSION_NUM >= 19200
@@ -171,6 +179,8 @@ bool Gui::take(const input::Key& key) {
   const bool is_modifier = key.key >= GLFW_KEY_LEFT_SHIFT && key.key <= GLFW_KEY_RIGHT_SUPER;
   ImGui_ImplGlfw_KeyCallback(window_.handle(), key.key, key.scancode, key.action, key.mods);
   if (is_down) key_repeats_ = key.action == GLFW_REPEAT;
+  if (key.action == GLFW_PRESS && !control) held_.insert(key_in_layout(key));
+  if (!is_down) held_.erase(key_in_layout(key));
   // A key that types arrives again, as Text.
   if (is_modifier || (key.key < GLFW_KEY_ESCAPE && !control)) return true;
   if (is_down) key_ = KeyPress{key_in_layout(key), control, (key.mods & GLFW_MOD_SHIFT) != 0};

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 
 #include "ui/window.hpp"
 
@@ -20,7 +21,7 @@ struct KeyPress {
   bool operator==(const KeyPress&) const = default;
 };
 
-enum class Font : std::uint8_t { body, small, strong, title };
+enum class Font : std::uint8_t { body, small, strong, title, code };
 
 // ImGui works in device pixels here, whatever the platform's units are.
 class Gui {
@@ -41,8 +42,12 @@ class Gui {
   // The key that went down for this frame, and whether that was its automatic repetition.
   const std::optional<KeyPress>& key() const { return key_; }
   bool key_repeats() const { return key_repeats_; }
+  // Whether a key that went down without Ctrl still is.
+  bool is_held(int key) const { return held_.contains(key); }
   // For how long the item under the pointer has been under it.
   float hover_seconds() const;
+  // How far down the last child of the current window is scrolled; a multi-line field is one.
+  float last_child_scroll() const;
   void push_font(Font font) const;
 
  private:
@@ -60,9 +65,10 @@ class Gui {
 
   Window& window_;
   float scale_ = 0;
-  std::array<ImFont*, 4> fonts_{};
+  std::array<ImFont*, 5> fonts_{};
   std::optional<KeyPress> key_;
   bool key_repeats_ = false;
+  std::set<int> held_;
   ImVec2 pointer_{-FLT_MAX, -FLT_MAX};
   std::array<bool, ImGuiMouseButton_COUNT> buttons_{};
 };

@@ -121,6 +121,41 @@ void draw(Icon icon, const Pen& pen) {
       pen.arc({0, 0}, 6.8, 0, 6.3);
       pen.dot({0, 3.2}, 1);
       return pen.line({{0, -4}, {0, 1}});
+    case Icon::more:
+      for (const float x : {-4.5F, 0.0F, 4.5F}) pen.dot({x, 0}, 1.3);
+      return;
+    case Icon::sliders:
+      for (const ImVec2 knob : {ImVec2{-2.5, -4.5}, ImVec2{3, -0.5}, ImVec2{-1, 3.5}}) {
+        pen.line({{-6.5, knob.y}, {6.5, knob.y}});
+        pen.dot(knob, 2);
+      }
+      return;
+    case Icon::grid:
+      pen.frame({-6.5, -5.5}, {6.5, 5.5});
+      pen.line({{-0.5, -5.5}, {-0.5, 5.5}});
+      return pen.line({{-6.5, -0.5}, {6.5, -0.5}});
+    case Icon::book:
+      pen.outline({{0, -4}, {6.5, -5.5}, {6.5, 4}, {0, 5.5}, {-6.5, 4}, {-6.5, -5.5}});
+      return pen.line({{0, -4}, {0, 5.5}});
+    case Icon::eye:
+      pen.arc({0, 3.6}, 8, -2.67, -0.47);
+      pen.arc({0, -3.6}, 8, 0.47, 2.67);
+      return pen.dot({0, 0}, 2);
+    case Icon::magnifier:
+      pen.arc({-1.5, -1.5}, 4.8, 0, 6.3);
+      return pen.line({{2, 2}, {6.5, 6.5}});
+    case Icon::undo:
+      pen.line({{-2, -6}, {-5.5, -2.5}, {-2, 1}});
+      return pen.line({{-5.5, -2.5}, {3, -2.5}, {5.5, 0}, {5.5, 3}, {3, 5.5}, {-1, 5.5}});
+    case Icon::redo:
+      pen.line({{2, -6}, {5.5, -2.5}, {2, 1}});
+      return pen.line({{5.5, -2.5}, {-3, -2.5}, {-5.5, 0}, {-5.5, 3}, {-3, 5.5}, {1, 5.5}});
+    case Icon::copy:
+      pen.frame({-2.5, -2.5}, {6.5, 6.5});
+      return pen.line({{-5.5, 3}, {-5.5, -5.5}, {3, -5.5}});
+    case Icon::code:
+      pen.line({{-2.5, -4.5}, {-7, 0}, {-2.5, 4.5}});
+      return pen.line({{2.5, -4.5}, {7, 0}, {2.5, 4.5}});
   }
 }
 

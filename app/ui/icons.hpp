@@ -33,6 +33,16 @@ enum class Icon : std::uint8_t {
   left,
   right,
   alert,
+  more,
+  sliders,
+  grid,
+  book,
+  eye,
+  magnifier,
+  undo,
+  redo,
+  copy,
+  code,
 };
 
 // Draws into the current window, as lines and shapes, which are sharp at every scale. An icon is 16

@@ -7,7 +7,7 @@
 
 namespace filterscope {
 
-// A texture that CUDA can write. Destroy it before the texture is resized or deleted.
+// A texture that CUDA can write and read. Destroy it before the texture is resized or deleted.
 class SharedTexture {
  public:
   virtual ~SharedTexture() = default;
@@ -15,6 +15,9 @@ class SharedTexture {
   // Enqueues a copy of a finished device image of the texture's size, and keeps the image for as
   // long as that takes. OpenGL may draw the texture at once. Throws Error.
   virtual void write(std::shared_ptr<const Image> image) = 0;
+  // Copies what OpenGL has drawn into a device image of the texture's size, and waits. Throws
+  // Error.
+  virtual void read(ImageView image) = 0;
 };
 
 // Shares an RGBA8 texture of the current context. Throws Error with the reason if it cannot.

@@ -10,7 +10,8 @@ std::span<const unsigned char> picture_frag();
 Painter::Painter()
     : opaque_(embedded::picture_frag()),
       small_(embedded::picture_frag(), "#define SMALL"),
-      translucent_(embedded::picture_frag(), "#define SMALL\n#define TRANSLUCENT") {}
+      translucent_(embedded::picture_frag(), "#define SMALL\n#define TRANSLUCENT"),
+      difference_(embedded::picture_frag(), "#define SMALL\n#define DIFFERENCE") {}
 
 void Painter::begin(Size window, float scale, Rgba background) {
   window_height_ = window.height;
@@ -21,17 +22,39 @@ void Painter::begin(Size window, float scale, Rgba background) {
 
 void Painter::draw(const Picture& picture, Alpha alpha, const Rect& placement,
                    const Rect& clip) const {
+  if (picture.is_empty()) return;
+  const bool is_small = placement.width < 0.5 * picture.framebuffer().size().width;
+  cover(alpha == Alpha::translucent ? translucent_
+        : is_small                  ? small_
+                                    : opaque_,
+        picture, placement, clip);
+}
+
+void Painter::draw_difference(const Picture& picture, const Picture& other, float gain,
+                              const Rect& placement, const Rect& clip) const {
+  difference_.use();
+  glUniform1f(difference_.uniform("gain"), gain);
+  glUniform1i(difference_.uniform("other"), 1);
+  const auto bind_other = [](GLuint texture) {
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glActiveTexture(GL_TEXTURE0);
+  };
+  bind_other(other.framebuffer().texture());
+  cover(difference_, picture, placement, clip);
+  bind_other(0);
+}
+
+void Painter::cover(const ShaderPass& pass, const Picture& picture, const Rect& placement,
+                    const Rect& clip) const {
   const Rect visible = intersection(placement, clip);
-  if (picture.is_empty() || visible.width == 0 || visible.height == 0) return;
+  if (visible.width == 0 || visible.height == 0) return;
   const auto whole = [](double edge) { return static_cast<GLint>(std::lround(edge)); };
   glViewport(whole(visible.x), window_height_ - whole(visible.bottom()),
              whole(visible.right()) - whole(visible.x), whole(visible.bottom()) - whole(visible.y));
 
   const Size size = picture.framebuffer().size();
   const double zoom = placement.width / size.width;
-  const ShaderPass& pass = alpha == Alpha::translucent ? translucent_
-                           : zoom < 0.5                ? small_
-                                                       : opaque_;
   pass.use();
   glUniform2f(pass.uniform("top_left"), placement.x, window_height_ - placement.y);
   glUniform1f(pass.uniform("zoom"), zoom);

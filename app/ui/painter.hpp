@@ -14,11 +14,18 @@ class Painter {
   void begin(Size window, float scale, Rgba background);
   // Stretches the whole picture over `placement`, and draws what lies within `clip`.
   void draw(const Picture& picture, Alpha alpha, const Rect& placement, const Rect& clip) const;
+  // The same for `picture` less `other`, which has its size, times `gain`.
+  void draw_difference(const Picture& picture, const Picture& other, float gain,
+                       const Rect& placement, const Rect& clip) const;
 
  private:
+  void cover(const ShaderPass& pass, const Picture& picture, const Rect& placement,
+             const Rect& clip) const;
+
   ShaderPass opaque_;
   ShaderPass small_;
   ShaderPass translucent_;
+  ShaderPass difference_;
   int window_height_ = 0;
   float scale_ = 1;
 };

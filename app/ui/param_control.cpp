@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/error.hpp"
 #include "core/finally.hpp"
 #include "ui/containers.hpp"
+#include "ui/figures.hpp"
 #include "ui/slider_scale.hpp"
 
 namespace filterscope {
@@ -31,14 +33,14 @@ std::optional<std::string> typing_popup(const std::string& initial) {
 }
 
 std::optional<Value> control(const Param& param, const Number& number, const Value& value,
-                             bool lit) {
+                             const ControlLook& look) {
   const std::string text = to_text(value);
   double position = slider_position(number, std::get<double>(value));
-  std::string shown = number.unit.empty() ? text : text + " " + number.unit;
-  if (std::get<double>(value) == 0 && !number.zero.empty()) shown = number.zero;
-  const bool dragged = slider("slider", param.label, shown, position, lit);
-  tooltip(param.help, fmt::format("{}: {}. Ctrl+click to type it, right-click for {}.", param.key,
-                                  param.allowed(), to_text(param.initial())));
+  const std::string shown = (look.is_chosen ? "auto  " : "") + value_text(param, value);
+  const bool dragged = slider("slider", param.label, shown, position, look.lit && !look.is_chosen);
+  tooltip(param.help,
+          fmt::format("{}: {}. Ctrl+click to type it, right-click for {}.", param.key,
+                      param.allowed(), param.automatic ? "auto" : to_text(param.initial())));
 
   const bool wants_to_type = ImGui::GetIO().KeyCtrl && ImGui::IsItemActivated();
   if (wants_to_type) ImGui::OpenPopup("typing");
@@ -68,9 +70,9 @@ bool drop_down(const Choice& choice, std::size_t& chosen, float width) {
 }
 
 std::optional<Value> control(const Param& param, const Choice& choice, const Value& value,
-                             bool lit) {
+                             const ControlLook& look) {
   const float width = px(186);
-  label_row(param, width, lit);
+  label_row(param, width, look.lit);
   std::size_t chosen =
       std::ranges::find(choice.options, std::get<std::string>(value)) - choice.options.begin();
   const bool all_fit = std::ranges::all_of(choice.options, [&](const std::string& option) {
@@ -83,8 +85,8 @@ std::optional<Value> control(const Param& param, const Choice& choice, const Val
 }
 
 std::optional<Value> control(const Param& param, const Switch& /*kind*/, const Value& value,
-                             bool lit) {
-  label_row(param, px(28), lit);
+                             const ControlLook& look) {
+  label_row(param, px(28), look.lit);
   bool on = std::get<bool>(value);
   const bool changed = toggle("switch", on);
   tooltip(param.help);
@@ -92,20 +94,24 @@ std::optional<Value> control(const Param& param, const Switch& /*kind*/, const V
 }
 
 std::optional<Value> control(const Param& param, const File& /*kind*/, const Value& value,
-                             bool lit) {
-  label_row(param, px(186), lit);
-  caption(to_text(value), colour::kText, px(186));
+                             const ControlLook& look) {
+  label_row(param, px(186), look.lit);
+  const std::filesystem::path path = std::get<std::string>(value);
+  if (field_button("file", path.empty() ? "Choose…" : path.filename().native(), Icon::folder,
+                   px(186)))
+    look.choose_file();
+  tooltip(param.help, path.native());
   return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Value> param_control(const Param& param, const Value& value, Toasts& toasts,
-                                   bool lit) {
+                                   const ControlLook& look) {
   ImGui::PushID(param.key.c_str());
   const Finally pop(ImGui::PopID);
   try {
-    return std::visit([&](const auto& kind) { return control(param, kind, value, lit); },
+    return std::visit([&](const auto& kind) { return control(param, kind, value, look); },
                       param.kind);
   } catch (const UsageError& error) {
     toasts.add({Notice::Level::error, error.what()});

@@ -9,8 +9,6 @@ namespace filterscope {
 // The files that were opened lately, newest first. Its functions throw Error.
 class RecentFiles {
  public:
-  static std::filesystem::path usual_store();
-
   // Until this has succeeded nothing is saved, so a store that cannot be read is never replaced.
   void load(const std::filesystem::path& store);
   void add(const std::filesystem::path& file);

@@ -58,6 +58,10 @@ Rect ViewTransform::placement() const {
           picture_.height * zoom()};
 }
 
+Point ViewTransform::pixel_at(Point point) const {
+  return {(point.x - placement().x) / zoom(), (point.y - placement().y) / zoom()};
+}
+
 double ViewTransform::fitting_zoom() const {
   return std::min(area_.width / picture_.width, area_.height / picture_.height);
 }

@@ -47,6 +47,8 @@ class ViewTransform {
   const Rect& area() const { return area_; }
   // The whole picture. Its corner is on a whole pixel, so that 1:1 is sharp.
   Rect placement() const;
+  // The place in the picture, in its own pixels, that is at a point of the window.
+  Point pixel_at(Point point) const;
 
  private:
   double fitting_zoom() const;

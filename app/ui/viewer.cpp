@@ -5,9 +5,15 @@
 
 #include "core/error.hpp"
 #include "core/finally.hpp"
+#include "filters/files.hpp"
 #include "ui/commands.hpp"
-#include "ui/painter.hpp"
+#include "ui/editing.hpp"
+#include "ui/figures.hpp"
+#include "ui/keeping.hpp"
+#include "ui/last_state.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/scenes.hpp"
+#include "ui/stored_json.hpp"
 
 namespace filterscope {
 namespace {
@@ -17,10 +23,8 @@ using namespace std::chrono_literals;
 // ImGui needs a few frames to lay out what an event has changed.
 constexpr int kSettlingFrames = 3;
 
-// Follows a figure slowly enough to be read, and a real change at once.
-double steadied(double shown, double now) {
-  return now > 2 * shown || now < shown / 2 ? now : std::lerp(shown, now, 0.1);
-}
+// How soon a stage's file is read again after it was saved.
+constexpr auto kBetweenLooksAtFiles = 100ms;
 
 class Viewer {
  public:
@@ -29,9 +33,9 @@ class Viewer {
         options_(std::move(options)),
         presenter_(*backend.backend, options_.interop),
         engine_(*backend.backend, [this] { wake(); }) {
-    workspace_.pipeline = options_.pipeline;
-    if (options_.remember) attempt([&] { workspace_.recent.load(RecentFiles::usual_store()); });
-    engine_.set_pipeline(options_.pipeline);
+    restore();
+    engine_.set_pipeline(workspace_.pipeline, study_for(workspace_));
+    if (options_.samples_quality) engine_.sample_quality();
     if (options_.frames) engine_.limit_frames(*options_.frames);
     if (options_.writes.output) engine_.set_looping(false);
     if (options_.source) {
@@ -43,8 +47,13 @@ class Viewer {
 
   ViewerResult run() {
     const std::stop_callback on_stop(options_.stop, [this] { wake(); });
-    while (!options_.stop.stop_requested() && !workspace_.quits && !window_.take_close_request()) {
-      if (!await_change()) continue;
+    while (!options_.stop.stop_requested() && !workspace_.quits) {
+      const bool has_changed = await_change();
+      if (window_.take_close_request()) {
+        quit(workspace_);
+        frames_owed_ = kSettlingFrames;
+      }
+      if (!has_changed) continue;
       listen_to_engine();
       if (has_done_its_job()) break;
       if (window_.is_minimised()) {
@@ -56,16 +65,52 @@ class Viewer {
       measure_latency();
     }
     if (!options_.screenshot.empty()) take_screenshot();
+    save_state();
     const Finally report([&] {
       for (Notice& notice : engine_.take_notices()) {
         if (notice.level == Notice::Level::warning) tell(std::move(notice));
       }
     });
     engine_.close();
-    return {engine_.stats(), presenter_.path(), workspace_.pipeline};
+    return {engine_.stats(), presenter_.path(), workspace_.pipeline, restart_words()};
   }
 
  private:
+  void restore() {
+    for (const std::string& problem : last_state_.problems())
+      tell({Notice::Level::warning, problem});
+    if (options_.remember) attempt([&] { workspace_.recent.load(state_file("recent.json")); });
+    workspace_.pipeline =
+        options_.restores ? last_state_.stages().value_or(options_.pipeline) : options_.pipeline;
+    // An output cannot wait for an answer, so there the command line is the consent.
+    const std::string& preset = options_.unconfirmed_preset;
+    if (!preset.empty() && preset != LastState::stages_file() && !options_.writes.output) {
+      take_stages(workspace_, options_.pipeline, preset);
+    }
+    workspace_.history.note(workspace_.pipeline);
+  }
+
+  void save_state() {
+    workspace_.settings.size = window_.usual_size();
+    attempt([&] { last_state_.save(workspace_.settings, workspace_.pipeline); });
+  }
+
+  void mind_device() {
+    if (workspace_.device_lost.empty()) workspace_.device_lost = workspace_.status.device_lost;
+    if (workspace_.device_lost.empty() || std::exchange(has_lost_device_, true)) return;
+    if (!options_.remember) throw Error(workspace_.device_lost);  // No one is there to ask.
+    workspace_.pipeline = without_code(workspace_.pipeline);
+    save_state();
+  }
+
+  std::vector<std::string> restart_words() const {
+    if (!workspace_.restarts_on) return {};
+    std::vector<std::string> words = input_words(workspace_.status.input);
+    words.insert(words.end(),
+                 {"--backend", name_of(*workspace_.restarts_on), "-p", LastState::stages_file()});
+    return words;
+  }
+
   void wake() {
     has_news_ = true;
     Window::wake();
@@ -76,9 +121,11 @@ class Viewer {
     const Clock::time_point due =
         std::min(redraw_at_, workspace_.toasts.next_change().value_or(redraw_at_));
     const bool is_busy = frames_owed_ > 0 || has_news_ || !window_.events().empty();
-    window_.wait(is_busy && !window_.is_minimised()
-                     ? 0
-                     : std::max(Seconds(due - Clock::now()).count(), 0.01));
+    Seconds sleep = due - Clock::now();
+    if (std::ranges::any_of(workspace_.pipeline, takes_file))
+      sleep = std::min<Seconds>(sleep, kBetweenLooksAtFiles);
+    window_.wait(is_busy && !window_.is_minimised() ? 0 : std::max(sleep.count(), 0.01));
+    look_at_files();
 
     const bool has_input = !window_.events().empty();
     const bool is_due = Clock::now() >= due;
@@ -97,29 +144,46 @@ class Viewer {
     return has_news_.exchange(false) || is_owed;
   }
 
+  void look_at_files() {
+    if (Clock::now() < looked_at_ + kBetweenLooksAtFiles / 2) return;
+    looked_at_ = Clock::now();
+    for (StageConfig& stage : workspace_.pipeline) {
+      if (stage.refresh()) frames_owed_ = kSettlingFrames;
+    }
+  }
+
   void listen_to_engine() {
     const std::string before = workspace_.status.source ? workspace_.status.input.source.name : "";
     workspace_.status = engine_.status();
     if (workspace_.status.source && workspace_.status.input.source.name != before) greet_source();
+    mind_device();
     for (Notice& notice : engine_.take_notices()) tell(std::move(notice));
     for (const std::string& path : window_.take_dropped_files()) workspace_.open_any(path);
 
     const std::shared_ptr<const Filtered> latest = engine_.latest();
-    if (latest == workspace_.shown) return;
+    if (latest == workspace_.latest) return;
     is_fresh_ =
-        !workspace_.shown || workspace_.shown->after.time.captured != latest->after.time.captured;
-    workspace_.shown = latest;
-    presenter_.present(latest->after.image, after_);
-    for (const StageRun& time : latest->stages) {
-      float& shown = workspace_.milliseconds[time.id];
-      shown = workspace_.status.playing ? steadied(shown, time.milliseconds) : time.milliseconds;
-    }
+        !workspace_.latest || workspace_.latest->after.time.captured != latest->after.time.captured;
+    workspace_.latest = latest;
+    note_times(latest->stages);
     constexpr std::size_t kMostClassesListed = 200;
     for (const Box& box : latest->boxes) {
       if (workspace_.classes.size() < kMostClassesListed)
         workspace_.classes.emplace(box.name, box.class_id);
     }
     if (workspace_.status.fps > 0) redraw_at_ = std::min(redraw_at_, Clock::now() + 2s);
+  }
+
+  void note_times(std::span<const StageRun> stages) {
+    if (workspace_.frame_times.size() == kFramesGraphed) workspace_.frame_times.pop_front();
+    FrameTimes& times = workspace_.frame_times.emplace_back();
+    FrameTimes before = std::exchange(workspace_.milliseconds, {});
+    for (const StageRun& stage : stages) {
+      times[stage.id] = stage.milliseconds;
+      workspace_.milliseconds[stage.id] = workspace_.status.playing
+                                              ? steadied(before[stage.id], stage.milliseconds)
+                                              : stage.milliseconds;
+    }
   }
 
   void greet_source() {
@@ -141,31 +205,20 @@ class Viewer {
   void draw() {
     gui_.begin_frame();
     run_shortcut(workspace_);
-    const Rect area = draw_panels(workspace_, {backend_, presenter_});
-    engine_.set_pipeline(workspace_.pipeline);
-    if (std::exchange(workspace_.toggles_full_screen, false)) window_.toggle_full_screen();
-
-    painter_.begin(window_.size(), window_.scale(), colour::kCanvas);
-    if (workspace_.shown) draw_picture(*workspace_.shown, area);
+    presenter_.set_timing(workspace_.settings.shows(SideTab::device));
+    easel_.begin(window_.size(), window_.scale(), colour::kCanvas);
+    draw_panels(workspace_, {backend_, presenter_, easel_, duel_});
+    if (!ImGui::IsAnyMouseDown()) workspace_.history.note(workspace_.pipeline);
+    engine_.set_pipeline(workspace_.pipeline, study_for(workspace_));
     gui_.end_frame();
-  }
-
-  void draw_picture(const Filtered& shown, const Rect& area) {
-    const Rect placement = workspace_.view.placement();
-    painter_.draw(after_, shown.after.alpha, placement, area);
-    if (!workspace_.wipe.is_on) return;
-    if (std::exchange(before_image_, shown.before.image) != shown.before.image) {
-      presenter_.present(shown.before.image, before_);
-    }
-    painter_.draw(before_, shown.before.alpha, placement,
-                  {area.x, area.y, std::round(area.width * workspace_.wipe.position), area.height});
+    if (std::exchange(workspace_.toggles_full_screen, false)) window_.toggle_full_screen();
   }
 
   void measure_latency() {
     std::optional<double>& latency = workspace_.latency_seconds;
     if (!workspace_.is_live()) latency.reset();
     if (!std::exchange(is_fresh_, false) || !workspace_.is_live()) return;
-    const Seconds age = Clock::now() - workspace_.shown->after.time.captured;
+    const Seconds age = Clock::now() - workspace_.latest->after.time.captured;
     latency = steadied(latency.value_or(0), age.count());
   }
 
@@ -194,24 +247,34 @@ class Viewer {
 
   const BackendChoice& backend_;
   ViewerOptions options_;
-  Window window_{{1440, 860}, Window::Visibility::shown};
+  const LastState last_state_{options_.remember};
+  Window window_{last_state_.settings().size, Window::Visibility::shown};
   Gui gui_{window_};
   Presenter presenter_;
-  Painter painter_;
-  Picture after_;
-  Picture before_;
-  std::shared_ptr<const Image> before_image_;
+  Easel easel_{presenter_};
+  std::optional<BlurDuel> duel_;
 
   std::atomic<bool> has_news_ = false;
   int frames_owed_ = kSettlingFrames;
   Clock::time_point redraw_at_ = Clock::now();
+  Clock::time_point looked_at_;  // The stages' files.
+  bool has_lost_device_ = false;
   bool is_fresh_ = false;  // The frame that is shown has not been on the screen yet.
 
   Engine engine_;  // Its threads wake the window, so it goes first.
-  Workspace workspace_{engine_};
+  Workspace workspace_{engine_, last_state_.settings()};
 };
 
 }  // namespace
+
+std::string describe_renderer() {
+  try {
+    const Window window({16, 16}, Window::Visibility::hidden);
+    return gl_renderer();
+  } catch (const Error&) {
+    return "none, since no window can be opened";
+  }
+}
 
 ViewerResult run_viewer(const BackendChoice& backend, ViewerOptions options) {
   return Viewer(backend, std::move(options)).run();

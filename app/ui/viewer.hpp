@@ -18,20 +18,29 @@ struct ViewerOptions {
   Pipeline pipeline;
   bool restores = false;           // The stages of the last window take the place of these.
   std::string unconfirmed_preset;  // Its stages run code, so the window asks first.
-  Writes writes;  // Its `overwrite` is the screenshot's too.
+  Writes writes;                   // Its `overwrite` is the screenshot's too.
   InteropWish interop = InteropWish::automatic;
   std::optional<std::int64_t> frames;
   std::string screenshot;
-  bool remember = true;  // Load and save the window's state.
-  Note report;           // Hears the warnings and errors that the window shows.
-  std::stop_token stop;  // Closes the window.
+  bool samples_quality = false;  // For --stats.
+  bool remember = true;          // Load and save the window's state.
+  Note report;                   // Hears the warnings and errors that the window shows.
+  std::stop_token stop;          // Closes the window.
 };
 
 struct ViewerResult {
   RunStats stats;
   PresentPath present = PresentPath::host;
   Pipeline pipeline;  // As the user left it.
+  // After a loss of the GPU: the arguments of the process that is to take over. Otherwise empty.
+  std::vector<std::string> restart;
 };
+
+// What a window starts with when nothing says otherwise.
+inline const std::vector<std::string> kFirstStages{"nlm", "blur", "boxes"};
+
+// The OpenGL renderer that a window would get, or why there is none.
+std::string describe_renderer();
 
 // Shows the window until it closes. Call it on the main thread. Throws Error.
 ViewerResult run_viewer(const BackendChoice& backend, ViewerOptions options);

@@ -113,6 +113,21 @@ void caption(std::string_view text, ImU32 colour, float width) {
   draw_text(text, last_item_rect(), colour);
 }
 
+void heading(std::string_view text, float width) {
+  const UseFont font(Font::strong);
+  caption(text, colour::kText, width);
+}
+
+void fact(std::string_view name, std::string_view value, ImU32 colour) {
+  ImGui::PushID(name.data(), name.data() + name.size());
+  ImGui::InvisibleButton("fact", {ImGui::CalcItemWidth(), px(20)});
+  ImGui::PopID();
+  const Rect line = last_item_rect();
+  const double taken = text_width(name) + px(12);
+  draw_text(name, line, colour::kMuted);
+  draw_text(value, {line.x + taken, line.y, line.width - taken, line.height}, colour, Align::right);
+}
+
 void tooltip(std::string_view text, std::string_view detail) {
   if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
   if (Gui::current().hover_seconds() < kTooltipDelaySeconds) return;
@@ -223,6 +238,10 @@ bool slider(const char* id, std::string_view label, std::string_view value, doub
   if (!ImGui::IsItemActive()) return false;
   position = pointer_along(travel);
   return true;
+}
+
+bool is_under_pointer(const Rect& rect) {
+  return ImGui::IsMouseHoveringRect(top_left(rect), bottom_right(rect), /*clip=*/false);
 }
 
 double pointer_along(const Rect& rect) {

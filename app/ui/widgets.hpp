@@ -56,6 +56,10 @@ void draw_text(std::string_view text, const Rect& rect, ImU32 colour, Align alig
 void paragraph(std::string_view text, ImU32 colour = colour::kText, float wrap_width = 0);
 // One line, as high as a button; as wide as the text unless `width` is given.
 void caption(std::string_view text, ImU32 colour = colour::kMuted, float width = 0);
+// The same, in the strong font.
+void heading(std::string_view text, float width = 0);
+// A line of a card, with a muted name at its left and a value at its right.
+void fact(std::string_view name, std::string_view value, ImU32 colour = colour::kText);
 // For the last item, once the pointer has rested on it.
 void tooltip(std::string_view text, std::string_view detail = {});
 
@@ -90,6 +94,7 @@ bool segments(const char* id, std::span<const std::string> options, std::size_t&
 // A bar that is filled up to `position`, from 0 to 1, with its label and value written on it.
 bool slider(const char* id, std::string_view label, std::string_view value, double& position,
             bool lit = true);
+bool is_under_pointer(const Rect& rect);
 // Where the pointer is along a rectangle, from 0 to 1.
 double pointer_along(const Rect& rect);
 

@@ -5,6 +5,7 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <span>
 #include <utility>
@@ -136,13 +137,23 @@ void Window::fit_to_screen(Size size) {
   };
   const Size least = on_screen(kSmallest);
   glfwSetWindowSizeLimits(handle(), least.width, least.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
-  glfwSetWindowSize(handle(), on_screen(size).width, on_screen(size).height);
+  glfwSetWindowSize(handle(), std::max(on_screen(size).width, least.width),
+                    std::max(on_screen(size).height, least.height));
 }
 
 Size Window::size() const {
   Size size;
   glfwGetFramebufferSize(handle(), &size.width, &size.height);
   return size;
+}
+
+Size Window::usual_size() const {
+  Size units{before_full_screen_.width, before_full_screen_.height};
+  if (glfwGetWindowMonitor(handle()) == nullptr)
+    glfwGetWindowSize(handle(), &units.width, &units.height);
+  const double factor = pixels_per_unit(handle()) / scale();
+  return {static_cast<int>(std::lround(units.width * factor)),
+          static_cast<int>(std::lround(units.height * factor))};
 }
 
 float Window::scale() const {

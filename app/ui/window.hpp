@@ -53,6 +53,8 @@ class Window {
 
   GLFWwindow* handle() const { return handle_.get(); }
   Size size() const;  // In device pixels.
+  // In units of layout, as it is when not full screen.
+  Size usual_size() const;
   // Device pixels for each unit of layout: the display's scale, or FILTERSCOPE_SCALE.
   float scale() const;
   bool is_minimised() const;

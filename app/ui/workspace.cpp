@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "core/device_lost.hpp"
 #include "core/limits.hpp"
+#include "filters/preset.hpp"
 #include "filters/registry.hpp"
 #include "media/names.hpp"
+#include "ui/keeping.hpp"
 
 namespace filterscope {
 namespace {
@@ -20,7 +23,54 @@ void show_boxes(Workspace& workspace) {
   }
 }
 
+// A new stage of the type that reads such files, if there is one.
+std::optional<StageConfig> stage_for(const std::string& path, std::string_view extension) {
+  for (const StageType& type : stage_types()) {
+    for (const Param& param : type.params({})) {
+      const auto* file = std::get_if<File>(&param.kind);
+      if (file == nullptr || file->extension != extension) continue;
+      StageConfig stage(type);
+      stage.set(param.key, path);
+      return stage;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+StageConfig* Workspace::stage(std::optional<StageConfig::Id> id) {
+  const auto found = std::ranges::find(pipeline, id, &StageConfig::id);
+  return found != pipeline.end() ? &*found : nullptr;
+}
+
+StageReport Workspace::report(StageConfig::Id id) const {
+  const StageRun* const run = latest ? latest->find(id) : nullptr;
+  return run != nullptr ? run->report : StageReport{};
+}
+
+const StageRun* Workspace::watched_run() const {
+  const StageRun* const run = latest ? latest->find(subject) : nullptr;
+  return run != nullptr && run->config ? run : nullptr;
+}
+
+bool Workspace::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const Error& error) {
+    toasts.add({Notice::Level::error, error.what()});
+    return false;
+  }
+}
+
+void Workspace::use_device(const std::function<void()>& action) {
+  try {
+    if (device_lost.empty()) action();
+  } catch (const DeviceLost& error) {
+    device_lost = error.what();
+  }
+}
 
 void Workspace::open(SourceRequest source) {
   classes.clear();
@@ -36,6 +86,12 @@ void Workspace::read_boxes(std::string from) {
   Input input = status.input;
   input.boxes = {std::move(from), input.boxes.names};
   input.detection.detector.clear();
+  engine.open(std::move(input));
+}
+
+void Workspace::choose_reference(std::string path) {
+  Input input = status.input;
+  input.reference = std::move(path);
   engine.open(std::move(input));
 }
 
@@ -57,6 +113,11 @@ void Workspace::open_any(const std::string& path) {
     Input input = status.input;
     input.boxes.names = input.detection.names = path;
     engine.open(std::move(input));
+  } else if (extension == kPresetExtension) {
+    open_preset(*this, path);
+  } else if (std::optional<StageConfig> added = stage_for(path, extension)) {
+    if (pipeline.size() < kMaxStages) pipeline.push_back(std::move(*added));
+    settings.tab = SideTab::filters;
   } else {
     open({.name = path});
   }

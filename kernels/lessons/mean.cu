@@ -1,10 +1,12 @@
 // The mean filter: each pixel becomes the average of the square around it.
 //
-// A thread owns one pixel and reads (2 radius + 1)^2 of them from global memory, so those reads
-// bound the speed. Its neighbours read nearly the same pixels, which the next lesson exploits.
+// A thread owns one pixel and reads (2 radius + 1)^2 of them from global
+// memory, so those reads bound the speed. Its neighbours read nearly the same
+// pixels, which the next lesson exploits.
 //
-// Exercise: double the radius, and predict the time before you look. Then replace in.mirrored(...)
-// by in(...). Which pixels go wrong, and why are they dark?
+// Exercise: double the radius, and predict the time before you look. Then
+// replace in.mirrored(...) by in(...). Which pixels go wrong, and why are they
+// dark?
 //
 // @run mean
 // @int radius = 4 [0, 16] "Radius" How far the square reaches from its centre.

@@ -1,17 +1,20 @@
 // The mean filter again, with the block's threads working together.
 //
-// They first copy a tile into shared memory: the block's own pixels and an apron of `radius` around
-// them. Each pixel is thus fetched and mirrored only once for the whole block. Then a
-// thread sums its own square from the tile, so reads of shared memory bound the speed.
+// They first copy a tile into shared memory: the block's own pixels and an
+// apron of `radius` around them. Each pixel is thus fetched and mirrored only
+// once for the whole block. Then a thread sums its own square from the tile, so
+// reads of shared memory bound the speed.
 //
-// Exercise: remove __syncthreads(), and explain what you see. Why must the `if` that returns come
-// after the loading? Which shape of block has the least apron for its threads?
+// Exercise: remove __syncthreads(), and explain what you see. Why must the `if`
+// that returns come after the loading? Which shape of block has the least apron
+// for its threads?
 //
 // @run mean_tiled
 // @int radius = 4 [0, 16] "Radius" How far the square reaches from its centre.
 // @shared Color8 radius
 
-__global__ void mean_tiled(Input<Color8> in, Output<Color8> out, Params params) {
+__global__ void mean_tiled(Input<Color8> in, Output<Color8> out,
+                           Params params) {
   const int r = params.radius;
   const int left = blockIdx.x * blockDim.x;
   const int top = blockIdx.y * blockDim.y;
@@ -31,7 +34,8 @@ __global__ void mean_tiled(Input<Color8> in, Output<Color8> out, Params params) 
 
   Color sum(0, 0, 0);
   for (int j = 0; j <= 2 * r; ++j) {
-    for (int i = 0; i <= 2 * r; ++i) sum += tile(threadIdx.x + i, threadIdx.y + j);
+    for (int i = 0; i <= 2 * r; ++i)
+      sum += tile(threadIdx.x + i, threadIdx.y + j);
   }
   out(x, y) = sum / ((2 * r + 1) * (2 * r + 1));
 }

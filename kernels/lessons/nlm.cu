@@ -1,19 +1,23 @@
-// Non-local means, straight from its definition: a mean of the pixels nearby, in which each counts
-// by how much the patch around it looks like the patch around this one. Noise goes, and edges stay.
+// Non-local means, straight from its definition: a mean of the pixels nearby,
+// in which each counts by how much the patch around it looks like the patch
+// around this one. Noise goes, and edges stay.
 //
-// A thread owns one pixel, and compares (2 search + 1)^2 pairs of patches of (2 patch + 1)^2 pixels
-// each. Instructions bound the speed, and most of them repeat what a neighbouring thread has done.
+// A thread owns one pixel, and compares (2 search + 1)^2 pairs of patches of (2
+// patch + 1)^2 pixels each. Instructions bound the speed, and most of them
+// repeat what a neighbouring thread has done.
 //
-// Exercise: write `total` as a grey level, to see where matches are many. Then give the block a
-// shared tile. How near do you come to the time of the built-in stage?
+// Exercise: write `total` as a grey level, to see where matches are many. Then
+// give the block a shared tile. How near do you come to the time of the
+// built-in stage?
 //
 // @run nlm
 // @int search = 5 [1, 10] "Search" How far to look for similar patches.
 // @int patch = 2 [0, 3] "Patch" The radius of the patches that are compared.
-// @float strength = 12 [1, 100] "Strength" How different a patch may be and still count.
+// @float strength = 12 [1, 100] "Strength" How unlike a patch may be.
 
 // The mean squared difference between the patches around (x, y) and (u, v).
-__device__ float difference(Input<Color8> in, int x, int y, int u, int v, int radius) {
+__device__ float difference(Input<Color8> in, int x, int y, int u, int v,
+                            int radius) {
   float sum = 0;
   for (int j = -radius; j <= radius; ++j) {
     for (int i = -radius; i <= radius; ++i) {

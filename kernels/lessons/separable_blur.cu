@@ -1,18 +1,21 @@
 // A Gaussian blur in two passes: along the rows, then down the columns.
 //
-// A thread owns one pixel and reads 2 radius + 1 in each pass, where a square would take the square
-// of that. The second pass needs what other blocks wrote in the first. Blocks cannot wait for each
-// other, so each pass is a launch of its own. Both are templates on the type of the pixels.
+// A thread owns one pixel and reads 2 radius + 1 in each pass, where a square
+// would take the square of that. The second pass needs what other blocks wrote
+// in the first. Blocks cannot wait for each other, so each pass is a launch of
+// its own. Both are templates on the type of the pixels.
 //
-// Exercise: switch the pixels to float, which moves four times the bytes. What happens to the time?
-// Then sharpen: give `down` an argument `Original original`, and write twice that less the blur.
+// Exercise: switch the pixels to float, which moves four times the bytes. What
+// happens to the time? Then sharpen: give `down` an argument `Original
+// original`, and write twice that less the blur.
 //
 // @run across<Pixel> down<Pixel>
-// @int radius = 12 [1, 64] "Radius" How far the blur reaches. Sigma is a third of it.
+// @int radius = 12 [1, 64] "Radius" Sigma is a third of it.
 
 // The weighted mean of the pixels on a line through (x, y).
 template <typename Pixel>
-__device__ Color blur_line(Input<Pixel> in, int x, int y, int step_x, int step_y, int radius) {
+__device__ Color blur_line(Input<Pixel> in, int x, int y, int step_x,
+                           int step_y, int radius) {
   const float sigma = radius / 3.0f;
   const float falloff = -0.5f / (sigma * sigma);
   Color sum(0, 0, 0);

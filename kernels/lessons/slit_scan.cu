@@ -1,11 +1,13 @@
-// A slit-scan: the top row is the present, and each row below lies a little further in the past.
+// A slit-scan: the top row is the present, and each row below lies a little
+// further in the past.
 //
-// The last frames are stacked in a 3D texture, whose third axis is time. A thread owns one pixel
-// and makes one fetch. Where that falls between pixels or between frames, the texture unit blends
-// the eight neighbours in hardware, so memory alone bounds the speed.
+// The last frames are stacked in a 3D texture, whose third axis is time. A
+// thread owns one pixel and makes one fetch. Where that falls between pixels or
+// between frames, the texture unit blends the eight neighbours in hardware, so
+// memory alone bounds the speed.
 //
-// Exercise: let the age grow with the distance from the centre. Then add an argument `Time time`,
-// and make ripples with sinf(time.seconds + y / 20.0f).
+// Exercise: let the age grow with the distance from the centre. Then add an
+// argument `Time time`, and make ripples with sinf(time.seconds + y / 20.0f).
 //
 // @run slit_scan
 // @float depth = 30 [0, 32] "Depth" How many frames ago the far edge was.
@@ -16,6 +18,7 @@ __global__ void slit_scan(History<32> past, Output<Color8> out, Params params) {
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= out.width || y >= out.height) return;
 
-  const float along = params.sideways ? float(x) / out.width : float(y) / out.height;
+  const float along =
+      params.sideways ? float(x) / out.width : float(y) / out.height;
   out(x, y) = past(x, y, along * params.depth);
 }

@@ -1,7 +1,8 @@
-// Save this file, and the picture changes. docs/kernels.md describes all that a kernel can use.
+// Save this file, and the picture changes. docs/kernels.md describes all that a
+// kernel can use.
 //
 // @run invert
-// @float amount = 1 [0, 1] "Amount" How far each colour moves towards its opposite.
+// @float amount = 1 [0, 1] "Amount" How far each colour is inverted.
 
 __global__ void invert(Input<Color8> in, Output<Color8> out, Params params) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "filters/files.hpp"
 #include "filters/registry.hpp"
 #include "tests/filters/with_runner.hpp"
 
@@ -32,6 +33,7 @@ class Region : public WithRunner {
 
 TEST_P(Region, EveryStageActsInFullInABoxAndNotAtAllBeyondItsMargin) {
   for (const StageType& type : stage_types()) {
+    if (takes_file(StageConfig(type))) continue;  // Those have tests with files.
     const std::string name(type.name);
     const Image whole = filtered(name, scene_, one_box_);
     const Image expected = picture_of(

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "filters/files.hpp"
 #include "filters/registry.hpp"
 #include "tests/support/on_backend.hpp"
 
@@ -78,6 +79,7 @@ TEST_P(Runners, RunEveryStageOnOnePixelAtBothEndsOfEveryRange) {
   const Frame input{.image = to_backend(reference::flat_picture({1, 1}, {128, 128, 128, 255}))};
   Runner runner(backend());
   for (const StageType& type : stage_types()) {
+    if (takes_file(StageConfig(type))) continue;  // Those have tests with files.
     for (const Param& param : type.params({})) {
       for (const double extreme : {-1e30, 1e30}) {
         StageConfig stage(type);

@@ -19,7 +19,7 @@ Command Workplace::command(Words arguments) const {
   arguments.insert(arguments.begin(), built_program("filterscope"));
   return {.arguments = std::move(arguments),
           .environment = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME",
-                          "XDG_STATE_HOME", "HOME=" + path("home")},
+                          "XDG_STATE_HOME", "XDG_DATA_HOME", "HOME=" + path("home")},
           .folder = folder_.path()};
 }
 

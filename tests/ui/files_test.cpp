@@ -95,7 +95,7 @@ TEST_P(Files, AnExportIsCancelled) {
   answer("ctrl+e", "long.webm");
   ASSERT_TRUE(appears("long.partial.webm"));
   desktop_.act("sleep 0.5");
-  click({500, 22});
+  click({762, 22});
   EXPECT_TRUE(says("not complete"));
   EXPECT_FALSE(has("long.webm"));
 }

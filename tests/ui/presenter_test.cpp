@@ -5,6 +5,7 @@
 #include "tests/support/errors.hpp"
 #include "tests/support/on_backend.hpp"
 #include "tests/ui/desktop.hpp"
+#include "ui/glsl_blur.hpp"
 #include "ui/window.hpp"
 
 namespace filterscope::test {
@@ -53,6 +54,41 @@ TEST_P(Presenting, AFailedRegistrationFallsBackAndSaysWhyUnlessInteropWasDemande
   EXPECT_THAT(presenter.why_host(), HasSubstr("999"));
   EXPECT_THAT(error_of([&] { Presenter(backend(), InteropWish::on, refuse).path(); }),
               HasSubstr("999"));
+}
+
+TEST_P(Presenting, EitherPathCanBeChosenTimedAndReadBack) {
+  Presenter presenter(backend(), InteropWish::automatic);
+  const PresentPath best = presenter.path();
+  presenter.set_timing(true);
+  for (const PresentPath path : {PresentPath::host, best}) {
+    presenter.choose(path);
+    EXPECT_EQ(presenter.path(), path);
+    expect_exact_pixels(presenter);
+    EXPECT_GT(presenter.cost(path).value_or(0), 0);
+    const Image image = reference::random_picture({67, 41}, 1);
+    Picture picture;
+    presenter.present(to_backend(image), picture);
+    EXPECT_TRUE(within(0, from_backend(presenter.fetch(picture)), image));
+  }
+}
+
+TEST_P(Presenting, TheGlslBlurIsWithinALevelOfTheDefinition) {
+  Presenter presenter(backend(), InteropWish::automatic);
+  GlslBlur blur;
+  for (const Size size : {Size{67, 41}, {3, 1}}) {
+    const Image image = reference::with_alpha(reference::random_picture(size, 2), 3);
+    Picture in;
+    Picture out;
+    presenter.present(to_backend(image), in);
+    for (const BlurParams params : {BlurParams{.radius = 0},
+                                    {.radius = 1, .passes = 16},
+                                    {.radius = 7.5},
+                                    {BlurKind::box, 70, 2}}) {
+      blur.run(in.framebuffer(), params, out);
+      EXPECT_TRUE(
+          within(1, from_backend(presenter.fetch(out)), reference::blur(image.view(), params)));
+    }
+  }
 }
 
 ON_EACH_BACKEND(Presenting);

@@ -16,7 +16,7 @@ class WithWindow : public ProgramOnBackend {
   static constexpr Spot kMiddle{550, 417};  // Of a video, whose 4:3 picture is 995x746.
   static constexpr Spot kFirstSwitch{1134, 110}, kFirstTitle{1230, 110}, kFirstReset{1378, 110},
       kFirstRemove{1406, 110};
-  static constexpr Spot kBoxesTab{1350, 68};
+  static constexpr Spot kBoxesTab{1230, 68}, kMeasureTab{1310, 68}, kDeviceTab{1390, 68};
   static constexpr int kSliderLeft = 1122, kSliderRight = 1418;
   static constexpr int row(int index) { return 142 + 32 * index; }  // Of the first card.
   static constexpr int kSeekLeft = 156, kSeekY = 812;
@@ -36,7 +36,7 @@ class WithWindow : public ProgramOnBackend {
       return desktop_.has_window() && pixel({600, 4}) == Rgba{24, 25, 29, 255};
     };
     ASSERT_TRUE(eventually(is_drawn)) << program_->err_so_far();
-    desktop_.act("mousemove 601 21 mousemove 600 20");
+    desktop_.act("mousemove 901 21 mousemove 900 20");
   }
 
   Outcome quit() {

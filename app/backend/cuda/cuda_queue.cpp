@@ -59,8 +59,9 @@ class CudaQueue final : public Queue, private CudaContext {
   void copy(ConstImageView from, ImageView to) override {
     // One run of bytes goes much faster than its rows would.
     if (from.pitch == to.pitch && to.pitch == aligned_pitch<Rgba>(to.width)) {
-      return check_cuda(
-          cudaMemcpyAsync(to.data, from.data, to.pitch * to.height, cudaMemcpyDefault, stream()));
+      return check_cuda(cudaMemcpyAsync(to.data, from.data,
+                                        to.pitch * (to.height - 1) + to.width * sizeof(Rgba),
+                                        cudaMemcpyDefault, stream()));
     }
     check_cuda(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch,
                                  from.width * sizeof(Rgba), from.height, cudaMemcpyDefault,

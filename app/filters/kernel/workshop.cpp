@@ -8,7 +8,7 @@
 namespace filterscope {
 namespace {
 
-constexpr std::size_t kVerdictsKept = 8;
+constexpr std::size_t kVerdictsKept = 64;  // More than a sweep tries.
 constexpr std::size_t kLaunchesKept = 256;
 
 template <typename Item>
@@ -97,10 +97,8 @@ Verdict judge(const Attempt& attempt, const live::Sample& sample, live::Sandbox&
 
 }  // namespace
 
-Workshop::Workshop(bool has_gpu, std::function<void()> again)
-    : has_gpu_(has_gpu),
-      again_(std::move(again)),
-      thread_([this](const std::stop_token& stop) { work(stop); }) {}
+Workshop::Workshop(bool has_gpu)
+    : has_gpu_(has_gpu), thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 std::optional<Verdict> Workshop::find(const Attempt& attempt) {
   const Diagnostics& errors = attempt.file->declarations().errors;
@@ -118,10 +116,11 @@ std::optional<Verdict> Workshop::find(const Attempt& attempt) {
   return verdict;
 }
 
-void Workshop::submit(const Attempt& attempt, live::Sample sample) {
+void Workshop::submit(const Attempt& attempt, live::Sample sample, std::function<void()> again) {
   const std::scoped_lock lock(mutex_);
   waiting_.reset();
-  if (in_hand_ != attempt && recall(attempt) == nullptr) waiting_ = {attempt, std::move(sample)};
+  if (in_hand_ != attempt && recall(attempt) == nullptr)
+    waiting_ = {attempt, std::move(sample), std::move(again)};
   changed_.notify_all();
 }
 
@@ -149,15 +148,17 @@ const Verdict* Workshop::recall(const Attempt& attempt) const {
 
 void Workshop::work(const std::stop_token& stop) {
   live::Sandbox sandbox(has_gpu_, stop);
+  bool is_watched = false;
   const auto has_order = [&] { return waiting_.has_value(); };
   for (std::unique_lock lock(mutex_); !stop.stop_requested();) {
     if (!changed_.wait_for(lock, stop, std::chrono::seconds(1), has_order)) {
-      if (!again_) sandbox.end();  // No one edits during an export, and a child holds memory.
+      if (!is_watched) sandbox.end();  // No one edits during an export, and a child holds memory.
       changed_.wait(lock, stop, has_order);
       continue;
     }
     const Order order = *std::exchange(waiting_, std::nullopt);
     in_hand_ = order.attempt;
+    is_watched = is_watched || order.again;
     lock.unlock();
     const Verdict verdict = judge(order.attempt, order.sample, sandbox);
 
@@ -167,8 +168,8 @@ void Workshop::work(const std::stop_token& stop) {
     if (verdict.build) last_good_ = verdict;
     changed_.notify_all();
     lock.unlock();
-    if (again_ && !stop.stop_requested()) {
-      again_();
+    if (order.again && !stop.stop_requested()) {
+      order.again();
       sandbox.warm_up();  // In case the trial cost a child.
     }
     lock.lock();

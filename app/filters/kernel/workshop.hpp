@@ -34,13 +34,13 @@ struct Verdict {
 // Compiles and tries a stage's attempts on a thread of its own. All workshops share what passed.
 class Workshop {
  public:
-  // Without `has_gpu` it only compiles. That thread calls `again` after each verdict.
-  Workshop(bool has_gpu, std::function<void()> again);
+  // Without `has_gpu` it only compiles.
+  explicit Workshop(bool has_gpu);
 
   // The verdict, if it is known.
   std::optional<Verdict> find(const Attempt& attempt);
-  // Asks for one, in place of any that has not been begun.
-  void submit(const Attempt& attempt, live::Sample sample);
+  // Asks for one, in place of any that has not been begun. That thread calls `again` after it.
+  void submit(const Attempt& attempt, live::Sample sample, std::function<void()> again);
   Verdict wait_for(const Attempt& attempt);
 
   // Overturns a verdict, for a mistake that a later frame brought out.
@@ -53,13 +53,13 @@ class Workshop {
   struct Order {
     Attempt attempt;
     live::Sample sample;
+    std::function<void()> again;
   };
 
   void work(const std::stop_token& stop);
   const Verdict* recall(const Attempt& attempt) const;
 
   const bool has_gpu_;
-  const std::function<void()> again_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::optional<Order> waiting_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "filters/pipeline.hpp"
+#include "filters/blur_settings.hpp"
 
 namespace filterscope {
 namespace {
@@ -34,9 +34,7 @@ void strengthen_blur(StageConfig& config, float box_side) {
 class BlurStage final : public Stage {
  public:
   void run(const StageCall& call) override {
-    const StageConfig& config = call.config;
-    const BlurParams params{config.choice("kind") == "box" ? BlurKind::box : BlurKind::gaussian,
-                            config.number("radius"), config.whole("passes")};
+    const BlurParams params = blur_settings(call.config);
     if (taps_.params() != params) taps_ = BlurTaps(params);
     call.queue.dispatch(
         [&](auto& context) { blur(call.in, call.out, call.alpha, taps_, context); });

@@ -27,7 +27,7 @@ class KernelStage final : public Stage {
     }
     const bool has_gpu = call.backend.kind() == BackendKind::cuda;
     if (!has_gpu && !call.again) throw Error(std::string(kNeedsGpu));
-    if (!workshop_) workshop_.emplace(has_gpu, call.again);
+    if (!workshop_) workshop_.emplace(has_gpu);
 
     std::string& problem = call.report.problem;
     const auto complain = [&](std::string_view lines) {
@@ -91,7 +91,7 @@ class KernelStage final : public Stage {
       call.queue.copy(call.in, copy->view());
       sample_ = call.queue.to_host(copy);
     }
-    workshop_->submit(attempt, {sample_, moment_of(call.frame)});
+    workshop_->submit(attempt, {sample_, moment_of(call.frame)}, call.again);
     if (!call.again) return workshop_->wait_for(attempt);
     return std::nullopt;
   }

@@ -28,6 +28,7 @@ using Registration =
 void check_interop(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
+  check_cuda(cudaStreamSynchronize(nullptr));  // Throws if the cause is a kernel that has faulted.
   throw Error(fmt::format("CUDA could not {} ({})", doing, cudaGetErrorName(status)));
 }
 
@@ -57,19 +58,16 @@ Registration register_texture(GLuint texture) {
   require_same_gpu();
   cudaGraphicsResource_t resource = nullptr;
   check_interop(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
-                                            cudaGraphicsRegisterFlagsWriteDiscard |
-                                                cudaGraphicsRegisterFlagsSurfaceLoadStore),
+                                            cudaGraphicsRegisterFlagsSurfaceLoadStore),
                 "register the window's texture");
   return Registration(resource);
 }
 
-// The array behind a mapped texture may differ at each map.
-Surface surface_of(cudaGraphicsResource_t mapped) {
-  cudaResourceDesc array{.resType = cudaResourceTypeArray};
-  check_interop(cudaGraphicsSubResourceGetMappedArray(&array.res.array.array, mapped, 0, 0),
-                "reach the window's texture");
+Surface surface_of(cudaArray_t array) {
+  cudaResourceDesc resource{.resType = cudaResourceTypeArray};
+  resource.res.array.array = array;
   Surface surface = 0;
-  check_interop(cudaCreateSurfaceObject(&surface, &array), "reach the window's texture");
+  check_interop(cudaCreateSurfaceObject(&surface, &resource), "reach the window's texture");
   return surface;
 }
 
@@ -81,17 +79,38 @@ class CudaTexture final : public SharedTexture {
   void write(std::shared_ptr<const Image> image) override {
     end_last_write();
     in_flight_ = std::move(image);
+    while_mapped(cudaGraphicsMapFlagsWriteDiscard, [&](cudaArray_t array) {
+      surface_ = surface_of(array);
+      write_surface(in_flight_->view(), surface_, stream_.get());
+    });
+  }
 
-    // Mapping puts this stream after OpenGL's earlier work, and unmapping before its later work.
-    cudaStream_t stream = stream_.get();
-    cudaGraphicsResource_t resource = registration_.get();
-    check_interop(cudaGraphicsMapResources(1, &resource, stream), "map the window's texture");
-    const Finally unmap([&] { warn_cuda(cudaGraphicsUnmapResources(1, &resource, stream)); });
-    surface_ = surface_of(resource);
-    write_surface(in_flight_->view(), surface_, stream);
+  void read(ImageView image) override {
+    while_mapped(cudaGraphicsMapFlagsReadOnly, [&](cudaArray_t array) {
+      check_interop(cudaMemcpy2DFromArrayAsync(image.data, image.pitch, array, 0, 0,
+                                               image.width * sizeof(Rgba), image.height,
+                                               cudaMemcpyDeviceToDevice, stream_.get()),
+                    "read the window's texture");
+    });
+    check_cuda(cudaStreamSynchronize(stream_.get()));
   }
 
  private:
+  // Mapping puts this stream after OpenGL's earlier work, and unmapping before its later work. The
+  // array behind the texture may differ at each map.
+  void while_mapped(cudaGraphicsMapFlags flags, const auto& use) {
+    cudaGraphicsResource_t resource = registration_.get();
+    check_interop(cudaGraphicsResourceSetMapFlags(resource, flags), "map the window's texture");
+    check_interop(cudaGraphicsMapResources(1, &resource, stream_.get()),
+                  "map the window's texture");
+    const Finally unmap(
+        [&] { warn_cuda(cudaGraphicsUnmapResources(1, &resource, stream_.get())); });
+    cudaArray_t array = nullptr;
+    check_interop(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0),
+                  "reach the window's texture");
+    use(array);
+  }
+
   // It ended long ago, but only now is it certain that its image and its surface may go.
   void end_last_write() {
     warn_cuda(cudaStreamSynchronize(stream_.get()));

@@ -11,11 +11,6 @@
 namespace filterscope {
 namespace {
 
-void heading(std::string_view text, float width = 0) {
-  const UseFont font(Font::strong);
-  caption(text, colour::kText, width);
-}
-
 void draw_controls(Workspace& workspace, std::span<const Param> params) {
   Detection& detection = workspace.status.input.detection;
   for (const Param& param : params) {
@@ -64,9 +59,9 @@ void draw_detector(Workspace& workspace) {
   const std::string& detector = workspace.status.input.detection.detector;
   if (detector.empty()) return;
   draw_controls(workspace, detector == "motion" ? motion_params() : network_params());
-  if (!workspace.shown || !workspace.status.playing) return;
+  if (!workspace.latest || !workspace.status.playing) return;
   const UseFont font(Font::small);
-  const Annotations& rates = workspace.shown->after.annotations;
+  const Annotations& rates = workspace.latest->after.annotations;
   caption(fmt::format("Detection {:.0f} fps, capture {:.0f} fps", rates.detection_fps,
                       rates.capture_fps));
 }
@@ -88,12 +83,12 @@ Rgba colour_of(const Workspace& workspace, int class_id) {
     return stage.type().name == "boxes" && stage.choice("palette") == "blend";
   });
   return class_colour(blends ? Palette::blend : Palette::darknet, class_id,
-                      workspace.shown->after.annotations.class_count);
+                      workspace.latest->after.annotations.class_count);
 }
 
 void draw_legend(Workspace& workspace) {
   heading("Classes");
-  if (workspace.classes.empty() || !workspace.shown) return caption("No boxes so far");
+  if (workspace.classes.empty() || !workspace.latest) return caption("No boxes so far");
   BoxEdits& edits = workspace.status.input.edits;
   for (int row = 0; const auto& [name, class_id] : workspace.classes) {
     ImGui::PushID(row++);
@@ -104,7 +99,7 @@ void draw_legend(Workspace& workspace) {
     fill({line.x, line.y + px(8), px(12), px(12)}, IM_COL32(r, g, b, a), px(3));
     draw_text(name, {line.x + px(20), line.y, line.width - px(80), line.height},
               is_shown ? colour::kText : colour::kMuted);
-    draw_text(std::to_string(std::ranges::count(workspace.shown->boxes, name, &Box::name)),
+    draw_text(std::to_string(std::ranges::count(workspace.latest->boxes, name, &Box::name)),
               inset(line, px(12)), colour::kMuted, Align::right);
     ImGui::SameLine(0, 0);
     if (toggle("shown", is_shown)) {

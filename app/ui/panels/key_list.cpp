@@ -9,12 +9,13 @@ namespace filterscope {
 
 void draw_key_list(bool& is_wanted) {
   if (std::exchange(is_wanted, false)) ImGui::OpenPopup("keys");
-  if (!begin_dialog("keys", "Keys", {720, 470})) return;
+  if (!begin_dialog("keys", "Keys", {760, 600})) return;
 
   std::vector<std::pair<std::string_view, std::string_view>> rows;
   for (const Command* command : all_commands())
     rows.emplace_back(command->key_name, command->label);
-  rows.insert(rows.end(), {{"Wheel", "Zoom about the pointer"},
+  rows.insert(rows.end(), {{"Hold O", "Show the original"},
+                           {"Wheel", "Zoom about the pointer"},
                            {"Drag", "Move the picture"},
                            {"Ctrl+click", "Type a slider's value"},
                            {"Right-click", "Reset a slider"},
@@ -27,8 +28,8 @@ void draw_key_list(bool& is_wanted) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const double x = corner.x + (i < in_column ? 0 : room.x / 2);
     const double y = corner.y + (i % in_column) * height;
-    draw_text(rows[i].first, {x, y, px(92), height}, colour::kAccent, Align::right);
-    draw_text(rows[i].second, {x + px(106), y, room.x / 2 - px(106), height}, colour::kText);
+    draw_text(rows[i].first, {x, y, px(104), height}, colour::kAccent, Align::right);
+    draw_text(rows[i].second, {x + px(118), y, room.x / 2 - px(118), height}, colour::kText);
   }
   move_to(corner.x + room.x - px(84), corner.y + room.y - row_height());
   if (button("close", {.label = "Close", .kind = Button::Kind::raised, .width = px(84)}) ||

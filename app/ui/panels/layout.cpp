@@ -1,46 +1,84 @@
 #include <array>
 
 #include "ui/panels/panels.hpp"
+#include "ui/scenes.hpp"
 #include "ui/widgets.hpp"
 
 namespace filterscope {
 namespace {
 
-void draw_sidebar(Workspace& workspace, const Rect& area) {
+void draw_tab(Workspace& workspace, const Machinery& machinery) {
+  switch (workspace.settings.tab) {
+    case SideTab::filters:
+      return draw_stage_cards(workspace);
+    case SideTab::boxes:
+      return draw_box_settings(workspace);
+    case SideTab::measure:
+      draw_measures(workspace);
+      return draw_frame_times(workspace);
+    case SideTab::device:
+      return draw_device(workspace, machinery);
+  }
+}
+
+void draw_sidebar(Workspace& workspace, const Machinery& machinery, const Rect& area) {
   const Panel panel("sidebar", area, {10, 10});
   fill({area.x, area.y, px(1), area.height}, colour::kLine);
-  static const std::array<std::string, 2> tabs{"Filters", "Boxes"};
-  auto tab = static_cast<std::size_t>(workspace.tab);
+  static const std::array<std::string, 4> tabs{"Filters", "Boxes", "Measure", "Device"};
+  auto tab = static_cast<std::size_t>(workspace.settings.tab);
   segments("tabs", tabs, tab, ImGui::GetContentRegionAvail().x);
-  workspace.tab = static_cast<SideTab>(tab);
+  workspace.settings.tab = static_cast<SideTab>(tab);
   ImGui::Dummy({0, 0});
 
   ImGui::BeginChild(tabs.at(tab).c_str());
-  workspace.tab == SideTab::filters ? draw_stage_cards(workspace) : draw_box_settings(workspace);
+  draw_tab(workspace, machinery);
   ImGui::EndChild();
+}
+
+enum class Edge : std::uint8_t { top, bottom, left, right };
+
+// Takes a strip off one edge of `rest`.
+Rect cut(Rect& rest, Edge edge, double size) {
+  Rect strip = rest;
+  const bool is_row = edge == Edge::top || edge == Edge::bottom;
+  const auto start = is_row ? &Rect::y : &Rect::x;
+  const auto length = is_row ? &Rect::height : &Rect::width;
+  strip.*length = size;
+  rest.*length -= size;
+  if (edge == Edge::top || edge == Edge::left) {
+    rest.*start += size;
+  } else {
+    strip.*start += rest.*length;
+  }
+  return strip;
 }
 
 }  // namespace
 
-Rect draw_panels(Workspace& workspace, const Machinery& machinery) {
-  const auto [width, height] = ImGui::GetIO().DisplaySize;
-  const Rect toolbar{0, 0, width, px(44)};
-  const Rect status{0, height - px(26), width, px(26)};
-  const double side = workspace.shows_sidebar ? px(340) : 0;
-  const Rect sidebar{width - side, toolbar.bottom(), side, status.y - toolbar.bottom()};
-  const double transport_height = workspace.is_still() ? 0 : px(44);
-  const Rect transport{0, status.y - transport_height, sidebar.x, transport_height};
-  const Rect canvas{0, toolbar.bottom(), sidebar.x, transport.y - toolbar.bottom()};
+void draw_panels(Workspace& workspace, const Machinery& machinery) {
+  Rect rest{0, 0, ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
+  draw_toolbar(workspace, cut(rest, Edge::top, px(44)));
+  draw_status_bar(workspace, machinery, cut(rest, Edge::bottom, px(26)));
+  if (workspace.settings.shows_sidebar)
+    draw_sidebar(workspace, machinery, cut(rest, Edge::right, px(340)));
+  if (!workspace.is_still()) draw_transport(workspace, cut(rest, Edge::bottom, px(44)));
 
-  draw_canvas(workspace, canvas);
-  draw_toolbar(workspace, toolbar);
-  if (transport_height > 0) draw_transport(workspace, transport);
-  if (workspace.shows_sidebar) draw_sidebar(workspace, sidebar);
-  draw_status_bar(workspace, machinery, status);
-  workspace.toasts.draw(canvas);
+  settle_scene(workspace);
+  if (workspace.scene != Scene::picture || workspace.settings.compares) {
+    draw_view_bar(workspace, cut(rest, Edge::top, px(40)));
+  }
+  if (workspace.editor) {
+    const double width = std::min<double>(px(workspace.editor_width), rest.width - px(160));
+    draw_editor(workspace, cut(rest, Edge::left, width));
+  }
+  settle_scene(workspace);
+  draw_canvas(workspace, machinery, rest);
+
+  workspace.toasts.draw(rest);
   workspace.dialog.draw();
   draw_key_list(workspace.shows_keys);
-  return canvas;
+  draw_consent(workspace);
+  draw_device_lost(workspace);
 }
 
 }  // namespace filterscope

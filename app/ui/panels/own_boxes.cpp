@@ -25,11 +25,6 @@ struct Mapping {
   }
 };
 
-bool holds(const Rect& rect, ImVec2 point) {
-  return point.x >= rect.x && point.x <= rect.right() && point.y >= rect.y &&
-         point.y <= rect.bottom();
-}
-
 // Chooses the topmost box under the pointer, or starts a new one. A corner resizes, about the one
 // opposite.
 void begin_drag(Workspace& workspace, std::vector<Box>& boxes, const Mapping& mapping) {
@@ -38,7 +33,7 @@ void begin_drag(Workspace& workspace, std::vector<Box>& boxes, const Mapping& ma
   for (std::size_t i = boxes.size(); i-- > 0;) {
     const Box& box = boxes[i];
     const Rect rect = mapping.rect_of(box);
-    if (!holds(inset(rect, -px(6), -px(6)), pointer)) continue;
+    if (!is_under_pointer(inset(rect, -px(6), -px(6)))) continue;
     const bool on_corner = std::abs(pointer.x - rect.centre().x) > rect.width / 2 - px(6) &&
                            std::abs(pointer.y - rect.centre().y) > rect.height / 2 - px(6);
     const Point opposite{box.center_x - std::copysign(box.width / 2, at.x - box.center_x),

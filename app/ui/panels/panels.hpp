@@ -1,30 +1,50 @@
 // The parts of the window. Each is a function of the state that it shows and edits.
 #pragma once
 
-#include "ui/presenter.hpp"
+#include "ui/blur_duel.hpp"
+#include "ui/easel.hpp"
 #include "ui/workspace.hpp"
 
 namespace filterscope {
 
 struct Machinery {
   const BackendChoice& backend;
-  const Presenter& presenter;
+  Presenter& presenter;
+  Easel& easel;
+  std::optional<BlurDuel>& duel;  // Made when its scene is entered.
 };
 
-// Lays out and draws them all, and returns the area that is left for the picture.
-Rect draw_panels(Workspace& workspace, const Machinery& machinery);
+// Lays out and draws them all.
+void draw_panels(Workspace& workspace, const Machinery& machinery);
 
 void draw_toolbar(Workspace& workspace, const Rect& area);
+// The controls of a comparison or a scene.
+void draw_view_bar(Workspace& workspace, const Rect& area);
+void draw_canvas(Workspace& workspace, const Machinery& machinery, const Rect& area);
+void draw_editor(Workspace& workspace, const Rect& area);
 void draw_transport(Workspace& workspace, const Rect& area);
 void draw_status_bar(const Workspace& workspace, const Machinery& machinery, const Rect& area);
-// Takes the pointer's zooming, panning and wiping, and draws what lies over the picture.
-void draw_canvas(Workspace& workspace, const Rect& area);
 void draw_key_list(bool& is_wanted);
+void draw_consent(Workspace& workspace);
+void draw_device_lost(Workspace& workspace);
 
-// These draw into the current window.
+// The rest draw into the current window. Those of the canvas need a frame to show.
+void draw_presets_menu(Workspace& workspace, bool is_wide);
+void draw_tools_menu(Workspace& workspace, bool is_wide);
+void draw_learn_menu(Workspace& workspace, bool is_wide);
+
 void draw_stage_cards(Workspace& workspace);
 void draw_box_settings(Workspace& workspace);
-// The canvas is the last item.
+void draw_measures(Workspace& workspace);
+void draw_frame_times(Workspace& workspace);
+void draw_device(Workspace& workspace, const Machinery& machinery);
+
+void draw_picture(Workspace& workspace, Easel& easel, const Rect& area);
+void draw_sweep(Workspace& workspace, Easel& easel, const Rect& area);
+void draw_inspector(Workspace& workspace, Easel& easel, const Rect& area);
+void draw_ladder(Workspace& workspace, Easel& easel, const Rect& area);
+void draw_two_blurs(Workspace& workspace, const Machinery& machinery, const Rect& area);
+// The picture is the last item.
 void edit_own_boxes(Workspace& workspace);
 
 }  // namespace filterscope

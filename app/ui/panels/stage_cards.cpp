@@ -5,8 +5,11 @@
 #include "core/limits.hpp"
 #include "filters/registry.hpp"
 #include "ui/containers.hpp"
+#include "ui/editing.hpp"
+#include "ui/figures.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/param_control.hpp"
+#include "ui/scenes.hpp"
 
 namespace filterscope {
 namespace {
@@ -17,8 +20,23 @@ struct CardOutcome {
   bool is_removed = false;
 };
 
-std::string time_text(float milliseconds) {
-  return fmt::format("{:.{}f} ms", milliseconds, milliseconds < 1 ? 2 : milliseconds < 100 ? 1 : 0);
+void draw_stage_menu(Workspace& workspace, const StageConfig& stage) {
+  const bool is_last = workspace.last_stage == stage.id();
+  if (button("menu", {.icon = is_last ? Icon::eye : Icon::more, .on = is_last}))
+    ImGui::OpenPopup("views");
+  tooltip("Look at this stage, or sweep one of its values");
+  if (!begin_menu("views", px(300))) return;
+  int id = 0;
+  if (menu_row(id++,
+               {Icon::eye, "Show the picture after this stage", "", is_last, stage.enabled})) {
+    workspace.last_stage = is_last ? std::nullopt : std::optional(stage.id());
+  }
+  for (const Param& param : stage.params()) {
+    if (!is_sweepable(param) || !std::holds_alternative<Number>(param.kind)) continue;
+    if (menu_row(id++, {Icon::grid, "Sweep: " + param.label}))
+      start_sweep(workspace, stage, param.key);
+  }
+  ImGui::EndPopup();
 }
 
 void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome) {
@@ -27,7 +45,7 @@ void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome)
   tooltip("Switch this stage on or off");
   ImGui::SameLine(0, px(8));
 
-  ImGui::InvisibleButton("title", {width - 3 * px(28) - px(8), row_height()});
+  ImGui::InvisibleButton("title", {width - 4 * px(28) - px(8), row_height()});
   outcome.is_held = ImGui::IsItemActive();
   if (ImGui::IsItemHovered() || outcome.is_held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
   tooltip(stage.type().summary, "Drag to reorder.");
@@ -42,6 +60,8 @@ void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome)
     draw_text(stage.type().label, last_item_rect(), stage.enabled ? colour::kText : colour::kMuted);
   }
   ImGui::SameLine(0, 0);
+  draw_stage_menu(workspace, stage);
+  ImGui::SameLine(0, 0);
   if (button("reset", {.icon = Icon::reset, .enabled = !stage.given().empty()})) stage.reset();
   tooltip("Back to the defaults");
   ImGui::SameLine(0, 0);
@@ -49,17 +69,65 @@ void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome)
   tooltip("Remove this stage");
 }
 
-void draw_params(Workspace& workspace, StageConfig& stage) {
+void ask_for_file(Workspace& w, StageConfig::Id id, const Param& param) {
+  w.dialog.ask({.title = fmt::format("Open a {} file", std::get<File>(param.kind).extension),
+                .verb = "Open",
+                .answer = [&w, id, key = param.key](const FileChoice& choice) {
+                  if (StageConfig* stage = w.stage(id)) stage->set(key, choice.path);
+                }});
+}
+
+// Whoever switches automatic values on wants them all, whatever the sliders said.
+void set_value(StageConfig& stage, const Param& param, const Value& value) {
+  const std::vector<Param> before(stage.params().begin(), stage.params().end());
+  stage.set(param.key, value);
+  for (const Param& old : before) {
+    const auto now = std::ranges::find(stage.params(), old.key, &Param::key);
+    if (now != stage.params().end() && now->automatic && !old.automatic) stage.unset(old.key);
+  }
+}
+
+void draw_param(Workspace& w, StageConfig& stage, const Param& param, const Value& shown) {
+  const auto value = param_control(
+      param, shown, w.toasts,
+      {stage.enabled, stage.chooses(param), [&] { ask_for_file(w, stage.id(), param); }});
+  if (!value) return;
+  const bool resets = ImGui::IsMouseClicked(ImGuiMouseButton_Right);
+  resets ? stage.unset(param.key) : set_value(stage, param, *value);
+  if (w.scene != Scene::picture) return;
+  w.subject = stage.id();
+  w.last_key = param.key;
+}
+
+void draw_edit_button(Workspace& workspace, const StageConfig& stage) {
+  if (button("edit", {.icon = Icon::code,
+                      .label = "Edit",
+                      .kind = Button::Kind::raised,
+                      .enabled = !to_text(stage.value("file")).empty(),
+                      .width = ImGui::CalcItemWidth()})) {
+    open_editor(workspace, stage);
+  }
+}
+
+void draw_report(const StageReport& report) {
+  const UseFont font(Font::small);
+  if (!report.remark.empty()) paragraph(report.remark, colour::kMuted, ImGui::CalcItemWidth());
+  constexpr std::size_t kMostShown = 600;
+  if (!report.problem.empty())
+    paragraph(report.problem.substr(0, kMostShown), colour::kError, ImGui::CalcItemWidth());
+}
+
+void draw_params(Workspace& workspace, StageConfig& stage, const GivenValues& chosen) {
   const bool is_unfolded = workspace.unfolded.contains(stage.id());
   bool has_more = false;
-  // A copy, since a new value may change the list.
-  for (const Param& param : std::vector(stage.params().begin(), stage.params().end())) {
+  // By index, since a new value may change the list.
+  for (std::size_t i = 0; i < stage.params().size(); ++i) {
+    const Param param = stage.params()[i];
     has_more |= param.advanced;
-    const bool is_usual = stage.value(param.key) == param.initial();
+    const bool is_usual = stage.value(param.key) == param.initial() && !param.automatic;
     if (param.idle || (param.advanced && !is_unfolded && is_usual)) continue;
-    const auto value =
-        param_control(param, stage.value(param.key), workspace.toasts, stage.enabled);
-    if (value) stage.set(param.key, *value);
+    const bool is_chosen = stage.chooses(param) && chosen.contains(param.key);
+    draw_param(workspace, stage, param, is_chosen ? chosen.at(param.key) : stage.value(param.key));
   }
   if (!has_more) return;
   const UseFont font(Font::small);
@@ -76,7 +144,11 @@ CardOutcome draw_card(Workspace& workspace, StageConfig& stage) {
   ImGui::PushID(static_cast<int>(stage.id()));
   outcome.rect = card([&] {
     draw_header(workspace, stage, outcome);
-    draw_params(workspace, stage);
+    const StageReport report = workspace.report(stage.id());
+    draw_params(workspace, stage, report.chosen);
+    const bool is_edited = workspace.editor && workspace.editor->stage == stage.id();
+    if (stage.type().runs_code && !is_edited) draw_edit_button(workspace, stage);
+    if (!is_edited) draw_report(report);
   });
   if (outcome.is_held) outline(outcome.rect, colour::kAccent, px(8));
   ImGui::PopID();

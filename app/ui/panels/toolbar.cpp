@@ -87,7 +87,7 @@ void draw_outputs(Workspace& workspace, bool is_wide) {
   command_button(workspace, command::save_frame,
                  {.icon = Icon::image,
                   .label = is_wide ? "Save frame" : "",
-                  .enabled = workspace.shown != nullptr});
+                  .enabled = workspace.latest != nullptr});
   ImGui::SameLine();
   if (workspace.status.exporting)
     return draw_export_progress(workspace, *workspace.status.exporting);
@@ -99,17 +99,24 @@ void draw_outputs(Workspace& workspace, bool is_wide) {
 
 void draw_view_controls(Workspace& workspace, const Rect& area) {
   const ViewTransform& view = workspace.view;
+  const bool has_view = !workspace.shows_tiles();
   const std::array<std::pair<const Command*, Button>, 5> controls{{
-      {&command::wipe, {.icon = Icon::compare, .label = "Compare", .on = workspace.wipe.is_on}},
-      {&command::fit, {.label = "Fit", .on = view.is_fitted()}},
-      {&command::actual_size, {.label = "1:1", .on = !view.is_fitted() && view.zoom() == 1}},
+      {&command::compare,
+       {.icon = Icon::compare,
+        .label = "Compare",
+        .on = workspace.settings.compares && workspace.scene == Scene::picture}},
+      {&command::fit, {.label = "Fit", .enabled = has_view, .on = has_view && view.is_fitted()}},
+      {&command::actual_size,
+       {.label = "1:1",
+        .enabled = has_view,
+        .on = has_view && !view.is_fitted() && view.zoom() == 1}},
       {&command::keys, {.icon = Icon::keys}},
       {&command::sidebar, {.icon = Icon::sidebar}},
   }};
   double left = area.right() - px(6);
   for (const auto& control : controls) left -= width_of(control.second) + px(4);
-  draw_text(fmt::format("{:.0f}%", 100 * view.zoom()), {left - px(66), area.y, px(56), area.height},
-            colour::kMuted, Align::right);
+  draw_text(fmt::format("{:.0f}%", 100 * (has_view ? view.zoom() : workspace.peephole.zoom())),
+            {left - px(66), area.y, px(56), area.height}, colour::kMuted, Align::right);
   move_to(left, area.y + px(8));
   for (const auto& [command, look] : controls) {
     command_button(workspace, *command, look);
@@ -125,8 +132,13 @@ void draw_toolbar(Workspace& workspace, const Rect& area) {
   draw_open_menu(workspace);
   ImGui::SameLine();
   draw_camera_menu(workspace);
+  const bool is_wide = area.width >= px(1120);
+  for (const auto draw_menu : {draw_presets_menu, draw_tools_menu, draw_learn_menu}) {
+    ImGui::SameLine();
+    draw_menu(workspace, is_wide);
+  }
   ImGui::SameLine(0, px(18));
-  draw_outputs(workspace, area.width >= px(900));
+  draw_outputs(workspace, is_wide);
   draw_view_controls(workspace, area);
 }
 

@@ -28,8 +28,8 @@ void draw_seek_bar(Workspace& workspace, std::int64_t index, std::int64_t count,
 
 void draw_position(Workspace& workspace, float width) {
   const std::optional<SourceInfo>& source = workspace.status.source;
-  if (!source || !workspace.shown) return caption("", colour::kMuted, width);
-  const std::int64_t index = workspace.shown->after.time.index;
+  if (!source || !workspace.latest) return caption("", colour::kMuted, width);
+  const std::int64_t index = workspace.latest->after.time.index;
   if (!source->frame_count) {
     const bool is_live = workspace.is_live() && workspace.status.playing;
     return caption(is_live ? "Live" : fmt::format("Frame {}", index + 1), colour::kMuted, width);

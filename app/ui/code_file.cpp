@@ -1,0 +1,52 @@
+#include "ui/code_file.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "filters/files.hpp"
+#include "ui/stored_json.hpp"
+
+namespace filterscope {
+namespace {
+
+std::string read_code(const std::filesystem::path& path) {
+  std::string text = read_text(path, kMaxKernelBytes);
+  if (is_utf8(text) && text.find('\0') == std::string::npos) return text;
+  throw Error(fmt::format("{} is not UTF-8 text; use another editor for it", path.string()));
+}
+
+}  // namespace
+
+CodeFile::CodeFile(std::filesystem::path path)
+    : path_(std::move(path)), saved_(read_code(path_)), text_(saved_) {}
+
+void CodeFile::replace(std::string text) {
+  text_ = std::move(text);
+  ++generation_;
+}
+
+void CodeFile::look_again() {
+  const bool has_changes = is_changed();
+  std::string now = read_code(path_);
+  if (now == saved_) return;
+  saved_ = std::move(now);
+  is_in_conflict_ = has_changes && is_changed();
+  if (!has_changes) replace(saved_);
+}
+
+void CodeFile::discard_changes() {
+  replace(saved_);
+  is_in_conflict_ = false;
+}
+
+void CodeFile::save() {
+  write_text(path_, text_);
+  saved_ = text_;
+  is_in_conflict_ = false;
+}
+
+}  // namespace filterscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace filterscope {
+
+// A text file that is being edited here, and perhaps elsewhere too. Its functions throw Error.
+class CodeFile {
+ public:
+  explicit CodeFile(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::string& text() { return text_; }
+  // It changes whenever the text is replaced by other means than text().
+  int generation() const { return generation_; }
+
+  bool is_changed() const { return text_ != saved_; }
+  // Another program has saved it while there were changes here.
+  bool is_in_conflict() const { return is_in_conflict_; }
+
+  void replace(std::string text);
+  // Takes up what is on the disk, unless that would lose changes.
+  void look_again();
+  void discard_changes();
+  void save();
+
+ private:
+  std::filesystem::path path_;
+  std::string saved_;
+  std::string text_;
+  int generation_ = 0;
+  bool is_in_conflict_ = false;
+};
+
+}  // namespace filterscope

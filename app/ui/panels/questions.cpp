@@ -1,0 +1,49 @@
+// The dialogs that the window opens by itself.
+#include <fmt/core.h>
+
+#include "ui/containers.hpp"
+#include "ui/editing.hpp"
+#include "ui/panels/panels.hpp"
+
+namespace filterscope {
+
+void draw_consent(Workspace& workspace) {
+  if (!workspace.unconfirmed) return;
+  if (!ImGui::IsPopupOpen("consent")) ImGui::OpenPopup("consent");
+  if (!begin_dialog("consent", "This preset runs code", {560, 250})) return;
+
+  const auto& [name, pipeline] = *workspace.unconfirmed;
+  std::string files;
+  for (const StageConfig& stage : pipeline) {
+    if (stage.type().runs_code) files += "\n" + to_text(stage.value("file"));
+  }
+  ImGui::BeginChild("text", {0, -row_height() - px(8)});
+  paragraph(
+      fmt::format("{} compiles and runs these programs on your GPU. Run them only if you "
+                  "trust where they came from.\n{}",
+                  name, files));
+  ImGui::EndChild();
+  const std::optional<bool> agrees = choose_between("Leave them off", "Run them");
+  if (agrees == true) workspace.pipeline = pipeline;
+  if (agrees) workspace.unconfirmed.reset();
+  ImGui::EndPopup();
+}
+
+void draw_device_lost(Workspace& workspace) {
+  const bool is_leaving = workspace.quits || (workspace.editor && workspace.editor->after_closing);
+  if (workspace.device_lost.empty() || is_leaving) return;
+  if (!ImGui::IsPopupOpen("lost")) ImGui::OpenPopup("lost");
+  if (!begin_dialog("lost", "The GPU has stopped", {560, 250})) return;
+  paragraph(workspace.device_lost, colour::kMuted);
+  ImGui::Dummy({0, px(4)});
+  paragraph(
+      "Your stages and settings are saved, with your own kernels switched off. Only a new "
+      "process can use the GPU again.");
+  if (const std::optional<bool> on_gpu = choose_between("Carry on with the CPU", "Restart")) {
+    workspace.restarts_on = *on_gpu ? BackendKind::cuda : BackendKind::cpu;
+    quit(workspace);
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace filterscope

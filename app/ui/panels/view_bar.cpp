@@ -1,0 +1,143 @@
+#include <array>
+
+#include "ui/commands.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/param_control.hpp"
+
+namespace filterscope {
+namespace {
+
+bool plain_button(const char* label, std::string_view help, bool enabled = true) {
+  ImGui::SameLine();
+  const bool clicked =
+      button(label, {.label = label, .kind = Button::Kind::raised, .enabled = enabled});
+  tooltip(help);
+  return clicked;
+}
+
+void draw_gain(Workspace& w) {
+  static const Param gain{"gain", "Gain",
+                          Number{.min = 1,
+                                 .max = Settings::kMostGain,
+                                 .initial = Settings{}.gain,
+                                 .whole = true,
+                                 .logarithmic = true},
+                          "How many times the difference is amplified."};
+  ImGui::SameLine(0, px(12));
+  ImGui::PushItemWidth(px(130));
+  if (const auto value = param_control(gain, w.settings.gain, w.toasts))
+    w.settings.gain = std::get<double>(*value);
+  ImGui::PopItemWidth();
+}
+
+void draw_compare_controls(Workspace& w) {
+  static const std::array<std::string, 3> modes{"Wipe", "Side by side", "Difference"};
+  auto mode = static_cast<std::size_t>(w.settings.compare);
+  segments("mode", modes, mode, px(300));
+  w.settings.compare = static_cast<Compare>(mode);
+  if (w.settings.compare == Compare::difference) draw_gain(w);
+
+  ImGui::SameLine(0, px(12));
+  command_button(w, command::pin,
+                 {.label = w.pinned ? "Pin again" : "Pin as A", .kind = Button::Kind::raised});
+  if (!w.pinned) return;
+  if (plain_button("Swap", "Takes up A's settings, and pins these in their place"))
+    std::swap(*w.pinned, w.pipeline);
+  if (plain_button("Unpin", "Compares with the input again")) w.pinned.reset();
+}
+
+void draw_axis_menu(Sweep& sweep, const StageConfig& stage, std::size_t axis) {
+  std::vector<SweepAxis>& axes = sweep.axes;
+  const std::string chosen =
+      axis < axes.size() ? stage.param(axes[axis].key).label : "nothing else";
+  ImGui::SameLine(0, px(8));
+  if (!begin_drop_down(axis == 0 ? "across" : "down", chosen, px(160))) return;
+  int id = 0;
+  if (axis == 1 && menu_row(id++, {.label = "nothing else"})) axes.resize(1);
+  for (const Param& param : stage.params()) {
+    const bool is_taken = 1 - axis < axes.size() && axes[1 - axis].key == param.key;
+    if (!is_sweepable(param) || is_taken) continue;
+    if (!menu_row(id++, {.label = param.label, .selected = param.label == chosen})) continue;
+    axes.resize(std::max(axes.size(), axis + 1));
+    axes[axis] = {param.key};
+  }
+  ImGui::EndPopup();
+}
+
+void draw_sweep_controls(Workspace& w, const StageConfig& stage) {
+  constexpr double kNarrowing = 3;
+  heading("Sweep");
+  draw_axis_menu(w.sweep, stage, 0);
+  ImGui::SameLine(0, px(8));
+  caption("and");
+  draw_axis_menu(w.sweep, stage, 1);
+  ImGui::SameLine(0, px(8));
+  ImGui::Dummy({0, 0});
+  const GivenValues chosen = w.report(stage.id()).chosen;
+  if (plain_button("Finer", "Narrows the range about the value in use",
+                   w.sweep.can_narrow(stage))) {
+    w.sweep.scale(stage, chosen, 1 / kNarrowing);
+  }
+  if (plain_button("Wider", "Widens the range again", w.sweep.can_widen()))
+    w.sweep.scale(stage, chosen, kNarrowing);
+  if (&stage == &w.pipeline.back()) return;
+  ImGui::SameLine(0, px(12));
+  toggle("later", w.sweep.has_later_stages);
+  tooltip("Shows each tile after the later stages too.");
+  ImGui::SameLine(0, px(6));
+  caption("Later stages");
+}
+
+void draw_inspector_controls(Workspace& w) {
+  static const std::array<std::string, 2> views{"Picture", "Matches"};
+  heading("Inside non-local means");
+  ImGui::SameLine(0, px(12));
+  std::size_t view = w.scene == Scene::matches ? 1 : 0;
+  if (segments("view", views, view, px(180))) w.scene = view == 1 ? Scene::matches : Scene::weights;
+}
+
+void draw_hint(std::string_view text, double end) {
+  const Rect last = last_item_rect();
+  const Rect room{last.right() + px(14), last.y, end - last.right() - px(22), row_height()};
+  const UseFont font(Font::small);
+  if (room.width > px(60)) draw_text(text, room, colour::kMuted);
+}
+
+}  // namespace
+
+void draw_view_bar(Workspace& w, const Rect& area) {
+  const Panel panel("view bar", area, {10, 6});
+  const Button done{.label = "Done", .kind = Button::Kind::raised};
+  const double end = area.right() - width_of(done) - px(8);
+  ImGui::PushClipRect(ImVec2(area.x, area.y), ImVec2(end - px(4), area.bottom()), true);
+  switch (w.scene) {
+    case Scene::picture:
+      draw_compare_controls(w);
+      draw_hint("Hold O for the original.", end);
+      break;
+    case Scene::sweep:
+      draw_sweep_controls(w, *w.stage(w.subject));
+      draw_hint("Click a tile to adopt it.", end);
+      break;
+    case Scene::weights:
+    case Scene::matches:
+      draw_inspector_controls(w);
+      draw_hint("Point at a pixel to see its weights.", end);
+      break;
+    case Scene::ladder:
+    case Scene::two_blurs:
+      heading(w.scene == Scene::ladder ? "The optimisation ladder" : "One blur, two APIs");
+      draw_gain(w);
+      draw_hint("Grey is no difference. Drag moves, the wheel zooms.", end);
+      break;
+  }
+  ImGui::PopClipRect();
+  move_to(end, area.y + px(6));
+  if (button("done", done)) {
+    if (w.scene == Scene::picture) w.settings.compares = false;
+    w.scene = Scene::picture;
+  }
+  tooltip("Back to the plain picture", command::leave.key_name);
+}
+
+}  // namespace filterscope

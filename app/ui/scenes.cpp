@@ -1,0 +1,123 @@
+#include "ui/scenes.hpp"
+
+#include <algorithm>
+
+#include "core/limits.hpp"
+#include "filters/ladder.hpp"
+#include "filters/registry.hpp"
+
+namespace filterscope {
+namespace {
+
+void enter(Workspace& w, Scene scene, const StageConfig& stage) {
+  if (w.scene == Scene::picture) w.peephole.look_like(w.view);
+  w.scene = scene;
+  w.subject = stage.id();
+  w.stage(stage.id())->enabled = true;
+}
+
+bool can_sweep(const StageConfig& stage, const std::string& key) {
+  return std::ranges::any_of(
+      stage.params(), [&](const Param& param) { return param.key == key && is_sweepable(param); });
+}
+
+// New variants have new ids, so only those that differ are taken, or the engine would never rest.
+void keep_variants(Workspace& w, std::vector<StageConfig> variants) {
+  const auto is_alike = [](const StageConfig& a, const StageConfig& b) {
+    return &a.type() == &b.type() && a.given() == b.given();
+  };
+  if (!std::ranges::equal(w.variants, variants, is_alike)) w.variants = std::move(variants);
+}
+
+}  // namespace
+
+void start_sweep(Workspace& workspace, const StageConfig& stage, const std::string& key) {
+  workspace.sweep = {{{key}}};
+  enter(workspace, Scene::sweep, stage);
+}
+
+void toggle_sweep(Workspace& w) {
+  if (w.scene == Scene::sweep) return leave_view(w);
+  if (const StageConfig* last = w.stage(w.subject);
+      last != nullptr && can_sweep(*last, w.last_key) &&
+      std::holds_alternative<Number>(last->param(w.last_key).kind)) {
+    return start_sweep(w, *last, w.last_key);
+  }
+  for (const StageConfig& stage : w.pipeline) {
+    for (const Param& param : stage.params()) {
+      if (stage.enabled && is_sweepable(param) && std::holds_alternative<Number>(param.kind)) {
+        return start_sweep(w, stage, param.key);
+      }
+    }
+  }
+  w.toasts.add({Notice::Level::warning, "no stage has a value to sweep; add one"});
+}
+
+void explain(Workspace& w, Scene scene) {
+  const StageType& type = find_stage_type(scene == Scene::two_blurs ? "blur" : "nlm");
+  const auto is_such = [&](const StageConfig& stage) { return &stage.type() == &type; };
+  if (const StageConfig* last = w.stage(w.subject); last != nullptr && is_such(*last)) {
+    return enter(w, scene, *last);
+  }
+  if (const auto found = std::ranges::find_if(w.pipeline, is_such); found != w.pipeline.end()) {
+    return enter(w, scene, *found);
+  }
+  if (w.pipeline.size() < kMaxStages) enter(w, scene, w.pipeline.emplace_back(type));
+}
+
+void leave_view(Workspace& w) {
+  if (w.scene != Scene::picture) {
+    w.scene = Scene::picture;
+  } else if (w.magnifies) {
+    w.magnifies = false;
+  } else if (w.settings.compares) {
+    w.settings.compares = false;
+  } else {
+    w.last_stage.reset();
+  }
+}
+
+void settle_scene(Workspace& w) {
+  const auto runs = [](const StageConfig* stage) { return stage != nullptr && stage->enabled; };
+  if (!runs(w.stage(w.last_stage))) w.last_stage.reset();
+  const StageConfig* const subject = w.stage(w.subject);
+  if (!runs(subject)) w.scene = Scene::picture;
+  if (w.scene != Scene::sweep) return;
+  std::erase_if(w.sweep.axes,
+                [&](const SweepAxis& axis) { return !can_sweep(*subject, axis.key); });
+  if (w.sweep.axes.empty()) w.scene = Scene::picture;
+}
+
+Study study_for(Workspace& w) {
+  settle_scene(w);
+  Study study{.last_stage = w.last_stage,
+              .measures = w.settings.shows(SideTab::measure),
+              .lists_launches = w.settings.shows(SideTab::device)};
+  const bool shows_all =
+      w.scene == Scene::picture || (w.scene == Scene::sweep && w.sweep.has_later_stages);
+  if (!shows_all) study.last_stage = w.subject;
+  constexpr Crop kWhole{0, 0, {kMaxFrameSide, kMaxFrameSide}};
+  const StageConfig* const subject = w.stage(w.subject);
+  switch (w.scene) {
+    case Scene::picture:
+      if (w.settings.compares) study.pinned = w.pinned;
+      break;
+    case Scene::sweep:
+      study.trials = {w.subject, w.sweep.variants(*subject), w.peephole.crop()};
+      break;
+    case Scene::matches:
+      keep_variants(w, {nlm_matches(*subject, w.report(w.subject).chosen)});
+      study.trials = {w.subject, w.variants, kWhole, Trials::Baseline::none};
+      break;
+    case Scene::ladder:
+      keep_variants(w, nlm_ladder(*subject, w.report(w.subject).chosen));
+      study.trials = {w.subject, w.variants, kWhole, Trials::Baseline::first_variant};
+      break;
+    case Scene::weights:
+    case Scene::two_blurs:
+      break;
+  }
+  return study;
+}
+
+}  // namespace filterscope

@@ -1,0 +1,54 @@
+#include "ui/stored_json.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+#include "core/error.hpp"
+#include "core/user_folder.hpp"
+#include "media/output/partial_file.hpp"
+
+namespace filterscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int kVersion = 1;
+
+}  // namespace
+
+fs::path state_file(std::string_view name) {
+  return user_folder("XDG_STATE_HOME", ".local/state") / name;
+}
+
+void read_stored(const fs::path& file, const std::function<void(const Json&)>& take) {
+  std::ifstream stream(file);
+  if (!stream) return;
+  try {
+    const Json json = Json::parse(stream);
+    if (json.at("version") != kVersion) {
+      throw Error(fmt::format("{} is from a later filterscope", file.string()));
+    }
+    take(json);
+  } catch (const Json::exception&) {
+    throw Error(fmt::format("{} is damaged", file.string()));
+  }
+}
+
+void write_stored(const fs::path& file, const Json& fields) {
+  Json json{{"version", kVersion}};
+  json.update(fields);
+  write_text(file, json.dump(2) + "\n");
+}
+
+void write_text(const fs::path& file, std::string_view text, bool overwrite) {
+  std::error_code reported_on_writing;
+  fs::create_directories(file.parent_path(), reported_on_writing);
+  PartialFile saved(file, overwrite);
+  saved.write(text);
+  saved.commit();
+}
+
+}  // namespace filterscope

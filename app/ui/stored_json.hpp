@@ -1,0 +1,24 @@
+// The small files in which the window keeps things from one run to the next.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <string_view>
+
+namespace filterscope {
+
+// In the user's folder for state.
+std::filesystem::path state_file(std::string_view name);
+
+// Calls `take` with the file's content, if there is a file. Throws Error if it is damaged or from a
+// later release; it must then not be replaced.
+void read_stored(const std::filesystem::path& file,
+                 const std::function<void(const nlohmann::ordered_json&)>& take);
+
+// These make the folder, and replace the file only once the new one is whole. They throw Error.
+void write_stored(const std::filesystem::path& file, const nlohmann::ordered_json& fields);
+void write_text(const std::filesystem::path& file, std::string_view text, bool overwrite = true);
+
+}  // namespace filterscope

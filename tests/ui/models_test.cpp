@@ -1,0 +1,128 @@
+// The window's state that needs no display: undo, sweeps, the editor's file and what is stored.
+#include <gmock/gmock.h>
+
+#include "tests/support/errors.hpp"
+#include "tests/support/files.hpp"
+#include "ui/code_file.hpp"
+#include "ui/peephole.hpp"
+#include "ui/settings.hpp"
+#include "ui/sweep.hpp"
+#include "ui/undo_history.hpp"
+
+namespace filterscope::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<float> numbers_of(const std::vector<StageConfig>& variants, std::string_view key) {
+  std::vector<float> numbers;
+  numbers.reserve(variants.size());
+  for (const StageConfig& variant : variants) numbers.push_back(variant.number(key));
+  return numbers;
+}
+
+TEST(Undo, GoesBackAndForthAndAChangeForgetsWhatWasUndone) {
+  Pipeline pipeline{parse_stage("blur")};
+  UndoHistory history;
+  for (const double radius : {1, 2, 2, 3}) {
+    pipeline[0].set("radius", radius);
+    history.note(pipeline);
+  }
+  for (const float radius : {2, 1, 1}) {
+    history.undo(pipeline);
+    EXPECT_EQ(pipeline[0].number("radius"), radius);
+  }
+  history.redo(pipeline);
+  pipeline.clear();
+  history.redo(pipeline);
+  EXPECT_TRUE(pipeline.empty());
+  history.undo(pipeline);
+  EXPECT_THAT(numbers_of(pipeline, "radius"), ElementsAre(2));
+}
+
+TEST(Sweeping, SpansTheRangeWithoutRepeatsAndNarrowsAboutTheValue) {
+  const StageConfig nlm = parse_stage("nlm:strength=20");
+  EXPECT_THAT(numbers_of(Sweep{{{"patch"}}}.variants(nlm), "patch"),
+              ElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+  EXPECT_FALSE(Sweep{{{"patch"}}}.can_narrow(nlm));
+
+  Sweep sweep{{{"strength"}}};
+  EXPECT_EQ(sweep.variants(nlm).front().number("strength"), 0.25F);
+  EXPECT_EQ(sweep.variants(nlm).back().number("strength"), 255);
+  sweep.scale(nlm, {}, 0.1);
+  EXPECT_NEAR(sweep.variants(nlm).front().number("strength"), 14.1, 0.2);
+  EXPECT_NEAR(sweep.variants(nlm).back().number("strength"), 28.3, 0.5);
+  sweep.scale(nlm, {}, 100);
+  EXPECT_FALSE(sweep.can_widen());
+}
+
+TEST(Sweeping, TwoAxesGoAcrossAndThenDown) {
+  const StageConfig blur = parse_stage("blur");
+  const Sweep sweep{{{"passes"}, {"kind"}}};
+  const std::vector<StageConfig> variants = sweep.variants(blur);
+  EXPECT_EQ(sweep.columns(blur), 4U);
+  EXPECT_THAT(numbers_of(variants, "passes"), ElementsAre(1, 6, 11, 16, 1, 6, 11, 16));
+  EXPECT_EQ(variants[3].choice("kind"), "gaussian");
+  EXPECT_EQ(variants[4].choice("kind"), "box");
+}
+
+TEST(Peeping, TheCropFillsItsTileWhereverItIsDragged) {
+  const Rect tile{10, 20, 201, 143};
+  Peephole peephole;
+  for (int zoom = 1; zoom <= 5; ++zoom, peephole.zoom_by_steps(1)) {
+    peephole.arrange(tile, {640, 481});
+    for (const double distance : {-1e4, 33.0, 101.0, 1e4}) {
+      peephole.pan({distance, distance});
+      EXPECT_EQ(intersection(peephole.placement(peephole.crop(), tile), tile), tile);
+    }
+  }
+}
+
+TEST(Editing, TakesUpAnotherEditorsTextUnlessThatWouldLoseChanges) {
+  const TempDir folder;
+  const std::string path = folder / "a.cu";
+  write_file(path, "one");
+  CodeFile file(path);
+  write_file(path, "two");
+  file.look_again();
+  EXPECT_EQ(file.text(), "two");
+
+  file.text() = "mine";
+  write_file(path, "three");
+  file.look_again();
+  EXPECT_EQ(file.text(), "mine");
+  EXPECT_TRUE(file.is_in_conflict());
+  file.save();
+  EXPECT_EQ(read_file(path), "mine");
+  EXPECT_FALSE(file.is_changed() || file.is_in_conflict());
+
+  write_file(path, "caf\xE9");
+  EXPECT_THAT(error_of([&] { file.look_again(); }), HasSubstr("UTF-8"));
+}
+
+TEST(StoredSettings, VersionOneOpensWhole) {
+  const std::filesystem::path fixture = source_dir() / "tests/fixtures/window-v1.json";
+  if (!exists(fixture)) GTEST_SKIP() << "the source tree is not here";
+  const Settings settings = read_settings(fixture);
+  EXPECT_EQ(settings.size, (Size{1300, 750}));
+  EXPECT_FALSE(settings.shows_sidebar);
+  EXPECT_EQ(settings.tab, SideTab::measure);
+  EXPECT_TRUE(settings.compares);
+  EXPECT_EQ(settings.compare, Compare::side_by_side);
+  EXPECT_EQ(settings.gain, 9);
+}
+
+TEST(StoredSettings, ADamagedOrLaterFileIsNamed) {
+  const TempDir folder;
+  for (const auto& [text, words] : {std::pair{"{", "damaged"},
+                                    {"[]", "damaged"},
+                                    {R"({"version": 1, "gain": "x"})", "damaged"},
+                                    {R"({"version": 2})", "later"}}) {
+    write_file(folder / "window.json", text);
+    EXPECT_THAT(error_of([&] { read_settings(folder / "window.json"); }), HasSubstr(words));
+  }
+}
+
+}  // namespace
+}  // namespace filterscope::test
