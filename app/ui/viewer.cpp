@@ -211,6 +211,9 @@ class Viewer {
     if (!ImGui::IsAnyMouseDown()) workspace_.history.note(workspace_.pipeline);
     engine_.set_pipeline(workspace_.pipeline, study_for(workspace_));
     gui_.end_frame();
+    const std::string failure = std::exchange(workspace_.drawing_failure, "");
+    const bool is_strict = !options_.remember || options_.interop == InteropWish::on;
+    if (!failure.empty() && is_strict) throw Error(failure);
     if (std::exchange(workspace_.toggles_full_screen, false)) window_.toggle_full_screen();
   }
 

@@ -69,6 +69,8 @@ void Workspace::use_device(const std::function<void()>& action) {
     if (device_lost.empty()) action();
   } catch (const DeviceLost& error) {
     device_lost = error.what();
+  } catch (const Error& error) {
+    drawing_failure = error.what();
   }
 }
 

@@ -95,6 +95,7 @@ struct Workspace {
   Toasts toasts;
   bool toggles_full_screen = false;
   bool quits = false;
+  std::string drawing_failure;             // In this frame; graphics memory may have run out.
   std::string device_lost;                 // Why; empty while the GPU works.
   std::optional<BackendKind> restarts_on;  // After it quits.
 
@@ -113,7 +114,7 @@ struct Workspace {
   const StageRun* watched_run() const;
   // Turns an Error into a toast, and returns whether there was none.
   bool attempt(const std::function<void()>& action);
-  // Does what needs the GPU, unless that is lost, and notes it if it turns out to be.
+  // Does what needs the GPU, unless that is lost. A failure is noted for the window to show.
   void use_device(const std::function<void()>& action);
 
   // Plays another source, with the same mirror and detector.

@@ -2,8 +2,8 @@
 // in which each counts by how much the patch around it looks like the patch
 // around this one. Noise goes, and edges stay.
 //
-// A thread owns one pixel, and compares (2 search + 1)^2 pairs of patches of (2
-// patch + 1)^2 pixels each. Instructions bound the speed, and most of them
+// A thread owns one pixel, and compares (2 search + 1)^2 pairs of patches of
+// (2 patch + 1)^2 pixels each. Instructions bound the speed, and most of them
 // repeat what a neighbouring thread has done.
 //
 // Exercise: write `total` as a grey level, to see where matches are many. Then

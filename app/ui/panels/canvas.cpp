@@ -34,7 +34,9 @@ void draw_canvas(Workspace& workspace, const Machinery& machinery, const Rect& a
   if (workspace.latest) workspace.use_device([&] { draw_scene(workspace, machinery, area); });
 
   const StageConfig* const last = workspace.stage(workspace.last_stage);
-  if (!status.interruption.empty()) {
+  if (!workspace.drawing_failure.empty()) {
+    draw_banner(workspace.drawing_failure, area);
+  } else if (!status.interruption.empty()) {
     draw_banner(status.interruption, area);
   } else if (!status.opening.empty()) {
     draw_chip("Opening…", area.x + px(12), area.y + px(12), Align::left);
