@@ -178,6 +178,19 @@ void declare_reports(Section section, Options& options) {
   report("--list-cameras", "List the cameras and their modes", Task::list_cameras);
 }
 
+// CLI11's own layout changes with its version, and the scripts in packaging/ read this one.
+std::string help_of(const CLI::App& app) {
+  std::string help = app.get_description() + "\nUsage: filterscope [OPTIONS] [SOURCE]\n";
+  std::string heading;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group() != heading) help += fmt::format("\n{}:\n", option->get_group());
+    heading = option->get_group();
+    const std::string call = option->get_name(true, true) + " " + option->get_type_name();
+    help += fmt::format("  {:<32}  {}\n", call, option->get_description());
+  }
+  return fmt::format("{}\n{}\n", help, kExamples);
+}
+
 void refuse_contradictions(const Options& options) {
   const auto refuse = [](bool is_wrong, const char* message) {
     if (is_wrong) throw UsageError(message);
@@ -231,8 +244,6 @@ std::variant<Options, Reply> parse_options(int argc, const char* const* argv) {
 
   CLI::App app("Blurs, denoises and draws detections on images, video and cameras, as they play.",
                "filterscope");
-  app.footer(kExamples);
-  app.get_formatter()->column_width(36);
   declare_input({app, "Input"}, options.input);
   declare_filters({app, "Filters"}, options, stages);
   declare_boxes({app, "Boxes"}, options, box_offset);
@@ -246,7 +257,7 @@ std::variant<Options, Reply> parse_options(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
-    return Reply{app.help()};
+    return Reply{help_of(app)};
   } catch (const CLI::CallForVersion& version) {
     return Reply{fmt::format("{}\n", version.what())};
   } catch (const CLI::ParseError& error) {
