@@ -1,7 +1,6 @@
 #include "ui/gui.hpp"
 
 #include <GLFW/glfw3.h>
-#include <imgui_freetype.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
@@ -13,6 +12,11 @@
 
 #include "core/error.hpp"
 #include "ui/theme.hpp"
+
+// FreeType's hinting makes small text crisper, but not every build of ImGui has it.
+#if __has_include(<imgui_freetype.h>)
+#include <imgui_freetype.h>
+#endif
 
 namespace filterscope {
 namespace embedded {
@@ -35,11 +39,6 @@ ImFont* add_font(Font font, float scale) {
                                            : embedded::window_font();
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-#if IMGUI_VERSION_NUM >= 19200
-  config.FontLoaderFlags = ImGuiFreeTypeLoaderFlags_LightHinting;
-#else
-  config.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
-#endif
   return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
       const_cast<unsigned char*>(file.data()), static_cast<int>(file.size()),
       std::round(kFontHeights.at(static_cast<int>(font)) * scale), &config, kRanges.data());
@@ -60,10 +59,12 @@ Gui::Gui(Window& window) : window_(window) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.UserData = this;
-#if IMGUI_VERSION_NUM >= 19200
+#if __has_include(<imgui_freetype.h>) && IMGUI_VERSION_NUM >= 19200
   io.Fonts->SetFontLoader(ImGuiFreeType::GetFontLoader());
-#else
+  io.Fonts->FontLoaderFlags = ImGuiFreeTypeLoaderFlags_LightHinting;
+#elif __has_include(<imgui_freetype.h>)
   io.Fonts->FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
+  io.Fonts->FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
 #endif
 #if IMGUI_VERSION_NUM >= 18700
   io.ConfigInputTrickleEventQueue = false;  // take_events() does that for every version.

@@ -1,0 +1,41 @@
+# The compilers, the CUDA toolkit and the newest libraries, with no need for root.
+# docs/installing.md says how to build in it.
+name: filterscope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # The newest that CUDA 12 accepts too.
+  - gcc_linux-64 =14
+  - gxx_linux-64 =14
+  - cmake
+  - ninja
+  - pkg-config
+
+  - cuda-version >=12
+  - cuda-nvcc
+  - cuda-nvrtc-dev
+
+  - ffmpeg * gpl*
+  - glfw
+  - imgui
+  - libgl-devel
+  - freetype
+  - font-inter
+  - font-ttf-dejavu
+  - libhwy
+  - tbb-devel
+  - libopencv =4  # Version 5 cannot read darknet models.
+  - cli11
+  - fmt
+  - nlohmann_json
+  - tomlplusplus
+
+  - gtest
+  - gmock
+  - xorg-libx11
+
+  # conda-forge's glad is version 1.
+  - pip
+  - pip:
+      - glad2
