@@ -8,13 +8,22 @@ else()
   set(cuda_found OFF)
 endif()
 option(FILTERSCOPE_CUDA "Build the CUDA back end" ${cuda_found})
+option(FILTERSCOPE_ALL_GPUS "Compile for every GPU that the toolkit knows, as a package must" OFF)
 
 if(NOT FILTERSCOPE_CUDA)
   message(STATUS "filterscope: building the CPU back end alone")
   return()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+if(FILTERSCOPE_ALL_GPUS)
+  # Machine code for x.0 runs on every x.y. The last entry brings PTX too, for GPUs still to come.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code
+                  OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" families "${known}")
+  list(FILTER families INCLUDE REGEX "^(75|([89]|[1-9][0-9])0)$")
+  list(SORT families COMPARE NATURAL)
+  list(JOIN families "-real;" CMAKE_CUDA_ARCHITECTURES)
+elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE capabilities ERROR_QUIET)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)

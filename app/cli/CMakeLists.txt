@@ -10,4 +10,3 @@ set_source_files_properties(options.cpp reports.cpp PROPERTIES COMPILE_OPTIONS -
 
 add_executable(filterscope main.cpp)
 target_link_libraries(filterscope PRIVATE filterscope_cli)
-install(TARGETS filterscope)
