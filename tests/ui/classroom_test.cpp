@@ -11,14 +11,14 @@ class Classroom : public WithWindow {
   static constexpr Spot kLeft{400, 437};
   static constexpr Spot kBesideEditor{800, 439};
   static constexpr Rgba kDialog{42, 44, 51, 255}, kCyan{0, 255, 255, 255};
-  static constexpr const char* kStarter = "home/.local/share/filterscope/lessons/starter.cu";
+  static constexpr const char* kStarter = "home/.local/share/filterscope/lessons/kernel.cu";
   enum class Learn : std::uint16_t { starter = 288, matches = 356, ladder = 388, two_blurs = 420 };
 
   bool has_gpu() const { return GetParam() == BackendKind::cuda; }
 
   void learn(Learn row) const {
     click({400, 22});
-    ASSERT_TRUE(shows({700, 300}, kDialog));
+    ASSERT_TRUE(shows({660, 300}, kDialog));
     click({450, static_cast<int>(row)});
   }
 
