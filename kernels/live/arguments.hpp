@@ -45,8 +45,8 @@ struct Moment {
   float seconds;
 };
 
-// A loop that had to be ended, or what an access was outside of.
-enum class Target : unsigned char { loop, input, output, tile };
+// Why a thread had to be ended, or from `input` on, which view an access was outside of.
+enum class Target : unsigned char { pointer, assertion, loop, input, output, tile };
 
 // Such a mistake as one number, so that atomicMin() picks the same one in every run.
 // From the top it holds the Target, the line, y and x.
@@ -56,10 +56,16 @@ constexpr int kMissLineBits = 18;
 constexpr int kMissCoordinateBits = 22;
 constexpr int kMissOrigin = 1 << (kMissCoordinateBits - 1);
 
-// A global variable of each build. Before a run the host sets all its bits.
+struct Range {
+  const void* begin;
+  unsigned long long bytes;
+};
+
+// A global variable of each build, which the host fills before a run.
 struct Mailbox {
   Miss miss;
   unsigned loops_may_run;
+  Range pictures[2];  // All the memory that the views lead to.
 };
 
 }  // namespace filterscope::live

@@ -87,15 +87,16 @@ __device__ inline void note_miss(Target target, int x, int y, int line) {
   if (miss < filterscope_mailbox.miss) atomicMin(&filterscope_mailbox.miss, miss);
 }
 
-__device__ inline void give_up(int line) {
-  note_miss(Target::loop, 0, 0, line);
+__device__ inline void give_up(Target why, int line) {
+  note_miss(why, 0, 0, line);
   asm volatile("exit;");
 }
 
 // Ends the thread if the host has asked. Only about one call in 256 reads memory to find out.
 __device__ constexpr void look_up_from_loop(int line) {
   if (__builtin_is_constant_evaluated() || (clock() & 0xFF00) != 0) return;
-  if (*static_cast<volatile unsigned*>(&filterscope_mailbox.loops_may_run) == 0) give_up(line);
+  if (*static_cast<volatile unsigned*>(&filterscope_mailbox.loops_may_run) == 0)
+    give_up(Target::loop, line);
 }
 
 // Reflects at both ends without repeating them, as often as it takes.
@@ -278,8 +279,14 @@ __device__ char described;
 
 }  // namespace filterscope::live
 
-// No call cancels a kernel, so a `while` has a way out. A `for` has none, since that would change
-// the times of the inner loops that students are here to compare.
+// CUDA's own would cost the process its GPU.
+#undef assert
+#define assert(...)       \
+  ((__VA_ARGS__) ? void() \
+                 : filterscope::live::give_up(filterscope::live::Target::assertion, __LINE__))
+
+// No call cancels a kernel, so a `while` has a way out. A `for` has one only in a trial, since it
+// would change the times of the inner loops that students are here to compare.
 // clang-format off
 #define while(...) while (filterscope::live::look_up_from_loop(__LINE__), __VA_ARGS__)
 // clang-format on

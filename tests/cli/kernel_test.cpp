@@ -1,3 +1,4 @@
+#include "tests/support/faults.hpp"
 #include "tests/support/program.hpp"
 
 namespace filterscope::test {
@@ -42,11 +43,13 @@ INSTANTIATE_TEST_SUITE_P(, LateMistake, testing::Values(BackendKind::cuda),
                          [](const auto& each) { return name_of(each.param); });
 
 TEST_P(LateMistake, AFaultEndsAnExportWithOneLine) {
+  SKIP_UNLESS_FAULTS_ARE_ALLOWED();
   EXPECT_TRUE(
       fails(1, "illegal memory access", export_with("*(int*)(16ULL + 4 * blockIdx.x) = 1;")));
 }
 
 TEST_P(LateMistake, SoDoesAnEndlessLoop) {
+  SKIP_UNLESS_FAULTS_ARE_ALLOWED();
   EXPECT_TRUE(fails(1, "did not end", export_with("for (; blockIdx.x == 0;) __nanosleep(100);")));
 }
 

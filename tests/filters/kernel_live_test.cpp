@@ -52,15 +52,39 @@ TEST_P(LiveKernel, SurvivesASyntaxError) {
 }
 
 TEST_P(LiveKernel, SurvivesAWildWrite) {
-  expect_to_survive("*(int*)(16ULL * x + 16) = 1;", 1, "illegal memory access");
+  expect_to_survive("*(int*)(16ULL * x + 16) = 1;", 6, "outside the kernel's memory");
+}
+
+TEST_P(LiveKernel, CatchesEachKindOfWildAccessWithoutAFault) {
+  for (const char* access :
+       {"(&out(x, y))[1000000000] = in(x, y);", "*(int*)((char*)&out(x, y) + 1) = 1;",
+        "params.level += ((volatile int*)64)[x];", "atomicAdd((int*)(8ULL * x), 1);",
+        "__shared__ volatile int s[8]; s[x * 1000] = 1;",
+        "extern __shared__ volatile int d[]; d[-9999 - x] = 1;",
+        "volatile int own[8]; own[x * 100000] = 1;",
+        "static __device__ int all[8]; all[x * 100000] = 1;", "assert(x < 5);",
+        "if (x == 5) __trap();"}) {
+    save(painting(access));
+    EXPECT_THAT(error_of([&] { exported("", picture_); }), StartsWith(path() + ":6: this a"))
+        << access;
+  }
+}
+
+TEST_P(LiveKernel, LetsEveryKindOfOwnMemoryBeUsed) {
+  save(
+      painting("__shared__ volatile int s[8]; s[x % 8] = 1; volatile int own[8]; own[x % 8] = 1;"
+               "static __device__ int all[8]; atomicAdd(&all[x % 8], 1);"
+               "static __constant__ int table[2] = {1, 1}; assert(x >= 0);"
+               "params.level += s[x % 8] + own[x % 8] + table[x % 2] + \"11\"[x % 2] - '0';"));
+  EXPECT_TRUE(within(0, exported("", picture_), flat(54)));
 }
 
 TEST_P(LiveKernel, SurvivesAnEndlessLoop) {
   expect_to_survive("while (params.level > 0) {}", 6, "this loop did not end");
 }
 
-TEST_P(LiveKernel, SurvivesALoopWithNoWayOut) {
-  expect_to_survive("for (; params.level > 0;) __nanosleep(100);", 1, "did not end");
+TEST_P(LiveKernel, SurvivesAnEndlessFor) {
+  expect_to_survive("for (; params.level > 0;) __nanosleep(100);", 6, "this loop did not end");
 }
 
 // The picture is large enough for stuck threads to fill any GPU.
@@ -86,7 +110,7 @@ TEST_P(LiveKernel, SurvivesAValueThatMakesItFault) {
   settle(config, picture_);
   config.set("level", 7.0);
   const Seen seen = settle(config, picture_);
-  EXPECT_THAT(seen.report.problem, HasSubstr("illegal memory access"));
+  EXPECT_THAT(seen.report.problem, HasSubstr("outside the kernel's memory"));
   EXPECT_TRUE(within(0, seen.picture, flat(50)));
   config.set("level", 8.0);
   EXPECT_TRUE(within(0, settle(config, picture_).picture, flat(8)));

@@ -1,4 +1,5 @@
 // Lessons, the editor and the explaining views, driven by real input events.
+#include "tests/support/faults.hpp"
 #include "tests/ui/with_window.hpp"
 
 namespace filterscope::test {
@@ -69,7 +70,7 @@ TEST_P(Classroom, TheLastGoodKernelCarriesOnThroughEachMistake) {
   learn(Learn::starter);
   Rgba good = kCyan;
   for (const char* mistake :
-       {"out(x, y) = ;", "*(volatile int*)8 = x;", "while (x >= 0) out(x, y) = in(x, y);"}) {
+       {"out(x, y) = ;", "*(volatile int*)8 = x;", "for (; x >= 0;) __nanosleep(99);"}) {
     ASSERT_TRUE(shows(kBesideEditor, good));
     ASSERT_TRUE(eventually([&] { return !complains(); }));
     write_file(path(kStarter), kernel_that(mistake));
@@ -85,6 +86,7 @@ TEST_P(Classroom, TheLastGoodKernelCarriesOnThroughEachMistake) {
 
 TEST_P(Classroom, AFaultThatTheTrialMissedIsSurvivedOnTheCpu) {
   if (!has_gpu()) GTEST_SKIP() << "a kernel needs a GPU";
+  SKIP_UNLESS_FAULTS_ARE_ALLOWED();
   make_halves("in.mkv", "200");
   write_file(path("late.cu"), kernel_that("if (time.frame == 150) *(volatile int*)8 = x;"));
   launch({"in.mkv", "-f", "gray", "-f", "kernel:file=late.cu"});

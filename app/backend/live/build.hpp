@@ -36,7 +36,8 @@ struct Pass {
 
 struct Build {
   std::string log;
-  std::string binary;  // Empty if the source does not compile.
+  std::string binary;   // Empty if the source does not compile.
+  std::string guarded;  // The same as PTX that cannot fault or hang, for trials.
   std::vector<Pass> passes;
 };
 
@@ -54,6 +55,9 @@ struct Mistake {
   Target target;
   int x;
   int y;
+
+  // Threads were ended, so the picture is not whole.
+  bool is_fatal() const { return target < Target::input; }
 };
 
 // The GPU's compute capability, as 90 for 9.0. The CUDA back end must be in use.

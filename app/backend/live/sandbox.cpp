@@ -33,15 +33,15 @@ bool can_serve = false;
 // A request starts with what is asked, and a reply with "done", "refused" or "lost".
 
 void append(Message& message, const Build& build) {
-  message.insert(message.end(), {build.log, build.binary});
+  message.insert(message.end(), {build.log, build.binary, build.guarded});
   for (const Pass& pass : build.passes) {
     message.insert(message.end(), {pass.entry, pass.symbol, packed(pass.signature)});
   }
 }
 
 Build build_in(std::span<const std::string> parts) {
-  Build build{parts[0], parts[1]};
-  for (parts = parts.subspan(2); !parts.empty(); parts = parts.subspan(3)) {
+  Build build{parts[0], parts[1], parts[2]};
+  for (parts = parts.subspan(3); !parts.empty(); parts = parts.subspan(3)) {
     build.passes.push_back({parts[0], parts[1], unpacked<Signature>(parts[2])});
   }
   return build;
@@ -66,13 +66,12 @@ class Servant {
       } else if (verb == "load") {
         Build build = build_in(parts);
         if (!build_ || build_->binary != build.binary || build_->passes != build.passes) {
-          build_ = std::make_shared<const Build>(std::move(build));
+          build_ = std::make_shared<const Build>(build);
+          build.binary = build.guarded;
+          guarded_ = std::make_shared<const Build>(std::move(build));
         }
       } else if (verb == "run") {
-        const Work work{build_,       unpacked<Settings>(parts[0]), in_->view(),
-                        out_->view(), unpacked<Moment>(parts[1]),   Past::advance,
-                        kTrialLimit};
-        reply.push_back(packed(launcher_->run(work, *queue_)));
+        reply.push_back(packed(try_out(unpacked<Settings>(parts[0]), unpacked<Moment>(parts[1]))));
       }
     } catch (const DeviceLost& error) {
       return {"lost", error.what()};
@@ -83,6 +82,19 @@ class Servant {
   }
 
  private:
+  std::optional<Mistake> try_out(const Settings& settings, Moment moment) {
+    Work work{guarded_, settings, in_->view(), out_->view(), moment, Past::advance, kTrialLimit};
+    try {
+      return launcher_->run(work, *queue_);
+    } catch (const DeviceLost&) {
+      throw;
+    } catch (const Error&) {
+      // The guards need more registers than such a block has, or the driver is too old for the PTX.
+      work.build = build_;
+      return launcher_->run(work, *queue_);
+    }
+  }
+
   void take_picture(Size size, const std::string& bytes) {
     Backend& backend = *opening_.get().backend;
     if (!queue_) queue_ = backend.make_queue();
@@ -101,6 +113,7 @@ class Servant {
   std::shared_ptr<Image> in_;
   std::shared_ptr<Image> out_;
   std::shared_ptr<const Build> build_;
+  std::shared_ptr<const Build> guarded_;
 };
 
 [[noreturn]] void cannot_start(int code) {
@@ -218,7 +231,7 @@ std::optional<Mistake> Sandbox::try_out(const Build& build, const Settings& sett
   Message request{"load"};
   append(request, build);
   prepare(request);
-  const Message reply = ask({"run", packed(settings), packed(sample.moment)}, kTrialLimit + 1s,
+  const Message reply = ask({"run", packed(settings), packed(sample.moment)}, kTrialLimit + 4s,
                             "a trial of the kernel", "check its loops");
   return unpacked<std::optional<Mistake>>(reply.back());
 }

@@ -102,6 +102,12 @@ Diagnostic describe(const live::Mistake& mistake, Size picture) {
   const std::string outside =
       fmt::format("({}, {}) is outside the {}x{} picture", x, y, picture.width, picture.height);
   switch (target) {
+    case live::Target::pointer:
+      return {line,
+              "this access is misaligned, or outside the kernel's memory; check the pointer or the "
+              "index"};
+    case live::Target::assertion:
+      return {line, "this assertion failed"};
     case live::Target::input:
       return {line, "a read at " + outside + " and gave 0; check x and y, or use mirrored()"};
     case live::Target::output:

@@ -85,7 +85,7 @@ Verdict judge(const Attempt& attempt, const live::Sample& sample, live::Sandbox&
     if (!errors.empty()) return {attempt, nullptr, errors};
     const std::optional<live::Mistake> mistake =
         has_gpu ? sandbox.try_out(*build, attempt.settings, sample) : std::nullopt;
-    if (mistake && mistake->target == live::Target::loop) {
+    if (mistake && mistake->is_fatal()) {
       return {attempt, nullptr, {describe(*mistake, attempt.size)}};
     }
     shelf().note_pass(attempt, has_gpu);

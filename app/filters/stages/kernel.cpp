@@ -108,7 +108,7 @@ class KernelStage final : public Stage {
           call.queue);
       if (!mistake) return {};
       Diagnostics found{describe(*mistake, call.in.size())};
-      if (mistake->target == live::Target::loop) {
+      if (mistake->is_fatal()) {
         workshop_->reject(good.attempt, found);  // Or every frame would take as long.
         call.queue.copy(call.in, call.out);
       }

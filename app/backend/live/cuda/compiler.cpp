@@ -7,6 +7,7 @@
 #include "backend/live/build.hpp"
 #include "backend/live/cuda/shared_library.hpp"
 #include "backend/live/embedded.hpp"
+#include "backend/live/guard.hpp"
 #include "core/finally.hpp"
 
 namespace filterscope::live {
@@ -112,15 +113,16 @@ Build compile(const Source& source, int architecture) {
   const bool is_native = is_known(architecture);
   const std::string target =
       is_native ? fmt::format("-arch=sm_{}", architecture) : "-arch=compute_75";
-  const std::array options{target.c_str(), "-std=c++20", "--no-source-include"};
+  const std::array options{target.c_str(), "-std=c++20", "--no-source-include", "-lineinfo"};
   const nvrtcResult result = nvrtc().nvrtcCompileProgram(program, options.size(), options.data());
 
   Build build{fetch(program, nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog)};
   std::erase(build.log, '\0');
   if (result == NVRTC_ERROR_COMPILATION) return build;
   check(result);
-  build.binary = is_native ? fetch(program, nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN)
-                           : fetch(program, nvrtc().nvrtcGetPTXSize, nvrtc().nvrtcGetPTX);
+  const std::string ptx = fetch(program, nvrtc().nvrtcGetPTXSize, nvrtc().nvrtcGetPTX);
+  build.binary = is_native ? fetch(program, nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN) : ptx;
+  build.guarded = guarded(ptx);
   for (const std::string& entry : source.entries) build.passes.push_back(pass_of(program, entry));
   return build;
 }

@@ -63,10 +63,13 @@ class PingPong {
     const bool has_floats = std::ranges::any_of(build.passes, [](const Pass& pass) {
       return takes(pass, input_float) || takes(pass, output_float);
     });
-    const std::ptrdiff_t bytes = std::ptrdiff_t{pitch(has_floats)} * size.height;
+    const std::size_t bytes = std::size_t{1} * pitch(has_floats) * size.height;
     next_ = reinterpret_cast<char*>(context.scratch(2 * bytes));
     other_ = next_ + bytes;
+    range_ = {next_, 2 * bytes};
   }
+
+  Range range() const { return range_; }
 
   // `from` is the last picture that this returned, or none of its own.
   Pixels copy(Pixels from, bool as_float, CudaContext& context) {
@@ -84,6 +87,7 @@ class PingPong {
   Size size_;
   char* next_;
   char* other_;
+  Range range_;
 };
 
 class CudaLauncher final : public Launcher {
@@ -103,15 +107,18 @@ class CudaLauncher final : public Launcher {
     const Stream stream = context.stream();
     remember(work, stream);
     Mailbox* const mailbox = module_->mailbox();
-    auto* const ours = new (pinned_.data()) Mailbox{.miss = kNoMiss, .loops_may_run = 0};
-    check_cuda(cudaMemsetAsync(mailbox, 0xFF, sizeof(Mailbox), stream));
+    PingPong pictures(*work.build, work.in.size(), context);
+    const Range input{work.in.data, static_cast<std::size_t>(work.in.pitch * work.in.height)};
+    auto* const ours = new (pinned_.data()) Mailbox{kNoMiss, 1, {pictures.range(), input}};
+    check_cuda(cudaMemcpyAsync(mailbox, ours, sizeof(Mailbox), cudaMemcpyHostToDevice, stream));
     check_cuda(cudaEventRecord(started_.get(), stream));
     try {
-      enqueue_passes(work, context);
+      enqueue_passes(work, pictures, context);
       check_cuda(cudaMemcpyAsync(&ours->miss, &mailbox->miss, sizeof(Miss), cudaMemcpyDeviceToHost,
                                  stream));
       if (ends_within(work.patience, stream)) return decode(ours->miss);
 
+      ours->loops_may_run = 0;
       // A copy needs no multiprocessor, so it arrives even if they are all stuck.
       check_cuda(cudaMemcpyAsync(&mailbox->loops_may_run, &ours->loops_may_run, sizeof(unsigned),
                                  cudaMemcpyHostToDevice, urgent_.get()));
@@ -138,11 +145,10 @@ class CudaLauncher final : public Launcher {
     stack_->put(work.in, work.past, stream);
   }
 
-  void enqueue_passes(const Work& work, CudaContext& context) {
+  void enqueue_passes(const Work& work, PingPong& pictures, CudaContext& context) {
     const Size size = work.in.size();
     const dim3 block(work.settings.block.width, work.settings.block.height);
     const dim3 grid(ceil_div<int>(size.width, block.x), ceil_div<int>(size.height, block.y));
-    PingPong pictures(*work.build, size, context);
     const Pixels first = pixels_of(work.in);
     Pixels in = first;
     for (std::size_t index = 0; const Pass& pass : work.build->passes) {
