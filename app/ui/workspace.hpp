@@ -78,7 +78,7 @@ struct Workspace {
   std::vector<StageConfig> variants;  // Of the subject, for the ladder or the matches.
   Peephole peephole;
   std::optional<Editor> editor;
-  double editor_width = 710;  // In units of layout; this holds 80 columns.
+  double editor_width = 724;  // In units of layout; this holds 80 columns.
   DeviceSnapshot device;
   bool shows_keys = false;
 
