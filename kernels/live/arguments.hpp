@@ -53,7 +53,8 @@ enum class Target : unsigned char { pointer, assertion, loop, input, output, til
 using Miss = unsigned long long;
 constexpr Miss kNoMiss = ~Miss{0};
 constexpr int kMissLineBits = 18;
-constexpr int kMissCoordinateBits = 22;
+constexpr int kMissCoordinateBits = 21;
+static_assert(int(Target::tile) < 1 << (64 - kMissLineBits - 2 * kMissCoordinateBits));
 constexpr int kMissOrigin = 1 << (kMissCoordinateBits - 1);
 
 struct Range {

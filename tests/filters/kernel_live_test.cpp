@@ -62,7 +62,7 @@ TEST_P(LiveKernel, CatchesEachKindOfWildAccessWithoutAFault) {
         "__shared__ volatile int s[8]; s[x * 1000] = 1;",
         "extern __shared__ volatile int d[]; d[-9999 - x] = 1;",
         "volatile int own[8]; own[x * 100000] = 1;",
-        "static __device__ int all[8]; all[x * 100000] = 1;", "assert(x < 5);",
+        "static __device__ int all[8]; atomicAdd(&all[x * 100000], 1);", "assert(x < 5);",
         "if (x == 5) __trap();"}) {
     save(painting(access));
     EXPECT_THAT(error_of([&] { exported("", picture_); }), StartsWith(path() + ":6: this a"))

@@ -30,8 +30,7 @@ std::vector<Param> nlm_params(const GivenValues& given) {
        "still. Each adds the time of a search."},
       {"motion", "Motion", Number{.max = 50, .logarithmic = true, .zero = "off"},
        "Leaves out the parts of earlier frames that have changed by more than this many levels, "
-       "and allows for changes of light. Start near a sixth of the noise.",
-       kAdvanced},
+       "and allows for changes of light. Start near a sixth of the noise."},
       {"chroma", "Chroma", Number{.min = 0.25, .max = 8, .initial = 1, .logarithmic = true},
        "Averages colour this many times more strongly than brightness, which removes coloured "
        "speckles and keeps detail.",
