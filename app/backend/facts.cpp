@@ -1,6 +1,6 @@
 #include "backend/facts.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace filterscope {
 

@@ -1,6 +1,6 @@
 #include "filters/copy_as.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

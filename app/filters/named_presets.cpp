@@ -1,5 +1,5 @@
 // The presets that -p finds by name: the built-in ones and the user's.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

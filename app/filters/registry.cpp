@@ -1,6 +1,6 @@
 #include "filters/registry.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
 

@@ -73,15 +73,17 @@ void ask_to_export(Workspace& w) {
 void toggle_recording(Workspace& w) {
   if (w.status.recording) return w.engine.stop_recording();
   if (!w.status.source || w.is_still()) return;
-  w.dialog.ask(
-      {.title = "Record what plays",
-       .verb = "Record",
-       .stem = fmt::format("recording-{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr))),
-       .formats = {".mp4", ".webm", ".mkv"},
-       .has_quality = true,
-       .answer = [&w](const FileChoice& choice) {
-         w.engine.start_recording(request_for(choice));
-       }});
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  w.dialog.ask({.title = "Record what plays",
+                .verb = "Record",
+                .stem = fmt::format("recording-{:%Y%m%d-%H%M%S}", local),
+                .formats = {".mp4", ".webm", ".mkv"},
+                .has_quality = true,
+                .answer = [&w](const FileChoice& choice) {
+                  w.engine.start_recording(request_for(choice));
+                }});
 }
 
 void skip(Workspace& w, double seconds) {

@@ -1,6 +1,6 @@
 #include "filters/kernel/kernel_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "kernels/nlm.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "filters/frame_ring.hpp"
 #include "filters/nlm_auto.hpp"
