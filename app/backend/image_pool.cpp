@@ -39,6 +39,11 @@ struct ImagePool::Shelf {
     idle.push_back({std::move(image), requests});
   }
 
+  void clear() {
+    const std::scoped_lock lock(mutex);
+    idle.clear();
+  }
+
   std::mutex mutex;
   std::list<Idle> idle;
   std::int64_t requests = 0;
@@ -49,7 +54,12 @@ ImagePool::ImagePool(Memory memory, Allocate allocate)
 
 std::shared_ptr<Image> ImagePool::acquire(Size size) {
   auto image = shelf_->take(size);
-  if (!image) image = std::make_unique<Image>(size, memory_, allocate_);
+  try {
+    if (!image) image = std::make_unique<Image>(size, memory_, allocate_);
+  } catch (const std::exception&) {
+    shelf_->clear();  // Idle images of other sizes may hold the memory that was lacking.
+    image = std::make_unique<Image>(size, memory_, allocate_);
+  }
   return {image.release(),
           [shelf = shelf_](Image* done) { shelf->put(std::unique_ptr<Image>(done)); }};
 }

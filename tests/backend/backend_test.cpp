@@ -47,6 +47,17 @@ TEST_F(Pool, LetsGoOfASizeThatIsNoLongerUsed) {
   EXPECT_EQ(allocations - releases, 1);
 }
 
+TEST_F(Pool, GivesUpItsIdleImagesWhenMemoryRunsOut) {
+  ImagePool tight(Memory::host, [](std::size_t size) {
+    if (allocations > releases) throw Error("there is room for one image");
+    return counted_buffer(size);
+  });
+  tight.acquire({64, 64});
+  const auto held = tight.acquire({8, 8});
+  EXPECT_EQ(releases, 1);
+  EXPECT_THROW(tight.acquire({8, 8}), Error);
+}
+
 TEST_F(Pool, IsOutlivedByItsImages) {
   auto image = ImagePool(Memory::host, counted_buffer).acquire({4, 4});
   EXPECT_EQ(releases, 0);

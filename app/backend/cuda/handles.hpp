@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/buffer.hpp"
+#include "core/error.hpp"
 #include "kernels/cuda/check.hpp"
 #include "kernels/cuda/device.hpp"
 
@@ -38,7 +39,12 @@ inline Buffer allocate_device(std::size_t size) {
 // Host memory that the GPU's copy engines can reach while the CPU does something else.
 inline Buffer allocate_pinned(std::size_t size) {
   void* data = nullptr;
-  check_cuda(cudaMallocHost(&data, size));
+  const cudaError_t status = cudaMallocHost(&data, size);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw Error("out of memory for copies to the GPU; close other programs, or use --backend cpu");
+  }
+  check_cuda(status);
   return {data, size, [](void* done) { warn_cuda(cudaFreeHost(done)); }};
 }
 
