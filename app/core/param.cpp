@@ -83,6 +83,7 @@ std::optional<Value> read(const Switch& /*toggle*/, std::string_view text) {
 }
 
 std::optional<Value> read(const File& /*file*/, std::string_view text) {
+  if (text.find('\0') != std::string_view::npos) return std::nullopt;  // A path would end there.
   return std::string(text);
 }
 

@@ -10,11 +10,37 @@
 namespace filterscope {
 namespace {
 
+// A tab becomes \u0009, since the reader takes \t for a part of a Windows path, as darknet means
+// it.
 std::string quoted(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  std::string result;
+  const std::string json =
+      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  constexpr std::string_view kLetters = "bfnrt", kMeanings = "\b\f\n\r\t";
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    result += json[at];
+    if (json[at] != '\\') continue;
+    const std::size_t letter = kLetters.find(json[++at]);
+    result += letter == std::string_view::npos ? json.substr(at, 1)
+                                               : fmt::format("u{:04x}", int{kMeanings[letter]});
+  }
+  return result;
 }
 
-// Numbers have the fewest digits that read back as the same value.
+std::string mot_rows(const FrameKey& frame, std::span<const Box> boxes) {
+  const double width = frame.size.width, height = frame.size.height;
+  std::string text;
+  for (const Box& box : boxes) {
+    text += fmt::format("{},{},{:.3f},{:.3f},{:.3f},{:.3f},{},-1,-1,-1\n", frame.index + 1,
+                        box.track_id.value_or(-1), (box.center_x - box.width / 2.0) * width + 1,
+                        (box.center_y - box.height / 2.0) * height + 1, box.width * width,
+                        box.height * height, box.confidence.value_or(-1));
+  }
+  return text;
+}
+
+}  // namespace
+
 std::string json_record(const FrameKey& frame, std::span<const Box> boxes) {
   std::string text = fmt::format("{{\n \"frame_id\":{},\n", frame.index + 1);
   if (!frame.file_name.empty()) text += fmt::format(" \"filename\":{},\n", quoted(frame.file_name));
@@ -31,20 +57,6 @@ std::string json_record(const FrameKey& frame, std::span<const Box> boxes) {
   }
   return text + "\n ]\n}";
 }
-
-std::string mot_rows(const FrameKey& frame, std::span<const Box> boxes) {
-  const double width = frame.size.width, height = frame.size.height;
-  std::string text;
-  for (const Box& box : boxes) {
-    text += fmt::format("{},{},{:.3f},{:.3f},{:.3f},{:.3f},{},-1,-1,-1\n", frame.index + 1,
-                        box.track_id.value_or(-1), (box.center_x - box.width / 2.0) * width + 1,
-                        (box.center_y - box.height / 2.0) * height + 1, box.width * width,
-                        box.height * height, box.confidence.value_or(-1));
-  }
-  return text;
-}
-
-}  // namespace
 
 BoxWriter::BoxWriter(const std::string& path, bool overwrite)
     : is_mot_(media::extension_of(path) == ".txt"),

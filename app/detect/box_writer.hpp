@@ -9,6 +9,9 @@
 
 namespace filterscope {
 
+// One record of darknet's JSON. Numbers have the fewest digits that read back as the same value.
+std::string json_record(const FrameKey& frame, std::span<const Box> boxes);
+
 // Writes darknet's JSON, or MOT for a name that ends in .txt. Its functions throw Error.
 class BoxWriter {
  public:

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <locale>
 #include <optional>
 #include <set>
 
@@ -107,7 +108,7 @@ class CubeReader {
     if (!is_word) return read_row(numbers<3>(line));
     std::string_view rest = line;
     std::string keyword = excerpt(take_word(rest));
-    for (char& each : keyword) each = static_cast<char>(std::toupper(each));
+    for (char& each : keyword) each = std::toupper(each, std::locale::classic());
     if (keyword == "NAN" || keyword == "INF") return read_row(numbers<3>(line));
     if (!keyword.starts_with("TITLE")) read_keyword(keyword, rest);
   }

@@ -46,7 +46,8 @@ std::map<std::string, std::string> split_at_equals(std::span<const std::string> 
   for (const std::string& field : fields) {
     const std::size_t equals = field.find('=');
     if (equals == std::string::npos) {
-      throw UsageError(fmt::format("'{}' is not of the form KEY=VALUE", field));
+      throw UsageError(fmt::format(
+          R"('{}' is not of the form KEY=VALUE; a colon in a value is written \:)", field));
     }
     if (!texts.emplace(field.substr(0, equals), field.substr(equals + 1)).second) {
       throw UsageError(fmt::format("{} is given twice; keep one", field.substr(0, equals)));

@@ -105,14 +105,15 @@ class PresetReader {
       throw Error(fmt::format("{} has no version; a preset starts with the line version = {}",
                               name_, kVersion));
     }
-    const std::int64_t version = node->is_number() ? node->value_or<std::int64_t>(0) : 0;
+    // As a double, since the library's conversion of a huge one to an integer is undefined.
+    const double version = node->is_number() ? node->value_or(0.0) : 0;
     if (version > kVersion) {
       fail(node->source(),
            fmt::format("this preset is of version {}, and this filterscope reads up to {}; update "
                        "filterscope",
                        version, kVersion));
     }
-    if (version < 1) {
+    if (version != kVersion) {
       fail(node->source(), fmt::format("version must be {}, not {}", kVersion, spelled(*node)));
     }
   }
@@ -226,10 +227,8 @@ Pipeline parse_preset(std::string_view text, std::string_view name, const fs::pa
   if (std::ssize(text) > kMaxPresetBytes) {
     throw Error(fmt::format("{} is past the limit of {} MB", name, kMaxPresetBytes >> 20));
   }
-  // The library recurses at each dot of a key, with no limit of its own.
-  constexpr int kMaxDots = 10'000;
-  if (std::ranges::count(text, '.') > kMaxDots) {
-    throw Error(fmt::format("{} has more than {} dots, as no preset has", name, kMaxDots));
+  if (std::ranges::count(text, '.') > kMaxPresetDots) {
+    throw Error(fmt::format("{} has more than {} dots, as no preset has", name, kMaxPresetDots));
   }
   return PresetReader(name, folder).read(text);
 }

@@ -145,8 +145,10 @@ TEST_F(Formats, HowATableWasSavedChangesNothing) {
          {"\xEF\xBB\xBF" + clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"),
           semicolons, spaces, replaced(semicolons, ".", ","), replaced(spaces, ".", ","),
           replaced(clean, ",", "\t"), replaced(clean, ",", " , "),
-          "\n\n" + replaced(clean, "\n", "\n \n,,,\n"), "My boxes\nframe,id,x,y,w,h\n" + clean,
-          "# note\n" + clean, '"' + replaced(replaced(clean, ",", "\",\""), "\n", "\"\n\"") + '"',
+          '"' + replaced(replaced(replaced(clean, ",", "\",\""), "\n", "\"\n\""), ".", ",") + '"',
+          '"' + replaced(clean, "\n", "\"\n\"") + '"', "\n\n" + replaced(clean, "\n", "\n \n,,,\n"),
+          "My boxes\nframe,id,x,y,w,h\n" + clean, "# note\n" + clean,
+          '"' + replaced(replaced(clean, ",", "\",\""), "\n", "\"\n\"") + '"',
           clean.substr(0, clean.size() - 1)}) {
       open(variant);
       EXPECT_EQ(at(0), expected) << variant;
@@ -158,6 +160,7 @@ TEST_F(Formats, PiecesOfAnySizeReadAlike) {
   for (const std::string& text :
        {"\xEF\xBB\xBF[" + record(1) + "," + record(2) + "]",
         "HTTP/1.0 200 OK\r\nServer: x\r\n\r\n[\n" + record(1) + ", \n" + record(2),
+        "HTTP/1.0 200 OK\r\n\r\n\xEF\xBB\xBF\xEF\xBB\xBF[" + record(1) + record(2) + "]",
         std::string("1,1,1,41,20,20\r\n2,1,1,41,20,25\r\n")}) {
     const auto boxes_in_pieces_of = [&](std::size_t size) {
       std::vector<Box> boxes;
@@ -188,6 +191,11 @@ TEST_F(Formats, AValueThatCannotBeIsNamedWithItsLine) {
       {"0 .5 .5 .2 .2 87.5\n", "line 1", "confidence"},
       {"0 .1 .1 .2 .1 .2 .2 .1 .2\n", "line 1", "rotated"},
       {"1,1,1,1,9,9\n2,1,,1,9,9\n", "line 2", "''"},
+      {"1,0,5,0,5,0,2,0,2\n", "line 1", "decimals"},
+      {"1,3,10,5,20,5,30,0,40,0,0,9,-1,-1,-1\n", "line 1", "decimals"},
+      {"[\n" + replaced(record(1), "0.870000", "0,87"), "line 5", "damaged"},
+      {R"([{"image_id":1,"bbox":[1,5,2,5,30,40]}])", "line 1", "four numbers"},
+      {"Objects:\ndog: 87,5% (left_x: 1 top_y: 2 width: 3 height: 4)\n", "line 2", "confidence"},
       {"[\n" + replaced(record(1), "0.500000", "320"), "line 5", "pixels"},
       {"[\n" + replaced(record(1), "0.870000", "87"), "line 5", "confidence"},
       {"[\n" + replaced(record(1), "dog", "\xE7"), "line 5", "UTF-8"},
@@ -221,6 +229,7 @@ TEST_F(Formats, PixelsOfALargerPictureAreSaidToBe) {
 TEST_F(Formats, SavedJsonReadsBackUnchangedAndMotKeepsWhatItCan) {
   std::vector<Box> boxes = reference::random_boxes(50, 1);
   boxes[0] = {0.5F, 3.5F, 0.2F, 0.2F, 7, R"(猫 "a\new" %s {})"};
+  boxes[1].name = "0\tdog\b\f\r\n\\\t";
   for (const char* name : {"out.json", "out.txt"}) {
     BoxWriter writer(folder_ / name, false);
     writer.write({0, "", kFrame}, {});
@@ -237,6 +246,19 @@ TEST_F(Formats, SavedJsonReadsBackUnchangedAndMotKeepsWhatItCan) {
     EXPECT_EQ(std::tie(back[i].confidence, back[i].track_id),
               std::tie(boxes[i].confidence, boxes[i].track_id));
   }
+}
+
+TEST_F(Formats, WhatTheFirstVersionSavedOpens) {
+  const std::filesystem::path fixtures = source_dir() / "tests/fixtures";
+  if (!exists(fixtures)) GTEST_SKIP() << "the source tree is not here";
+  feed_.emplace(BoxRequest{fixtures / "boxes-v1.json"}, kVideo);
+  EXPECT_EQ(at(0), "çiçek:0 10,20,30,40 0.75 #3; a \"b\":1 -5.5,0,20,10");
+  EXPECT_EQ(at(1), "");
+  EXPECT_EQ(at(2), "çiçek:0 12,20,30,40 0.5 #3");
+  feed_.emplace(BoxRequest{fixtures / "boxes-v1.txt"}, kVideo);
+  EXPECT_EQ(at(0), "object:0 10,20,30,40 0.75 #3; object:0 -5.5,0,20,10");
+  EXPECT_EQ(at(1), "");
+  EXPECT_EQ(at(2), "object:0 12,20,30,40 0.5 #3");
 }
 
 TEST_F(Formats, RealFilesGiveTheirBoxes) {

@@ -5,6 +5,7 @@
 #include "tests/support/files.hpp"
 #include "ui/code_file.hpp"
 #include "ui/peephole.hpp"
+#include "ui/recent_files.hpp"
 #include "ui/settings.hpp"
 #include "ui/sweep.hpp"
 #include "ui/undo_history.hpp"
@@ -111,6 +112,14 @@ TEST(StoredSettings, VersionOneOpensWhole) {
   EXPECT_TRUE(settings.compares);
   EXPECT_EQ(settings.compare, Compare::side_by_side);
   EXPECT_EQ(settings.gain, 9);
+}
+
+TEST(StoredRecentFiles, VersionOneOpensWhole) {
+  const std::filesystem::path fixture = source_dir() / "tests/fixtures/recent-v1.json";
+  if (!exists(fixture)) GTEST_SKIP() << "the source tree is not here";
+  RecentFiles recent;
+  recent.load(fixture);
+  EXPECT_THAT(recent.paths(), ElementsAre("/videos/Größe 100%: a.mp4", "/pictures/frames"));
 }
 
 TEST(StoredSettings, ADamagedOrLaterFileIsNamed) {

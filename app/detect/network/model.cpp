@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <sstream>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -24,17 +23,23 @@ void require_file(const fs::path& path, std::string_view remedy) {
   throw Error(fmt::format("cannot open {}; {}", path.string(), remedy));
 }
 
+void check_size(const fs::path& path, std::uintmax_t most) {
+  if (fs::file_size(path) <= most) return;
+  throw Error(fmt::format("{} is past the limit of {} MB", path.string(), most >> 20));
+}
+
 std::string bytes_of(const fs::path& path) {
-  if (fs::file_size(path) > kMaxModelBytes) {
-    throw Error(fmt::format("{} is past the limit of {} MB", path.string(), kMaxModelBytes >> 20));
+  check_size(path, kMaxModelBytes);
+  std::string bytes(fs::file_size(path), '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    throw Error(fmt::format("cannot read all of {}; copy it again", path.string()));
   }
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(content).str();
+  return bytes;
 }
 
 // Returns its lines as OpenCV likes them, and finds the size of the input.
 std::string read_configuration(const fs::path& path, Size& input) {
+  check_size(path, kMaxModelCfgBytes);
   std::string text;
   ByteStream file(path, {});
   read::Lines lines(
@@ -55,6 +60,7 @@ std::string read_configuration(const fs::path& path, Size& input) {
     throw Error(
         fmt::format("{} gives no width and height; it is not a darknet network", file.name()));
   }
+  check_frame_size(input);
   return text;
 }
 
@@ -93,8 +99,9 @@ Model load_darknet(const fs::path& path) {
 Model load_onnx(const fs::path& path) {
   constexpr Size kUsual{640, 640};
   const std::string bytes = bytes_of(path);
-  Model model{.net = cv::dnn::readNetFromONNX(bytes.data(), bytes.size()),
-              .input = declared_input(bytes).value_or(kUsual)};
+  const Size input = declared_input(bytes).value_or(kUsual);
+  check_frame_size(input);
+  Model model{.net = cv::dnn::readNetFromONNX(bytes.data(), bytes.size()), .input = input};
 
   model.outputs = model.net.getUnconnectedOutLayersNames();
   if (std::ranges::count(model.outputs, "bbox_8") == 0) return model;
@@ -117,9 +124,7 @@ Model load_model(const fs::path& path) {
   if (extension != ".onnx" && extension != ".cfg" && extension != ".weights") {
     throw Error(fmt::format("{} is no model that we can run; {}", path.string(), kChoices));
   }
-  Model model = extension == ".onnx" ? load_onnx(path) : load_darknet(path);
-  check_frame_size(model.input);
-  return model;
+  return extension == ".onnx" ? load_onnx(path) : load_darknet(path);
 }
 
 }  // namespace filterscope::network

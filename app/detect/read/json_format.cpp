@@ -10,6 +10,7 @@ namespace filterscope::read {
 namespace {
 
 constexpr std::string_view kUnknown = "this JSON is neither darknet's output nor COCO results";
+constexpr std::string_view kWrongBbox = "bbox needs four numbers: left, top, width and height";
 
 // A centre and a size, or in pixels a top left corner and a size, under the same keys.
 void read_coordinates(JsonCursor& json, Box& box, bool in_pixels) {
@@ -46,8 +47,9 @@ void JsonFormat::feed(std::string_view bytes) {
   pending_ += bytes;
   // Starting a huge record again for every piece would take quadratic time.
   constexpr std::size_t kHuge = 1 << 20;
-  if (tried_ < kHuge || pending_.size() > 2 * tried_) read_pending();
-  if (std::ssize(pending_) > kMaxRecordBytes) {
+  const auto is_too_long = [&] { return std::ssize(pending_) > kMaxRecordBytes; };
+  if (tried_ < kHuge || pending_.size() > 4 * tried_ || is_too_long()) read_pending();
+  if (is_too_long()) {
     Place{reading_.file, line_}.fail(
         fmt::format("a record is past the limit of {} MB", kMaxRecordBytes >> 20));
   }
@@ -98,13 +100,16 @@ Record JsonFormat::read_record(JsonCursor& json) const {
       record.file = json.string();
     } else if (key == "objects") {
       has_objects = true;
-      json.elements([&] { record.boxes.push_back(read_object(json, record)); });
+      json.elements([&] { add_box(record, read_object(json, record), json.place()); });
     } else if (key == "image_id") {
       coco.image = json.peek() == '"' ? json.string() : fmt::format("{:.0f}", json.number());
     } else if (key == "category_id") {
       coco.category = checked_whole(json.number(), 0, key, json.place());
     } else if (key == "bbox") {
-      json.elements([&] { coco.bbox.push_back(json.number()); });
+      json.elements([&] {
+        if (coco.bbox.size() == 4) json.place().fail(kWrongBbox);
+        coco.bbox.push_back(json.number());
+      });
     } else if (key == "score") {
       coco.score = checked_confidence(json.number(), json.place());
     } else if (key == "images" || key == "annotations") {
@@ -154,7 +159,7 @@ Box JsonFormat::read_object(JsonCursor& json, Record& record) const {
 }
 
 void JsonFormat::add_coco_box(const CocoResult& result, Record& record, const Place& place) const {
-  if (result.bbox.size() != 4) place.fail("bbox needs four numbers: left, top, width and height");
+  if (result.bbox.size() != 4) place.fail(kWrongBbox);
   // A list of another length belongs to another data set, whose ids have no gaps.
   const ClassNames& names = reading_.names.empty() ? coco_names() : reading_.names;
   const std::optional<int> in_coco = coco_class(result.category);

@@ -72,6 +72,7 @@ void LogFormat::add_boxes(std::string_view line, const Place& place) {
   // A line with no box of its own gives another class for the one before.
   if (!last_) place.fail("this detection has no box; run darknet with -ext_output");
 
+  const std::ptrdiff_t before = std::ssize(record_->boxes);
   std::size_t start = 0;
   for (std::size_t end = line.find('%'); end != kAbsent; end = line.find('%', end + 1)) {
     const std::size_t colon = line.rfind(':', end);
@@ -82,19 +83,27 @@ void LogFormat::add_boxes(std::string_view line, const Place& place) {
     box.name = checked_name(trimmed(line.substr(start, colon - start)), place);
     box.class_id = class_of(box.name, place);
     box.confidence = checked_confidence(*percent / 100, place);
-    record_->boxes.push_back(std::move(box));
+    add_box(*record_, std::move(box), place);
     start = line.find(',', end);
     if (start == kAbsent || start > line.rfind('%')) break;
     start = line.rfind(',', line.rfind(':', line.find('%', end + 1))) + 1;
   }
-  if (std::ssize(record_->boxes) > kMaxBoxesInFrame) finish();  // Which refuses it.
+  if (std::ssize(record_->boxes) == before && line.find(kCorner) != kAbsent) {
+    place.fail("this box has no name and confidence, such as dog: 87%");
+  }
 }
 
 int LogFormat::class_of(const std::string& name, const Place& place) {
-  const auto id = std::ranges::find(known_, name) - known_.begin();
-  if (id == kMaxClasses) place.fail(fmt::format("the limit is {} classes", kMaxClasses));
-  if (id == std::ssize(known_)) known_.push_back(name);
-  return static_cast<int>(id);
+  if (class_count_ == 0) {
+    for (const std::string& known : reading_.names.empty() ? coco_names() : reading_.names) {
+      ids_.emplace(known, class_count_++);
+    }
+  }
+  const auto [entry, is_new] = ids_.emplace(name, class_count_);
+  if (is_new && ++class_count_ > kMaxClasses) {
+    place.fail(fmt::format("the limit is {} classes", kMaxClasses));
+  }
+  return entry->second;
 }
 
 }  // namespace filterscope::read

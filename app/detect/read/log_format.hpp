@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "detect/read/record.hpp"
 
 namespace filterscope::read {
@@ -7,8 +9,7 @@ namespace filterscope::read {
 // What darknet prints with -ext_output, for images and for video, among its other messages.
 class LogFormat {
  public:
-  explicit LogFormat(const Reading& reading)
-      : reading_(reading), known_(reading.names.empty() ? coco_names() : reading.names) {}
+  explicit LogFormat(const Reading& reading) : reading_(reading) {}
 
   // Whether this line starts the boxes of a picture, or is one of them.
   static bool recognises(std::string_view line);
@@ -22,7 +23,8 @@ class LogFormat {
   int class_of(const std::string& name, const Place& place);
 
   const Reading& reading_;
-  ClassNames known_;  // The log has names and no ids.
+  std::map<std::string, int> ids_;  // The log has names and no ids.
+  int class_count_ = 0;
   std::optional<Record> record_;
   std::optional<Box> last_;
   std::int64_t pictures_ = 0;

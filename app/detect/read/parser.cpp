@@ -22,6 +22,22 @@ bool looks_like_row(std::string_view line) {
                              }) >= 4;
 }
 
+// A pipe from darknet's port may still have the header of its answer. All of them go, so that it
+// does not matter in what pieces the text arrives.
+std::string_view without_preambles(std::string_view text) {
+  while (true) {
+    const std::size_t header_end =
+        text.starts_with("HTTP/") ? text.find("\r\n\r\n") : std::string_view::npos;
+    if (header_end != std::string_view::npos) {
+      text.remove_prefix(header_end + 4);
+    } else if (text.starts_with(kByteOrderMark)) {
+      text.remove_prefix(kByteOrderMark.size());
+    } else {
+      return text;
+    }
+  }
+}
+
 }  // namespace
 
 Parser::Parser(Reading reading)
@@ -41,11 +57,7 @@ void Parser::feed(std::string_view bytes) {
 }
 
 void Parser::recognise_start() {
-  if (start_.starts_with(kByteOrderMark)) start_.erase(0, kByteOrderMark.size());
-  // A pipe from darknet's port may still have the header of its answer.
-  const std::size_t header_end = start_.find("\r\n\r\n");
-  if (start_.starts_with("HTTP/") && header_end != std::string::npos)
-    start_.erase(0, header_end + 4);
+  start_ = without_preambles(start_);
 
   const std::string_view text = trimmed(start_);
   const bool may_tell_later =

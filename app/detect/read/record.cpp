@@ -67,6 +67,13 @@ std::string checked_name(std::string_view name, const Place& place) {
   return std::string(name);
 }
 
+void add_box(Record& record, Box box, const Place& place) {
+  if (std::ssize(record.boxes) == kMaxBoxesInFrame) {
+    place.fail(fmt::format("this is past the limit of {} boxes in a frame", kMaxBoxesInFrame));
+  }
+  record.boxes.push_back(std::move(box));
+}
+
 void set_fractions(Box& box, double x, double y, double width, double height, const Place& place) {
   const double most = largest(x, y, width, height);
   if (most > kMostDistance || std::max(width, height) > kMostSize) {

@@ -44,6 +44,7 @@ std::optional<double> to_number(std::string_view text);
 int checked_whole(double value, int least, std::string_view what, const Place& place);
 float checked_confidence(double value, const Place& place);
 std::string checked_name(std::string_view name, const Place& place);
+void add_box(Record& record, Box box, const Place& place);
 // A centre and a size.
 void set_fractions(Box& box, double x, double y, double width, double height, const Place& place);
 // A top left corner and a size.

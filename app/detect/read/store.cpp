@@ -50,7 +50,11 @@ void Store::add(Record record, std::string_view origin) {
     throw Error(
         fmt::format("{} is past the limit of {} boxes in a frame", origin, kMaxBoxesInFrame));
   }
-  if (std::max(boxes_, std::ssize(by_frame_) + std::ssize(by_stem_)) > kMaxBoxes) {
+  if (std::ssize(by_frame_) + std::ssize(by_stem_) > kMaxFramesWithBoxes) {
+    throw Error(
+        fmt::format("{} is past the limit of {} frames; split it", origin, kMaxFramesWithBoxes));
+  }
+  if (boxes_ > kMaxBoxes) {
     throw Error(fmt::format("{} is past the limit of {} boxes; split it", origin, kMaxBoxes));
   }
   slot.is_whole = record.is_whole;
@@ -59,6 +63,9 @@ void Store::add(Record record, std::string_view origin) {
     class_count_ = std::max(class_count_, std::min(box.class_id, kMaxClasses) + 1);
   }
   slot.in_pixels = record.in_pixels;
+  // A vector's own doubling would leave up to half of a large file's memory unused.
+  const std::size_t count = slot.boxes.size() + record.boxes.size();
+  if (count > slot.boxes.capacity()) slot.boxes.reserve(count + slot.boxes.size() / 4);
   std::ranges::move(record.boxes, std::back_inserter(slot.boxes));
 }
 

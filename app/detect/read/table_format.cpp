@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace filterscope::read {
@@ -25,6 +24,26 @@ char separator_of(std::string_view line) {
   const bool spaces_part = space != std::string_view::npos && line[space - 1] != ',' &&
                            !trimmed(line.substr(space)).starts_with(',');
   return spaces_part ? ' ' : ',';
+}
+
+// A spreadsheet that parts its fields with commas puts a number with a decimal comma in quotes.
+void unquote(std::string& line) {
+  const bool is_one_cell = line.starts_with('"') && line.find('"', 1) == line.size() - 1;
+  bool is_quoted = false;
+  for (char& each : line) {
+    is_quoted ^= each == '"';
+    if (is_quoted && !is_one_cell && each == ',') each = '.';
+  }
+  std::erase(line, '"');
+}
+
+// Whether commas both part the fields and mark the decimals, so that each number reads as two.
+bool has_halved_numbers(std::string_view line, std::span<const double> row) {
+  if (separator_of(line) != ',' || line.find_first_of(".\"") != std::string_view::npos)
+    return false;
+  constexpr std::size_t kMotColumns = 10;
+  return row.size() > kMotColumns ||
+         (row.size() >= 9 && row[1] == 0 && row[3] == 0 && row[5] == 0 && row[7] == 0);
 }
 
 // In six columns, 1 may be either. It is a confidence if the others are, and no other is an id.
@@ -50,7 +69,7 @@ std::optional<std::string> TableFormat::split(std::string_view line) {
   const char separator = separator_of(line);
   const bool is_spaced = separator == ' ' || separator == '\t';
   text_ = line;
-  std::erase(text_, '"');
+  unquote(text_);
   if (separator != ',') std::ranges::replace(text_, ',', '.');
   if (is_spaced) std::ranges::replace(text_, '\t', ' ');
 
@@ -84,6 +103,9 @@ void TableFormat::take(std::string_view line, const Place& place) {
     place.fail(fmt::format("'{}' is not a number", *field));
   }
   if (row_.empty()) return;
+  if (has_halved_numbers(line, row_)) {
+    place.fail("commas seem to mark decimals as well as to part the numbers; write 0.5, not 0,5");
+  }
   if (!kind_) kind_ = kind_of_row();
   kind_ == Kind::yolo ? take_yolo(place) : take_mot(place);
 }
@@ -107,10 +129,7 @@ void TableFormat::take_yolo(const Place& place) {
   const bool has_track = row_.size() == 7 || (row_.size() == 6 && is_whole(row_[5]));
   if (has_track) box.track_id = checked_whole(row_.back(), 0, "the track", place);
   if (row_.size() == (has_track ? 7 : 6)) box.confidence = checked_confidence(row_[5], place);
-  if (std::ssize(labels_.boxes) == kMaxBoxesInFrame) {
-    place.fail(fmt::format("the limit is {} boxes in a frame", kMaxBoxesInFrame));
-  }
-  labels_.boxes.push_back(std::move(box));
+  add_box(labels_, std::move(box), place);
 }
 
 void TableFormat::take_mot(const Place& place) {

@@ -120,8 +120,8 @@ Kind read_choice(Cursor& cursor) {
     if (std::ranges::count(choice.options, option) > 0) {
       throw Error(fmt::format("the option {} is listed twice", option));
     }
-    if (std::ssize(choice.options) == kMaxKernelParams) {
-      throw Error(fmt::format("this is past the limit of {} options", kMaxKernelParams));
+    if (std::ssize(choice.options) == kMaxKernelOptions) {
+      throw Error(fmt::format("this is past the limit of {} options", kMaxKernelOptions));
     }
     choice.options.push_back(std::move(option));
   } while (cursor.accept(","));

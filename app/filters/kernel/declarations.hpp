@@ -8,8 +8,6 @@
 
 namespace filterscope {
 
-inline constexpr int kMaxKernelPasses = 16;
-
 struct Declarations {
   struct Parameter {
     Param param;
