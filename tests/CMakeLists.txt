@@ -14,6 +14,6 @@ function(filterscope_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-foreach(folder core kernels backend filters media detect engine ui cli)
+foreach(folder core kernels backend filters media detect engine ui cli fuzz)
   add_subdirectory(${folder})
 endforeach()

@@ -107,4 +107,10 @@ Image Desktop::grab(int left, int top, Size size) const {
   return image;
 }
 
+void use_process_desktop() {
+  static const Desktop desktop;
+  setenv("DISPLAY", desktop.name().c_str(), 1);
+  unsetenv("WAYLAND_DISPLAY");
+}
+
 }  // namespace filterscope::test

@@ -25,15 +25,17 @@ class Desktop {
   // Drags a file onto the window, as a file manager does.
   void drop(const std::string& path) const;
 
+  unsigned long window() const;  // 0 if there is none.
   bool has_window() const { return window() != 0; }
   Image grab(int left, int top, Size size) const;
 
  private:
-  unsigned long window() const;
-
   std::optional<Process> server_;
   std::string name_;
   std::unique_ptr<_XDisplay, int (*)(_XDisplay*)> display_;
 };
+
+// Gives this process's own windows an X server. It can lose one only once, so all tests share it.
+void use_process_desktop();
 
 }  // namespace filterscope::test

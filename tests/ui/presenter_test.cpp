@@ -1,7 +1,5 @@
 #include "ui/presenter.hpp"
 
-#include <cstdlib>
-
 #include "tests/support/errors.hpp"
 #include "tests/support/on_backend.hpp"
 #include "tests/ui/desktop.hpp"
@@ -21,10 +19,7 @@ class Presenting : public OnBackend {
  protected:
   void SetUp() override {
     OnBackend::SetUp();
-    // A process can lose its X server only once, so one serves all these tests.
-    static const Desktop desktop;
-    setenv("DISPLAY", desktop.name().c_str(), 1);
-    unsetenv("WAYLAND_DISPLAY");
+    use_process_desktop();
     if (!IsSkipped()) window_.emplace(Size{64, 64}, Window::Visibility::hidden);
   }
 
