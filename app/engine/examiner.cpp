@@ -91,7 +91,9 @@ void Examiner::run_trials(const Task& task, const Trials& trials, Filtered& resu
   if (trials.baseline == Trials::Baseline::reference) {
     const Filtered so_far{.before = result.before, .stages = std::move(start.stages)};
     const Clean clean = clean_for(so_far, head, task.input, task.reference);
-    if (clean.fetch) baseline = clean.fetch(stop);
+    const bool is_noise = trials.stage == noise_stage(pipeline) && task.input.reference.empty();
+    if (is_noise) baseline = start.frame.image;
+    if (!is_noise && clean.fetch) baseline = clean.fetch(stop);
   }
 
   const Pipeline tail =
@@ -105,6 +107,7 @@ void Examiner::run_trials(const Task& task, const Trials& trials, Filtered& resu
       const std::shared_ptr<const Image>& whole = run.frame.image;
       if (!baseline && trials.baseline == Trials::Baseline::first_variant) baseline = whole;
       if (baseline) trial.comparison = meter_.compare(*whole, *baseline);
+      trial.remark = run.stages.front().report.remark;
       trial.milliseconds = run.stages.front().milliseconds;
       const std::shared_ptr<Image> part = backend_.acquire(crop.size);
       queue_->copy(crop.of(whole->view()), part->view());

@@ -6,9 +6,10 @@ namespace filterscope {
 
 Reading take_reading(Meter& meter, const Filtered& frame, const std::stop_token& stop) {
   const std::shared_ptr<const Image> clean = frame.clean.fetch ? frame.clean.fetch(stop) : nullptr;
-  const auto measure = [&](const Frame& each) { return meter.measure(*each.image, clean.get()); };
-  const Measures input = measure(frame.before);
-  return {input, frame.shown.image == frame.before.image ? input : measure(frame.shown),
+  const Image& first = frame.clean.spoiled ? *frame.clean.spoiled : *frame.before.image;
+  const Image& last = *frame.shown.image;
+  const Measures input = meter.measure(first, clean.get());
+  return {input, &last == &first ? input : meter.measure(last, clean.get()),
           clean ? frame.clean.name : ""};
 }
 

@@ -71,7 +71,7 @@ Clean clean_for(const Filtered& filtered, const Pipeline& pipeline, const Input&
   const bool is_file = !input.reference.empty();
   if (const StageRun* noise = filtered.find(noise_stage(pipeline)); noise != nullptr && !is_file) {
     return {"the input of noise", true,
-            [image = noise->in](const std::stop_token&) { return image; }};
+            [image = noise->in](const std::stop_token&) { return image; }, noise->out};
   }
   if (!reference) return {};
   return {is_file ? input.reference : "the clean demo", is_file,

@@ -28,6 +28,7 @@ struct Trials {
 struct Trial {
   std::shared_ptr<const Image> image;    // The crop; null if the variant failed.
   std::string problem;                   // Why it did.
+  std::string remark;                    // The variant's.
   float milliseconds = 0;                // Of the variant alone.
   std::optional<Comparison> comparison;  // Of the whole picture with the baseline.
 };

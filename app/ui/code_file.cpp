@@ -29,13 +29,19 @@ void CodeFile::replace(std::string text) {
   ++generation_;
 }
 
-void CodeFile::look_again() {
+bool CodeFile::look_again() {
   const bool has_changes = is_changed();
-  std::string now = read_code(path_);
-  if (now == saved_) return;
+  std::string now;
+  try {
+    now = read_code(path_);
+  } catch (const Error&) {
+    return false;  // Some editors remove a file on the way to saving it.
+  }
+  if (now == saved_) return false;
   saved_ = std::move(now);
   is_in_conflict_ = has_changes && is_changed();
   if (!has_changes) replace(saved_);
+  return true;
 }
 
 void CodeFile::discard_changes() {
@@ -43,7 +49,19 @@ void CodeFile::discard_changes() {
   is_in_conflict_ = false;
 }
 
+std::filesystem::path CodeFile::rescue() const {
+  std::filesystem::path beside = path_.string() + ".unsaved";
+  write_text(beside, text_);
+  return beside;
+}
+
 void CodeFile::save() {
+  const bool was_in_conflict = is_in_conflict_;
+  look_again();
+  if (is_in_conflict_ && !was_in_conflict) {
+    throw Error(fmt::format("another program has saved {}; save again to replace its text",
+                            path_.string()));
+  }
   write_text(path_, text_);
   saved_ = text_;
   is_in_conflict_ = false;

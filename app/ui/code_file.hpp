@@ -21,9 +21,13 @@ class CodeFile {
 
   void replace(std::string text);
   // Takes up what is on the disk, unless that would lose changes.
-  void look_again();
+  // Returns whether that was new.
+  bool look_again();
   void discard_changes();
+  // Throws instead if that brings a conflict to light; a second call overrules it.
   void save();
+  // Keeps changes beside the file when no one can be asked about them, and returns where.
+  std::filesystem::path rescue() const;
 
  private:
   std::filesystem::path path_;

@@ -33,11 +33,14 @@ void ask_to_save_frame(Workspace& w) {
   if (!w.latest) return;
   const std::string suffix =
       w.is_still() ? "filtered" : std::to_string(w.latest->after.time.index + 1);
+  // A scene stops at its subject unasked, and a later stage may be what hides a face.
+  const bool is_chosen = w.scene == Scene::picture && w.last_stage;
+  const Frame frame = is_chosen ? w.latest->shown : w.latest->after;
   w.dialog.ask({.title = "Save this frame",
                 .verb = "Save",
                 .stem = stem_for(w, suffix),
                 .formats = {".png", ".jpg"},
-                .answer = [&w, frame = w.latest->shown](const FileChoice& choice) {
+                .answer = [&w, frame](const FileChoice& choice) {
                   w.engine.save_frame(frame, choice.path, choice.overwrite);
                 }});
 }

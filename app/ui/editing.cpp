@@ -7,8 +7,8 @@
 namespace filterscope {
 
 void open_editor(Workspace& w, const StageConfig& stage) {
-  close_editor(w, [&w, id = stage.id(), path = to_text(stage.value("file"))] {
-    w.attempt([&] { w.editor.emplace(Editor{id, CodeFile(path)}); });
+  close_editor(w, [&w, path = to_text(stage.value("file"))] {
+    w.attempt([&] { w.editor.emplace(Editor{CodeFile(path)}); });
   });
 }
 

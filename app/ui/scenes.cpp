@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/limits.hpp"
+#include "engine/reference.hpp"
 #include "filters/ladder.hpp"
 #include "filters/registry.hpp"
 
@@ -44,6 +45,8 @@ void toggle_sweep(Workspace& w) {
     return start_sweep(w, *last, w.last_key);
   }
   for (const StageConfig& stage : w.pipeline) {
+    // Noise is there to give the next stage something to tune.
+    if (stage.id() == noise_stage(w.pipeline) && &stage != &w.pipeline.back()) continue;
     for (const Param& param : stage.params()) {
       if (stage.enabled && is_sweepable(param) && std::holds_alternative<Number>(param.kind)) {
         return start_sweep(w, stage, param.key);

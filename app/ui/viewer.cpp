@@ -93,6 +93,11 @@ class Viewer {
   void save_state() {
     workspace_.settings.size = window_.usual_size();
     attempt([&] { last_state_.save(workspace_.settings, workspace_.pipeline); });
+    if (!workspace_.editor || !workspace_.editor->file.is_changed()) return;
+    attempt([&] {
+      tell({Notice::Level::warning,
+            "your changes are in " + workspace_.editor->file.rescue().string()});
+    });
   }
 
   void mind_device() {
@@ -122,7 +127,7 @@ class Viewer {
         std::min(redraw_at_, workspace_.toasts.next_change().value_or(redraw_at_));
     const bool is_busy = frames_owed_ > 0 || has_news_ || !window_.events().empty();
     Seconds sleep = due - Clock::now();
-    if (std::ranges::any_of(workspace_.pipeline, takes_file))
+    if (workspace_.editor || std::ranges::any_of(workspace_.pipeline, takes_file))
       sleep = std::min<Seconds>(sleep, kBetweenLooksAtFiles);
     window_.wait(is_busy && !window_.is_minimised() ? 0 : std::max(sleep.count(), 0.01));
     look_at_files();
@@ -150,6 +155,7 @@ class Viewer {
     for (StageConfig& stage : workspace_.pipeline) {
       if (stage.refresh()) frames_owed_ = kSettlingFrames;
     }
+    if (workspace_.editor && workspace_.editor->file.look_again()) frames_owed_ = kSettlingFrames;
   }
 
   void listen_to_engine() {

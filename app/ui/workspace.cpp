@@ -44,6 +44,12 @@ StageConfig* Workspace::stage(std::optional<StageConfig::Id> id) {
   return found != pipeline.end() ? &*found : nullptr;
 }
 
+bool Workspace::edits(const StageConfig& stage) const {
+  std::error_code absent;
+  return editor && stage.type().runs_code &&
+         std::filesystem::equivalent(to_text(stage.value("file")), editor->file.path(), absent);
+}
+
 StageReport Workspace::report(StageConfig::Id id) const {
   const StageRun* const run = latest ? latest->find(id) : nullptr;
   return run != nullptr ? run->report : StageReport{};

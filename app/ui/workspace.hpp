@@ -36,9 +36,7 @@ struct Unconfirmed {
 };
 
 struct Editor {
-  StageConfig::Id stage;
   CodeFile file;
-  std::uint64_t revision = 0;           // The stage's, when the file was last looked at.
   std::function<void()> after_closing;  // Set while the user is asked about unsaved changes.
 };
 
@@ -108,6 +106,8 @@ struct Workspace {
 
   // Null if it is not in the pipeline.
   StageConfig* stage(std::optional<StageConfig::Id> id);
+  // Whether the editor is open on the stage's file.
+  bool edits(const StageConfig& stage) const;
   // Of the frame that is shown; empty if the stage had no part in it.
   StageReport report(StageConfig::Id id) const;
   // The subject's part in that frame, with its pictures; null until the engine has watched it.

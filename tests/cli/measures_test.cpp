@@ -49,6 +49,8 @@ TEST_P(Measuring, TheInputOfNoiseOrTheCleanDemoServesWithoutAFile) {
   const auto noisy = stats_of({"in.mkv", "-f", "noise:sigma=10"});
   EXPECT_NEAR(noisy["psnr"].get<double>(), 20 * std::log10(25.5), 0.1);
   EXPECT_NEAR(noisy["noise"].get<double>(), 10, 1);
+  const auto mended = stats_of({"in.mkv", "-f", "noise:sigma=10", "-f", "nlm"});
+  EXPECT_EQ(mended["input"]["psnr"], noisy["psnr"]);
   const auto demo = stats_of({"demo", "--frames=2", "-f", "nlm"});
   EXPECT_GT(demo["psnr"].get<double>(), demo["input"]["psnr"].get<double>() + 3);
 }

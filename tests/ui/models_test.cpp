@@ -91,15 +91,16 @@ TEST(Editing, TakesUpAnotherEditorsTextUnlessThatWouldLoseChanges) {
 
   file.text() = "mine";
   write_file(path, "three");
-  file.look_again();
-  EXPECT_EQ(file.text(), "mine");
+  EXPECT_THAT(error_of([&] { file.save(); }), HasSubstr("another program"));
+  EXPECT_EQ(read_file(path), "three");
+  EXPECT_EQ(read_file(file.rescue()), "mine");
   EXPECT_TRUE(file.is_in_conflict());
   file.save();
   EXPECT_EQ(read_file(path), "mine");
   EXPECT_FALSE(file.is_changed() || file.is_in_conflict());
 
   write_file(path, "caf\xE9");
-  EXPECT_THAT(error_of([&] { file.look_again(); }), HasSubstr("UTF-8"));
+  EXPECT_THAT(error_of([&] { CodeFile(path).text(); }), HasSubstr("UTF-8"));
 }
 
 TEST(StoredSettings, VersionOneOpensWhole) {

@@ -42,6 +42,17 @@ TEST_P(Tuning, ASweptValueThatIsSavedGivesTheSamePixelsFromTheCommandLine) {
   EXPECT_TRUE(decoded_rgba(path("out.png")) == decoded_rgba(path("window.png")));
 }
 
+TEST_P(Tuning, AFrameThatIsSavedDuringASweepHasEveryStage) {
+  launch_on_halves({"-f", "blur:radius=0", "-f", "gray"});
+  ASSERT_TRUE(shows(kLeft, kGrayOfRed));
+  desktop_.act("key s");
+  ASSERT_TRUE(shows({950, 545}, {34, 36, 41, 255}));
+  ASSERT_TRUE(eventually([&] { return pixel({60, 195}).r > 200; }));
+  answer("ctrl+s", "window.png");
+  ASSERT_TRUE(eventually([&] { return has("window.png"); }));
+  EXPECT_EQ(decoded_rgba(path("window.png")).at(0), kGrayOfRed.r);
+}
+
 TEST_P(Tuning, SideBySideDifferenceAndAHeldKey) {
   launch_on_halves({"-f", "gray"});
   ASSERT_TRUE(shows(kLeft, kGrayOfRed));

@@ -16,7 +16,8 @@ namespace {
 void draw_title(Workspace& w, CodeFile& file) {
   const auto lesson =
       std::ranges::find(lessons(), file.path().filename().native(), &Lesson::file_name);
-  const bool can_restore = lesson != lessons().end() && lesson->source != file.text();
+  const bool can_restore =
+      lesson != lessons().end() && lesson->source != file.text() && !file.is_changed();
   const Button restore{.icon = Icon::reset, .enabled = can_restore};
   const Button save{
       .label = "Save and run", .kind = Button::Kind::primary, .enabled = file.is_changed()};
@@ -30,7 +31,8 @@ void draw_title(Workspace& w, CodeFile& file) {
   tooltip(file.path().native(), "Saving it from any other editor works too.");
   ImGui::SameLine();
   if (button("restore", restore) && can_restore) file.replace(std::string(lesson->source));
-  tooltip("Back to the lesson's own text");
+  tooltip("Back to the lesson's own text",
+          "Save first. Your file stays as it is until you save again.");
   ImGui::SameLine();
   if (button("save", save)) save_code(w);
   tooltip("Save the file, which compiles it", "Ctrl+S");
@@ -123,11 +125,9 @@ void draw_editor(Workspace& w, const Rect& area) {
   move_to(area.x + px(8), area.y + px(8));
   ImGui::BeginChild("page", ImVec2(area.width - px(16), area.height - px(16)));
   CodeFile& file = w.editor->file;
-  const StageConfig* const stage = w.stage(w.editor->stage);
-  const bool is_in_use = stage != nullptr && stage->value("file") == Value(file.path().string());
-  if (is_in_use && std::exchange(w.editor->revision, stage->revision()) != stage->revision()) {
-    w.attempt([&] { file.look_again(); });
-  }
+  const auto stage = std::ranges::find_if(
+      w.pipeline, [&](const StageConfig& each) { return each.enabled && w.edits(each); });
+  const bool is_in_use = stage != w.pipeline.end();
 
   draw_title(w, file);
   const bool closes = button("close", {.icon = Icon::close});
@@ -143,7 +143,7 @@ void draw_editor(Workspace& w, const Rect& area) {
     const UseFont font(Font::small);
     if (!report.problem.empty()) {
       paragraph(without_folder(report.problem, file.path()), colour::kError);
-    } else if (!is_in_use || !stage->enabled) {
+    } else if (!is_in_use) {
       paragraph("No stage runs this file.", colour::kWarning);
     } else {
       paragraph(report.remark.empty() ? "Running" : report.remark, colour::kMuted);

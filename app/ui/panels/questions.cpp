@@ -6,9 +6,17 @@
 #include "ui/panels/panels.hpp"
 
 namespace filterscope {
+namespace {
+
+// The editor may then be asking, and one question at a time can be open.
+bool is_leaving(const Workspace& workspace) {
+  return workspace.quits || (workspace.editor && workspace.editor->after_closing);
+}
+
+}  // namespace
 
 void draw_consent(Workspace& workspace) {
-  if (!workspace.unconfirmed) return;
+  if (!workspace.unconfirmed || is_leaving(workspace) || !workspace.device_lost.empty()) return;
   if (!ImGui::IsPopupOpen("consent")) ImGui::OpenPopup("consent");
   if (!begin_dialog("consent", "This preset runs code", {560, 250})) return;
 
@@ -30,8 +38,7 @@ void draw_consent(Workspace& workspace) {
 }
 
 void draw_device_lost(Workspace& workspace) {
-  const bool is_leaving = workspace.quits || (workspace.editor && workspace.editor->after_closing);
-  if (workspace.device_lost.empty() || is_leaving) return;
+  if (workspace.device_lost.empty() || is_leaving(workspace)) return;
   if (!ImGui::IsPopupOpen("lost")) ImGui::OpenPopup("lost");
   if (!begin_dialog("lost", "The GPU has stopped", {560, 250})) return;
   paragraph(workspace.device_lost, colour::kMuted);

@@ -146,7 +146,7 @@ CardOutcome draw_card(Workspace& workspace, StageConfig& stage) {
     draw_header(workspace, stage, outcome);
     const StageReport report = workspace.report(stage.id());
     draw_params(workspace, stage, report.chosen);
-    const bool is_edited = workspace.editor && workspace.editor->stage == stage.id();
+    const bool is_edited = workspace.edits(stage);
     if (stage.type().runs_code && !is_edited) draw_edit_button(workspace, stage);
     if (!is_edited) draw_report(report);
   });

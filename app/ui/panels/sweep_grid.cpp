@@ -59,6 +59,7 @@ void draw_sweep(Workspace& w, Easel& easel, const Rect& area) {
       const Trial& trial = frame.trials[i];
       draw_trial(easel, trial, frame.before.alpha,
                  w.peephole.placement(frame.tried->crop, tile.picture), tile);
+      if (trial.remark != frame.trials.front().remark) draw_note(trial.remark, tile);
       if (trial.image) figures = time_text(trial.milliseconds);
       if (trial.comparison) figures = fmt::format("{}   {}", psnr_text(psnr_of(trial)), figures);
       is_best = trial.comparison && psnr_of(trial) == best;
