@@ -46,7 +46,7 @@ TEST_P(Tuning, AFrameThatIsSavedDuringASweepHasEveryStage) {
   launch_on_halves({"-f", "blur:radius=0", "-f", "gray"});
   ASSERT_TRUE(shows(kLeft, kGrayOfRed));
   desktop_.act("key s");
-  ASSERT_TRUE(shows({950, 545}, {34, 36, 41, 255}));
+  ASSERT_TRUE(shows({950, 568}, {34, 36, 41, 255}));
   ASSERT_TRUE(eventually([&] { return pixel({60, 195}).r > 200; }));
   answer("ctrl+s", "window.png");
   ASSERT_TRUE(eventually([&] { return has("window.png"); }));
