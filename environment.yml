@@ -25,7 +25,7 @@ dependencies:
   - font-ttf-dejavu
   - libhwy
   - tbb-devel
-  - libopencv =4  # Version 5 cannot read darknet models.
+  - libopencv
   - cli11
   - fmt
   - nlohmann_json

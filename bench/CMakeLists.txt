@@ -10,7 +10,7 @@ target_link_libraries(filterscope-bench PRIVATE
 
 # Times against the peer `name` if its header and all of its libraries are installed.
 function(filterscope_peer name header)
-  find_path(${name}_INCLUDE ${header} HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES opencv4)
+  find_path(${name}_INCLUDE ${header} HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES opencv4 opencv5)
   set(found ${${name}_INCLUDE})
   foreach(library ${ARGN})
     find_library(${library}_LIBRARY ${library} HINTS ${CUDAToolkit_LIBRARY_DIR})

@@ -24,10 +24,7 @@ Trial boxes_trial([[maybe_unused]] Backend& backend, Queue& queue, int count, co
                 const Drawing drawing = layout->arrange(*annotations, in.size(), look);
                 queue.dispatch([&](auto& context) { boxes(in, out, drawing, context); });
               },
-              [first](ConstImageView in, ConstImageView out) {
-                const auto worst = reference::worst_pixel(out, reference::boxes(in, first));
-                return worst.error > 1 ? worst.description : "";
-              }};
+              check_whole([first](ConstImageView in) { return reference::boxes(in, first); })};
 #if FILTERSCOPE_WITH_CUDA
   if (backend.kind() == BackendKind::cuda) trial.peers = {plain_boxes(cuda_context(queue), first)};
 #endif

@@ -39,10 +39,7 @@ void add_blur(const BlurParams& params, std::optional<double> ratio = {}) {
 template <typename Kernel>
 void add_pointwise(const char* name, reference::ExactImage (*exact)(ConstImageView),
                    Kernel kernel) {
-  const auto verify = [exact](ConstImageView in, ConstImageView out) {
-    const reference::WorstPixel worst = reference::worst_pixel(out, exact(in));
-    return worst.error > 1 ? worst.description : "";
-  };
+  const Verifier verify = check_whole(exact);
   add_row({fmt::format("pointwise/{}/1080p", name),
            BackendKind::cpu,
            k1080p,

@@ -68,6 +68,8 @@ class Frames {
   std::size_t next_ = -1;
 };
 
+bool has_rejected = false;
+
 void run_row(benchmark::State& state, const Row& row) {
   Backend& backend = shared_backend(row.backend);
   const auto queue = backend.make_queue();
@@ -80,7 +82,7 @@ void run_row(benchmark::State& state, const Row& row) {
     state.SetIterationTime(ours / 1000);
   }
   if (const std::string fault = frames.verify_first(*queue, trial.verify); !fault.empty()) {
-    throw Error("wrong output: " + fault);
+    reject_output(fault);
   }
 
   double peer_ms = 0;
@@ -101,6 +103,15 @@ void run_row(benchmark::State& state, const Row& row) {
 }
 
 }  // namespace
+
+void reject_output(const std::string& fault) {
+  has_rejected = true;
+  throw Error("wrong output: " + fault);
+}
+
+bool has_rejected_output() {
+  return has_rejected;
+}
 
 Backend& shared_backend(BackendKind kind) {
   static std::map<BackendKind, std::unique_ptr<Backend>> backends;

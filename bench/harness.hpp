@@ -51,11 +51,17 @@ struct Row {
 
 void add_row(Row row);
 
+// Ends a row with an Error, and makes the program fail.
+[[noreturn]] void reject_output(const std::string& fault);
+bool has_rejected_output();
+
 // One for all rows. Throws Error if there is none of this kind.
 Backend& shared_backend(BackendKind kind);
 // Says whether a row met its target.
 std::string verdict(const Target& target, double milliseconds, double ratio);
 
+// Checks that a whole frame is within one level of its float64 definition.
+Verifier check_whole(const std::function<reference::ExactImage(ConstImageView)>& exact_of);
 // Checks some pieces of a frame against `pixel_at(in, x, y)`, the float64 definition of one pixel.
 Verifier check_pixels(
     double levels, const std::function<reference::ExactPixel(ConstImageView, int, int)>& pixel_at);

@@ -14,10 +14,7 @@ Trial lut_trial(Queue& queue, const Look& look) {
   return {[file, &queue](ConstImageView in, ImageView out) {
             queue.dispatch([&](auto& context) { lut(in, out, file->table, context); });
           },
-          [look](ConstImageView in, ConstImageView out) {
-            const auto worst = reference::worst_pixel(out, reference::lut(in, look));
-            return worst.error > 1 ? worst.description : "";
-          }};
+          check_whole([look](ConstImageView in) { return reference::lut(in, look); })};
 }
 
 }  // namespace

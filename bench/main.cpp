@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "backend/backend.hpp"
+#include "bench/harness.hpp"
 #include "bench/rows.hpp"
 
 int main(int argc, char** argv) {
@@ -29,4 +30,5 @@ int main(int argc, char** argv) {
   bench::add_ladder_rows(BackendKind::cpu);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
+  return bench::has_rejected_output() ? 1 : 0;
 }

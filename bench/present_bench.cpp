@@ -39,7 +39,7 @@ double median_ms(Backend& backend, InteropWish wish, Size size) {
   }
   const auto worst = reference::worst_pixel(picture.framebuffer().download().view(),
                                             reference::ExactImage(scene.view()));
-  if (worst.error > 0) throw Error("wrong output: " + worst.description);
+  if (worst.error > 0) reject_output(worst.description);
   std::ranges::sort(times);
   return times[times.size() / 2];
 }

@@ -33,14 +33,18 @@ Verifier check_pieces(int reach, double levels, Reference reference_of) {
 
 template <typename PixelAt>
 reference::ExactImage square_from(int left, int top, int side, const PixelAt& pixel_at) {
-  reference::ExactImage square({side, side});
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) square(x, y) = pixel_at(left + x, top + y);
-  }
-  return square;
+  return reference::exact_image({side, side},
+                                [&](int x, int y) { return pixel_at(left + x, top + y); });
 }
 
 }  // namespace
+
+Verifier check_whole(const std::function<reference::ExactImage(ConstImageView)>& exact_of) {
+  return [=](ConstImageView in, ConstImageView out) {
+    const reference::WorstPixel worst = reference::worst_pixel(out, exact_of(in));
+    return worst.error > 1 ? worst.description : "";
+  };
+}
 
 Verifier check_pixels(
     double levels, const std::function<reference::ExactPixel(ConstImageView, int, int)>& pixel_at) {

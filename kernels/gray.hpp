@@ -5,9 +5,11 @@
 namespace filterscope {
 
 // BT.601 luma, in 16-bit fixed point so that both back ends agree exactly.
+inline constexpr int kLumaRed = 19595, kLumaGreen = 38470, kLumaBlue = 7471, kLumaHalf = 1 << 15;
+
 FILTERSCOPE_HOST_DEVICE inline Rgba gray_pixel(Rgba pixel) {
-  const auto luma =
-      static_cast<std::uint8_t>((19595 * pixel.r + 38470 * pixel.g + 7471 * pixel.b + 32768) >> 16);
+  const auto luma = static_cast<std::uint8_t>(
+      (kLumaRed * pixel.r + kLumaGreen * pixel.g + kLumaBlue * pixel.b + kLumaHalf) >> 16);
   return {luma, luma, luma, pixel.a};
 }
 

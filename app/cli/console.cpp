@@ -4,8 +4,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -41,12 +39,9 @@ Console::~Console() {
 }
 
 void Console::say(std::string_view message) {
-  std::string line(message);
-  std::ranges::replace_if(
-      line, [](unsigned char character) { return std::iscntrl(character) != 0; }, '?');
   const std::scoped_lock lock(mutex_);
   erase_bar();
-  to_stderr(fmt::format("filterscope: {}\n", line));
+  to_stderr(fmt::format("filterscope: {}\n", printable(std::string(message))));
 }
 
 void Console::show(const OutputProgress& progress) {

@@ -3,10 +3,10 @@
 #include <semaphore.h>
 
 #include <chrono>
-#include <condition_variable>
 #include <csignal>
-#include <mutex>
 #include <system_error>
+
+#include "core/rest.hpp"
 
 namespace filterscope {
 namespace {
@@ -37,10 +37,7 @@ void Interrupt::watch(const std::stop_token& done) {
   requested_.request_stop();
 
   // timeout(1) sends its signal twice in a row, which is no sign of impatience.
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, done, std::chrono::seconds(1), [] { return false; });
-  if (!done.stop_requested()) handle_interruptions(SIG_DFL);
+  if (rest(std::chrono::seconds(1), done)) handle_interruptions(SIG_DFL);
 }
 
 void survive_failed_writes() {

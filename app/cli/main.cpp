@@ -2,6 +2,7 @@
 #include <exception>
 #include <new>
 
+#include "backend/heap.hpp"
 #include "backend/live/sandbox.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
@@ -64,5 +65,6 @@ ExitStatus run_program(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
   filterscope::live::serve_if_sandbox(argc, argv);
+  filterscope::share_one_heap();
   return filterscope::run_program(argc, argv);
 }

@@ -200,7 +200,7 @@ void refuse_contradictions(const Options& options) {
   refuse(!options.window && options.interop == InteropWish::on,
          "--interop on needs the window, which -o hides; add --window");
   refuse(options.quality && options.output.empty(), "--quality is that of an output; add -o");
-  refuse(options.input.source.camera_mode && !is_camera(options.input),
+  refuse(options.input.source.camera_mode && !is_camera(options.input.source),
          "--camera-mode needs a camera; give camera or /dev/videoN as the source");
   refuse(options.input.boxes.from == "-" && options.input.source.name == "-",
          "the source and --boxes are both standard input; read one from a file");
@@ -217,7 +217,7 @@ void refuse_contradictions(const Options& options) {
 
 std::vector<std::string> default_stages(const Options& options) {
   if (options.output.empty()) return kFirstStages;
-  if (options.asks_for_boxes()) return {"boxes"};
+  if (options.input.asks_for_boxes()) return {"boxes"};
   return {};
 }
 
@@ -225,8 +225,7 @@ void choose_stages(const std::vector<std::string>& stages, Options& options) {
   options.names_stages = !stages.empty() || !options.preset.empty();
   Pipeline& pipeline = options.pipeline;
   if (!options.preset.empty()) pipeline = load_preset(options.preset);
-  options.preset_runs_code = std::ranges::any_of(
-      pipeline, [](const StageConfig& stage) { return stage.type().runs_code; });
+  options.preset_runs_code = runs_code(pipeline);
   const Pipeline added = parse_pipeline(options.names_stages ? stages : default_stages(options));
   if (std::ssize(pipeline) + std::ssize(added) > kMaxStages) {
     throw UsageError(fmt::format("the preset's {} stages and {} more are past the limit of {}",

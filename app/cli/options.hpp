@@ -36,10 +36,6 @@ struct Options {
   InteropWish interop = InteropWish::automatic;
   std::string screenshot;
 
-  bool asks_for_boxes() const {
-    return !input.boxes.from.empty() || !input.detection.detector.empty();
-  }
-
   bool measures() const { return !stats.empty() || !input.reference.empty(); }
 
   // A run that a script may depend on neither loads nor saves the window's state.
@@ -49,7 +45,7 @@ struct Options {
   }
 
   // Nothing here says which stages to use, so the window takes those that it had last time.
-  bool restores() const { return !names_stages && !asks_for_boxes() && !is_scripted(); }
+  bool restores() const { return !names_stages && !input.asks_for_boxes() && !is_scripted(); }
 };
 
 // What --help or --version prints.

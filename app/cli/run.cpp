@@ -56,7 +56,7 @@ class Run {
 
   void in_window() {
     // Someone at the window can plug a camera in, or quit the program that holds it.
-    const bool awaits_camera = is_camera(input_) && !options_.is_scripted();
+    const bool awaits_camera = is_camera(input_.source) && !options_.is_scripted();
     ViewerOptions viewer{.input = input_,
                          .source = awaits_camera ? nullptr : open_input(),
                          .pipeline = options_.pipeline,
@@ -115,21 +115,15 @@ class Run {
   Input input_;
 };
 
-bool draws_boxes(const Pipeline& pipeline) {
-  return std::ranges::any_of(pipeline,
-                             [](const StageConfig& stage) { return stage.type().name == "boxes"; });
-}
-
 }  // namespace
 
 void run_filters(const Options& options, Console& console) {
   check_files(options.pipeline);
   check_side_files(options);
-  const bool has_boxes = options.asks_for_boxes() || options.input.source.name == "demo";
-  if (options.asks_for_boxes() && options.save_boxes.empty() && !draws_boxes(options.pipeline) &&
-      !has_regions(options.pipeline)) {
+  if (options.input.asks_for_boxes() && options.save_boxes.empty() &&
+      !uses_boxes(options.pipeline)) {
     console.say("no stage uses the boxes; add -f boxes, or region=boxes to a stage");
-  } else if (!has_boxes && !options.window && has_regions(options.pipeline)) {
+  } else if (!options.input.has_boxes() && !options.window && has_regions(options.pipeline)) {
     console.say("a stage has a region, but there are no boxes; add --boxes or --detect");
   }
   Run run(options, console);

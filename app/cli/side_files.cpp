@@ -94,10 +94,7 @@ void check_side_files(const Options& options) {
 }
 
 void write_side_file(const std::string& path, std::string_view text) {
-  if (path == "-") return print(text);
-  PartialFile file(path, /*overwrite=*/true);
-  file.write(text);
-  file.commit();
+  path == "-" ? print(text) : save_file(path, text);
 }
 
 void save_preset(const Options& options, const Pipeline& pipeline) {

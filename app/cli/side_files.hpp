@@ -1,6 +1,5 @@
-// The files that a run writes at its end, beside the output: --stats, --screenshot, --save-boxes
-// and
-// --save-preset.
+// The files that a run writes at its end, beside the output: --stats, --screenshot,
+// --save-boxes and --save-preset.
 #pragma once
 
 #include <string>

@@ -30,6 +30,7 @@ inline constexpr std::int64_t kMaxCubeBytes = 1024 << 20;
 inline constexpr std::int64_t kMaxPresetBytes = 1 << 20;
 // The TOML library recurses at each dot of a key, with no limit of its own.
 inline constexpr int kMaxPresetDots = 10'000;
+inline constexpr std::int64_t kMaxSettingsBytes = 1 << 20;
 
 inline constexpr std::int64_t kMaxKernelBytes = 256 << 10;
 inline constexpr int kMaxKernelParams = 32;

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace filterscope {
 namespace {
@@ -66,10 +67,7 @@ Value nearest(const File& file, const Value& value) {
 }
 
 std::optional<Value> read(const Number& /*number*/, std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value;
+  return to_number(text);
 }
 
 std::optional<Value> read(const Choice& /*choice*/, std::string_view text) {
@@ -99,6 +97,11 @@ std::string Param::allowed() const {
 
 Value Param::conform(const Value& value) const {
   return std::visit([&](const auto& type) { return nearest(type, value); }, kind);
+}
+
+Value Param::value_in(const GivenValues& given) const {
+  const auto found = given.find(key);
+  return found != given.end() ? conform(found->second) : initial();
 }
 
 Value Param::parse(std::string_view text) const {

@@ -56,6 +56,8 @@ struct Param {
   Value parse(std::string_view text) const;
   // The allowed value that is nearest to `value`.
   Value conform(const Value& value) const;
+  // The one that was given, conformed, or else the default.
+  Value value_in(const GivenValues& given) const;
 };
 
 // Throws UsageError, listing the keys, if none has this one.

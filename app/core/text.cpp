@@ -1,6 +1,7 @@
 #include "core/text.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <locale>
 
@@ -45,6 +46,42 @@ std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::string_view take_line(std::string_view& text) {
+  const auto is_end = [](char each) { return each == '\n' || each == '\r'; };
+  const std::string_view line(text.begin(), std::ranges::find_if(text, is_end));
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) lines.push_back(take_line(text));
+  return lines;
+}
+
+std::optional<double> to_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_number = error == std::errc{} && end == text.data() + text.size();
+  return is_number && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+std::string replaced(std::string text, std::string_view part, std::string_view with) {
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; at += with.size()) {
+    text.replace(at, part.size(), with);
+  }
+  return text;
+}
+
+std::string printable(std::string text) {
+  const auto is_control = [](char each) { return std::iscntrl(each, std::locale::classic()); };
+  std::ranges::replace_if(text, is_control, '?');
+  return text;
 }
 
 std::string clock_text(double seconds) {

@@ -4,17 +4,19 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <fstream>
 #include <mutex>
 #include <thread>
 #include <utility>
 
 #include "core/limits.hpp"
 #include "core/rate_meter.hpp"
+#include "core/rest.hpp"
+#include "detect/read/census.hpp"
 #include "detect/read/label_files.hpp"
 #include "detect/read/parser.hpp"
 #include "detect/read/store.hpp"
 #include "media/byte_stream.hpp"
-#include "media/descriptor.hpp"
 #include "media/input/demuxer.hpp"
 #include "media/names.hpp"
 
@@ -133,6 +135,11 @@ class BoxFeed::State {
       throw Error(fmt::format("{} is past the limit of {} MB; split it", stream.name(),
                               kMaxBoxFileBytes >> 20));
     }
+    // No format spends fewer than nine bytes on a frame.
+    if (!is_live_ && stream.size() > 9 * kMaxFramesWithBoxes) {
+      std::ifstream file(address == "-" ? "/dev/stdin" : address, std::ios::binary);
+      read::take_census(file).check(stream.name());
+    }
     read::Parser parser({stream.name(), names_,
                          [&](read::Record record) { add(std::move(record), owner); },
                          [&](std::string text) { warn(std::move(text)); }});
@@ -187,7 +194,7 @@ class BoxFeed::State {
       if (!stop.stop_requested()) failure_ = failure;
       has_ended_ = !again;
       changed_.notify_all();
-    } while (again && media::rest(1s, stop));
+    } while (again && rest(1s, stop));
   }
 
   BoxRequest request_;

@@ -9,22 +9,15 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "detect/read/lines.hpp"
-#include "media/byte_stream.hpp"
 
 namespace filterscope {
 
 ClassNames read_class_names(const std::string& path) {
   ClassNames names;
-  ByteStream file(path, {});
-  read::Lines lines(
-      [&](std::string_view line, std::int64_t number) {
-        const read::Place place{file.name(), number};
-        if (number > kMaxClasses) place.fail(fmt::format("the limit is {} classes", kMaxClasses));
-        if (!line.empty()) names.push_back(read::checked_name(line, place));
-      },
-      file.name());
-  for (std::string_view bytes; !(bytes = file.read()).empty();) lines.feed(bytes);
-  lines.finish();
+  read::read_lines(path, [&](std::string_view line, const read::Place& place) {
+    if (place.line > kMaxClasses) place.fail(fmt::format("the limit is {} classes", kMaxClasses));
+    if (!line.empty()) names.push_back(read::checked_name(line, place));
+  });
   if (names.empty()) throw Error(fmt::format("{} holds no names; put one on each line", path));
   return names;
 }

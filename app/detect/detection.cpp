@@ -50,9 +50,7 @@ std::span<const Param> tracker_params() {
 }
 
 float Detection::number(std::string_view key) const {
-  const auto given = values.find(key);
-  return static_cast<float>(std::get<double>(
-      given != values.end() ? given->second : find_param(detection_params(), key).initial()));
+  return static_cast<float>(std::get<double>(find_param(detection_params(), key).value_in(values)));
 }
 
 void Detection::assign(std::string_view text) {

@@ -6,6 +6,7 @@
 
 #include "core/user_folder.hpp"
 #include "media/byte_stream.hpp"
+#include "media/checksum.hpp"
 #include "media/output/partial_file.hpp"
 
 namespace filterscope {
@@ -58,10 +59,7 @@ fs::path fetch(const CachedFile& file, const Note& progress, const std::stop_tok
   }
   if (sha256(content) != file.sha256) throw Error("the download has the wrong checksum; " + remedy);
 
-  fs::create_directories(file.path.parent_path(), absent);
-  PartialFile saved(file.path, /*overwrite=*/true);
-  saved.write(content);
-  saved.commit();
+  save_file(file.path, content);
   return file.path;
 }
 

@@ -39,6 +39,18 @@ std::set<StageConfig::Id> set_of(std::initializer_list<std::optional<StageConfig
 
 }  // namespace
 
+void run_pipeline(Runner& runner, const Examiner::Task& task, Filtered& result,
+                  const std::stop_token& stop) {
+  const Study& study = task.study;
+  RunResult run = runner.run(
+      task.pipeline, result.before, stop,
+      {set_of({study.last_stage, noise_stage(task.pipeline)}), task.is_kept, study.lists_launches});
+  result.shown = result.after = std::move(run.frame);
+  result.stages = std::move(run.stages);
+  if (const StageRun* last = result.find(study.last_stage)) result.shown.image = last->out;
+  result.clean = clean_for(result, task.pipeline, task.input, task.reference);
+}
+
 Examiner::Examiner(Backend& backend, const std::function<void()>& again)
     : backend_(backend),
       runner_(backend, again),
@@ -61,13 +73,7 @@ void Examiner::examine(const Task& task, Filtered& result, const std::stop_token
     if (unwanted.stop_requested()) result.tried.reset();
   }
 
-  RunResult run = runner_.run(
-      task.pipeline, result.before, stop,
-      {set_of({study.last_stage, noise_stage(task.pipeline)}), task.is_kept, study.lists_launches});
-  result.shown = result.after = std::move(run.frame);
-  result.stages = std::move(run.stages);
-  if (const StageRun* last = result.find(study.last_stage)) result.shown.image = last->out;
-  result.clean = clean_for(result, task.pipeline, task.input, task.reference);
+  run_pipeline(runner_, task, result, stop);
 
   if (study.pinned) {
     run_pinned(task, *study.pinned, result, stop);

@@ -47,4 +47,8 @@ class Examiner {
   std::optional<Pinned> last_pinned_;
 };
 
+// The part of examining that an export needs too: all but the trials and the pinned stages.
+void run_pipeline(Runner& runner, const Examiner::Task& task, Filtered& result,
+                  const std::stop_token& stop);
+
 }  // namespace filterscope

@@ -28,7 +28,7 @@ class Export {
         intake_(backend, Annotator(job_.boxes, source.info(), job_.output.note)),
         finder_(backend, job_.output.note),
         queue_(backend.make_queue()),
-        examiner_(backend),
+        runner_(backend),
         task_{job_.pipeline, job_.input,
               job_.samples_quality ? open_reference(backend, job_.input, source.info()) : nullptr},
         recording_(backend, job_.output, Recording::timing_for(source.info())) {
@@ -114,7 +114,7 @@ class Export {
       if (!take || stop.stop_requested()) return;
       if (!find_boxes(*take, stop)) return;
       Filtered result{.before = as_seen(take->frame, job_.input, backend_, *queue_)};
-      examiner_.examine(task_, result, stop);
+      run_pipeline(runner_, task_, result, stop);
       if (stop.stop_requested()) return;
       if (box_log_) box_log_->note(*take, take->frame.annotations.boxes);
       if (job_.samples_quality && is_sampled(result, progress.frames) && !filtered_.push(result))
@@ -158,7 +158,7 @@ class Export {
   Intake intake_;
   Finder finder_;
   std::unique_ptr<Queue> queue_;
-  Examiner examiner_;
+  Runner runner_;
   const Examiner::Task task_;
   Recording recording_;
   std::optional<BoxLog> box_log_;

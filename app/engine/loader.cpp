@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/rest.hpp"
 #include "engine/reference.hpp"
 
 namespace filterscope {
@@ -49,7 +50,8 @@ std::optional<Loader::Request> Loader::next_request(const std::stop_token& stop)
 void Loader::serve(Feed feed, const std::stop_token& cancel) {
   // A camera serves one reader at a time, so for a change of its mode the old one must go first.
   const Input old = board_.read([](const auto& state) { return state.status.input; });
-  const bool makes_way = player_ && !feed.source && is_camera(old) && is_camera(feed.input);
+  const bool makes_way =
+      player_ && !feed.source && is_camera(old.source) && is_camera(feed.input.source);
   if (makes_way) close_source();
 
   const Input wanted = feed.input;
@@ -59,7 +61,7 @@ void Loader::serve(Feed feed, const std::stop_token& cancel) {
 
   if (makes_way) {
     await_camera(old, cancel);
-  } else if (!player_ && is_camera(wanted)) {
+  } else if (!player_ && is_camera(wanted.source)) {
     await_camera(wanted, cancel);
   }
 }
@@ -69,7 +71,7 @@ void Loader::await_camera(const Input& input, const std::stop_token& cancel) {
   constexpr std::chrono::milliseconds kBetweenTries{500};
   while (const std::optional<std::string> failure = try_to_play({input}, cancel)) {
     if (std::exchange(board_.lock()->status.interruption, *failure) != *failure) board_.wake();
-    board_.lock().wait_until(cancel, Clock::now() + kBetweenTries, [] { return false; });
+    rest(kBetweenTries, cancel);
   }
   if (!player_) board_.lock()->status.interruption.clear();
 }

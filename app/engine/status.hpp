@@ -33,11 +33,10 @@ struct Input {
   bool mirror = false;
   Detection detection;
   BoxEdits edits;
-};
 
-inline bool is_camera(const Input& input) {
-  return input.source.name == "camera" || input.source.name.starts_with("/dev/v");
-}
+  bool asks_for_boxes() const { return !boxes.from.empty() || !detection.detector.empty(); }
+  bool has_boxes() const { return asks_for_boxes() || !edits.own.empty() || source.name == "demo"; }
+};
 
 // The picture that PSNR and SSIM compare a frame with. It is fetched only if someone asks.
 struct Clean {

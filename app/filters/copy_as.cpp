@@ -6,14 +6,10 @@
 #include <array>
 #include <cmath>
 
+#include "core/text.hpp"
+
 namespace filterscope {
 namespace {
-
-std::string replaced(std::string_view text, char special, std::string_view with) {
-  std::string result;
-  for (const char& each : text) result += each == special ? with : std::string_view(&each, 1);
-  return result;
-}
 
 std::string shell_word(const std::string& word) {
   constexpr std::string_view kPlain =
@@ -22,7 +18,7 @@ std::string shell_word(const std::string& word) {
   if (!word.empty() && word[0] != '=' && word.find_first_not_of(kPlain) == std::string::npos) {
     return word;
   }
-  return "'" + replaced(word, '\'', R"('\'')") + "'";
+  return "'" + replaced(word, "'", R"('\'')") + "'";
 }
 
 // What in a stage other programs lack, or nothing.
@@ -122,7 +118,7 @@ std::string stage_text(const StageConfig& config) {
     const Value value = config.value(param.key);
     const auto* const number = std::get_if<double>(&value);  // to_text() would give 1e+05.
     const std::string text = number != nullptr ? fmt::to_string(*number) : to_text(value);
-    fields.push_back(param.key + "=" + replaced(text, ':', "\\:"));
+    fields.push_back(param.key + "=" + replaced(text, ":", "\\:"));
   }
   // A backslash is itself except before a colon, so a path that ends in one goes last.
   std::stable_partition(fields.begin(), fields.end(),

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <locale>
 #include <optional>
@@ -61,11 +60,7 @@ class CubeReader {
   CubeFile read(std::string_view text) {
     while (!text.empty()) {
       ++line_;
-      const auto* const end =
-          std::ranges::find_if(text, [](char each) { return each == '\n' || each == '\r'; });
-      const std::string_view line(text.begin(), end);
-      text.remove_prefix(line.size());
-      if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+      const std::string_view line = take_line(text);
       read_line(trimmed(line.substr(0, line.find('#'))));
     }
     return finish();
@@ -84,18 +79,16 @@ class CubeReader {
     std::array<double, Count> values{};
     std::size_t count = 0;
     for (std::string_view word = take_word(text); !word.empty(); word = take_word(text), ++count) {
-      double value = 0;
-      const auto [end, error] =
-          std::from_chars(word.begin() + (word.starts_with('+') ? 1 : 0), word.end(), value);
-      if (error != std::errc{} || end != word.end()) {
+      const std::optional<double> value = to_number(word);
+      if (!value) {
         fail(fmt::format("'{}' is not a number; write 0.5, with spaces between numbers",
                          excerpt(word)));
       }
       // Far beyond any colour, and far enough within a float for sums of them.
-      if (std::isnan(value) || std::abs(value) > 1e30) {
+      if (std::abs(*value) > 1e30) {
         fail(fmt::format("'{}' is no colour's value; export the table again", excerpt(word)));
       }
-      if (count < Count) values[count] = value;
+      if (count < Count) values[count] = *value;
     }
     if (count != Count)
       fail(fmt::format("expected {} number{}, not {}", Count, Count == 1 ? "" : "s", count));

@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace filterscope {
 
@@ -71,7 +72,6 @@ std::string read_text(const fs::path& path, std::int64_t max_bytes) {
   if (text.find('\0') != std::string::npos) {
     throw Error(fmt::format("{} is not UTF-8 text; save it as that", path.string()));
   }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;
 }

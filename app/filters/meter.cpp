@@ -69,10 +69,4 @@ Comparison Meter::compare(const Image& a, const Image& b) {
   return {psnr_of(found, a.size()), static_cast<int>(found.largest)};
 }
 
-float Meter::noise(const Image& image) {
-  queue_->dispatch(
-      [&](auto& context) { tally_noise(image.view(), &totals_.view().data->noise, context); });
-  return noise_level(totals_.fetch(*queue_).noise);
-}
-
 }  // namespace filterscope

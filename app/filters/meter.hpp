@@ -35,7 +35,6 @@ class Meter {
   // `reference` may be null.
   Measures measure(const Image& image, const Image* reference);
   Comparison compare(const Image& a, const Image& b);
-  float noise(const Image& image);
 
  private:
   struct Totals;

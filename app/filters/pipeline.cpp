@@ -86,16 +86,10 @@ void StageConfig::unset(std::string_view key) {
   list_params();
 }
 
-void StageConfig::assign(const std::map<std::string, std::string>& texts) {
-  const auto take = [&](const auto& is_due) {
-    for (const auto& [key, text] : texts) {
-      if (is_due(key)) set(key, param(key).parse(text));
-    }
-  };
-  // A file may declare keys, and what a number allows may depend on the rest.
-  take([&](const std::string& key) { return is_kind<File>(params_, key); });
-  take([&](const std::string& key) { return !is_kind<Number>(params_, key); });
-  take([&](const std::string& key) { return is_kind<Number>(params_, key); });
+StageConfig::Turn StageConfig::turn_of(std::string_view key) const {
+  if (is_kind<File>(params_, key)) return Turn::file;
+  if (is_kind<Number>(params_, key)) return Turn::number;
+  return std::ranges::count(params_, key, &Param::key) > 0 ? Turn::choice : Turn::unknown;
 }
 
 float StageConfig::number(std::string_view key) const {
@@ -150,11 +144,20 @@ bool StageConfig::operator==(const StageConfig& other) const {
          revision_ == other.revision_;
 }
 
+bool runs_code(const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline,
+                             [](const StageConfig& stage) { return stage.type().runs_code; });
+}
+
 StageConfig parse_stage(std::string_view text) {
   const std::vector<std::string> fields = split_at_colons(text);
   StageConfig config(find_stage_type(fields.front()));
   try {
-    config.assign(split_at_equals(std::span(fields).subspan(1)));
+    for (auto texts = split_at_equals(std::span(fields).subspan(1)); !texts.empty();) {
+      const auto turn = [&](const auto& entry) { return config.turn_of(entry.first); };
+      const auto next = texts.extract(std::ranges::min_element(texts, {}, turn));
+      config.set(next.key(), config.param(next.key()).parse(next.mapped()));
+    }
   } catch (const UsageError& error) {
     // A file that cannot be read may have declared the key.
     if (!files_of(config).empty()) check_files({config});

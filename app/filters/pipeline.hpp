@@ -30,8 +30,10 @@ class StageConfig {
   Value value(std::string_view key) const;
   void set(std::string_view key, const Value& value);  // Takes the nearest allowed value.
   void unset(std::string_view key);
-  // Sets each key to what its text spells. Throws UsageError for a wrong key or value.
-  void assign(const std::map<std::string, std::string>& texts);
+  // Set the keys with the lowest turn first, and ask again after each: a file may declare keys, and
+  // what a number allows may depend on the rest.
+  enum class Turn : std::uint8_t { file, choice, number, unknown };
+  Turn turn_of(std::string_view key) const;
 
   float number(std::string_view key) const;
   int whole(std::string_view key) const;
@@ -65,6 +67,9 @@ class StageConfig {
 };
 
 using Pipeline = std::vector<StageConfig>;
+
+// Whether any stage's file is a program, even if that stage is off.
+bool runs_code(const Pipeline& pipeline);
 
 // Reads NAME[:KEY=VALUE]..., where `\:` is a colon. Throws UsageError.
 StageConfig parse_stage(std::string_view text);

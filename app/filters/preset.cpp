@@ -142,15 +142,19 @@ class PresetReader {
       config.enabled = text_for({.key = "enabled", .kind = Switch{}}, *enabled) == "1";
     }
 
-    // A file may declare keys, and what a number allows may depend on the rest.
-    take<File>(entries, config);
-    take<Choice>(entries, config);
-    take<Switch>(entries, config);
-    take<Number>(entries, config);
-    const bool lacks_file = std::ranges::any_of(
-        files_of(config), [](const std::string& path) { return !why_unreadable(path).empty(); });
-    // What is left is unknown, unless a file that cannot be read would have declared it.
-    if (!entries.empty() && !lacks_file) assign(entries.front(), config);
+    const auto turn = [&](const Entry& entry) { return config.turn_of(entry.key); };
+    const auto is_unreadable = [](const std::string& path) {
+      return !why_unreadable(path).empty();
+    };
+    while (!entries.empty()) {
+      const auto next = std::ranges::min_element(entries, {}, turn);
+      // A file that cannot be read may have declared the keys that are left.
+      if (turn(*next) == StageConfig::Turn::unknown &&
+          std::ranges::any_of(files_of(config), is_unreadable))
+        break;
+      assign(*next, config);
+      entries.erase(next);
+    }
 
     // A default that was only written out is not a wish, so the stage may yet choose that value.
     for (const auto& [key, value] : GivenValues(config.given())) {
@@ -158,20 +162,6 @@ class PresetReader {
       if (!param.automatic && value == param.initial()) config.unset(key);
     }
     return config;
-  }
-
-  // Assigns and removes the entries for parameters of one kind.
-  template <typename Kind>
-  void take(std::vector<Entry>& entries, StageConfig& config) const {
-    for (auto entry = entries.begin(); entry != entries.end();) {
-      const auto param = std::ranges::find(config.params(), entry->key, &Param::key);
-      if (param != config.params().end() && std::holds_alternative<Kind>(param->kind)) {
-        assign(*entry, config);
-        entry = entries.erase(entry);
-      } else {
-        ++entry;
-      }
-    }
   }
 
   void assign(const Entry& entry, StageConfig& config) const {

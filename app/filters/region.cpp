@@ -64,6 +64,11 @@ bool has_regions(const Pipeline& pipeline) {
   });
 }
 
+bool uses_boxes(const Pipeline& pipeline) {
+  const auto draws = [](const StageConfig& stage) { return stage.type().name == "boxes"; };
+  return has_regions(pipeline) || std::ranges::any_of(pipeline, draws);
+}
+
 void RegionalStage::run(const StageCall& call) {
   const std::string region = call.config.choice("region");
   if (region == "all") {

@@ -15,6 +15,8 @@ std::vector<Param> region_params(const StageType& type, const GivenValues& given
 
 // Whether a frame that lacked its boxes would come out differently filtered.
 bool has_regions(const Pipeline& pipeline);
+// Whether it has regions, or a stage to draw the boxes.
+bool uses_boxes(const Pipeline& pipeline);
 
 // Runs a stage on the whole picture, and keeps its result only in the region.
 class RegionalStage {

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
+#include "filters/files.hpp"
 #include "filters/pipeline.hpp"
 #include "filters/registry.hpp"
 #include "kernels/noise.hpp"
 
 namespace filterscope {
 namespace {
-
-bool needs_file(const StageConfig& config) {
-  return std::ranges::any_of(
-      config.params(), [](const Param& param) { return std::holds_alternative<File>(param.kind); });
-}
 
 Frame sample_frame(Backend& backend, Queue& queue, Size size) {
   Image gray(size);
@@ -52,7 +48,7 @@ std::vector<StageKernels> survey_kernels(Backend& backend, Size size) {
   std::vector<StageKernels> survey;
   for (const StageType& type : stage_types()) {
     const StageConfig config(type);
-    if (needs_file(config)) continue;
+    if (takes_file(config)) continue;
     const std::unique_ptr<Stage> stage = type.create();
     StageReport report;
     queue->record_launches();

@@ -1,12 +1,7 @@
 #include "media/byte_stream.hpp"
 
-extern "C" {
-#include <libavutil/hash.h>
-}
-
 #include <fmt/core.h>
 
-#include <array>
 #include <vector>
 
 #include "media/input/demuxer.hpp"
@@ -72,17 +67,6 @@ std::string_view ByteStream::read() {
   if (count == AVERROR_EOF) return {};
   media::check_av(count, fmt::format("read '{}'", name()));
   return {buffer.data(), static_cast<std::size_t>(count)};
-}
-
-std::string sha256(std::string_view bytes) {
-  AVHashContext* allocated = nullptr;
-  media::check_av(av_hash_alloc(&allocated, "SHA256"), "compute a checksum");
-  const std::unique_ptr<AVHashContext, media::FreeWith<av_hash_freep>> hash(allocated);
-  av_hash_init(hash.get());
-  av_hash_update(hash.get(), reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
-  std::array<std::uint8_t, 2 * AV_HASH_MAX_SIZE + 1> digits{};
-  av_hash_final_hex(hash.get(), digits.data(), digits.size());
-  return reinterpret_cast<const char*>(digits.data());
 }
 
 bool is_live_address(const std::string& address) {

@@ -29,9 +29,6 @@ class ByteStream {
   std::unique_ptr<Reader> reader_;
 };
 
-// In lower-case hexadecimal.
-std::string sha256(std::string_view bytes);
-
 // Whether reading this address may have to wait for another program.
 bool is_live_address(const std::string& address);
 

@@ -4,8 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <condition_variable>
-#include <mutex>
 
 namespace filterscope::media {
 
@@ -29,13 +27,6 @@ int write_all(int descriptor, std::span<const std::uint8_t> bytes) {
     }
   }
   return 0;
-}
-
-bool rest(std::chrono::milliseconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-  return !stop.stop_requested();
 }
 
 }  // namespace filterscope::media

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <span>
-#include <stop_token>
 #include <utility>
 
 #include "core/error.hpp"
@@ -39,8 +37,5 @@ class Descriptor {
 
 // Returns 0, or the negated errno, which is also FFmpeg's code for it.
 int write_all(int descriptor, std::span<const std::uint8_t> bytes);
-
-// Sleeps, and returns false as soon as a stop is requested.
-bool rest(std::chrono::milliseconds time, const std::stop_token& stop);
 
 }  // namespace filterscope::media

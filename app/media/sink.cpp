@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "core/text.hpp"
 #include "media/names.hpp"
 #include "media/output/partial_file.hpp"
 #include "media/output/sinks.hpp"
@@ -48,9 +49,7 @@ std::unique_ptr<Sink> open_sink(const SinkRequest& request) {
 }
 
 std::string literal_target(std::string_view path) {
-  std::string target;
-  for (const char c : path) target.append(c == '%' ? 2 : 1, c);
-  return target;
+  return replaced(std::string(path), "%", "%%");
 }
 
 }  // namespace filterscope

@@ -8,11 +8,16 @@
 
 namespace filterscope {
 
+bool is_camera(const SourceRequest& request) {
+  const std::string& name = request.name;
+  return name == "camera" || name.starts_with("/dev/v4l/") || media::is_video_device(name);
+}
+
 std::unique_ptr<Source> open_source(const SourceRequest& request, const std::stop_token& stop) {
   const std::string& name = request.name;
   if (name == "demo") return make_demo_source();
   if (media::is_url(name)) return media::open_url(request, stop);
-  if (name == "camera" || media::is_video_device(name)) return media::open_camera(request);
+  if (is_camera(request)) return media::open_camera(request);
   std::error_code unreadable;
   if (name != "-" && std::filesystem::is_directory(name, unreadable)) {
     return media::open_folder(name, stop);

@@ -93,6 +93,9 @@ struct SourceRequest {
   bool with_sound = false;     // The reader passes the sound on to a sink.
 };
 
+// `camera`, /dev/videoN or a link to one. A link in /dev/v4l counts while it is unplugged too.
+bool is_camera(const SourceRequest& request);
+
 // Throws Error with the cause and the remedy.
 std::unique_ptr<Source> open_source(const SourceRequest& request, const std::stop_token& stop = {});
 

@@ -8,14 +8,14 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "filters/files.hpp"
-#include "ui/stored_json.hpp"
+#include "media/output/partial_file.hpp"
 
 namespace filterscope {
 namespace {
 
 std::string read_code(const std::filesystem::path& path) {
   std::string text = read_text(path, kMaxKernelBytes);
-  if (is_utf8(text) && text.find('\0') == std::string::npos) return text;
+  if (is_utf8(text)) return text;
   throw Error(fmt::format("{} is not UTF-8 text; use another editor for it", path.string()));
 }
 
@@ -51,7 +51,7 @@ void CodeFile::discard_changes() {
 
 std::filesystem::path CodeFile::rescue() const {
   std::filesystem::path beside = path_.string() + ".unsaved";
-  write_text(beside, text_);
+  save_file(beside, text_);
   return beside;
 }
 
@@ -62,7 +62,7 @@ void CodeFile::save() {
     throw Error(fmt::format("another program has saved {}; save again to replace its text",
                             path_.string()));
   }
-  write_text(path_, text_);
+  save_file(path_, text_);
   saved_ = text_;
   is_in_conflict_ = false;
 }

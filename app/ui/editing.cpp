@@ -2,7 +2,7 @@
 
 #include "core/user_folder.hpp"
 #include "filters/registry.hpp"
-#include "ui/stored_json.hpp"
+#include "media/output/partial_file.hpp"
 
 namespace filterscope {
 
@@ -17,8 +17,7 @@ void open_lesson(Workspace& w, const Lesson& lesson) {
     const std::filesystem::path copy =
         user_folder("XDG_DATA_HOME", ".local/share") / "lessons" / lesson.file_name;
     std::error_code absent;
-    if (!exists(copy, absent) && !w.attempt([&] { write_text(copy, lesson.source, false); }))
-      return;
+    if (!exists(copy, absent) && !w.attempt([&] { save_file(copy, lesson.source, false); })) return;
     StageConfig stage(find_stage_type("kernel"));
     stage.set("file", copy.string());
     w.pipeline = {stage};

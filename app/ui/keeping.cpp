@@ -7,7 +7,7 @@
 
 #include "filters/copy_as.hpp"
 #include "filters/preset.hpp"
-#include "ui/stored_json.hpp"
+#include "media/output/partial_file.hpp"
 
 namespace filterscope {
 namespace {
@@ -25,11 +25,6 @@ void copy(Workspace& w, const Equivalent& equivalent) {
   w.toasts.add({Notice::Level::info, "copied: " + equivalent.text});
 }
 
-bool has_boxes(const Input& input) {
-  return !input.boxes.from.empty() || !input.detection.detector.empty() ||
-         !input.edits.own.empty() || input.source.name == "demo";
-}
-
 }  // namespace
 
 Pipeline without_code(Pipeline stages) {
@@ -40,13 +35,12 @@ Pipeline without_code(Pipeline stages) {
 void take_stages(Workspace& w, Pipeline stages, const std::string& name) {
   w.pipeline = without_code(stages);
   w.settings.tab = SideTab::filters;
-  if (has_regions(stages) && w.status.source && !has_boxes(w.status.input)) {
+  if (has_regions(stages) && w.status.source && !w.status.input.has_boxes()) {
     w.toasts.add(
         {Notice::Level::warning,
          "these stages go by boxes, and there are none; find or draw some in the Boxes tab"});
   }
-  const auto runs_code = [](const StageConfig& stage) { return stage.type().runs_code; };
-  if (std::ranges::any_of(stages, runs_code)) w.unconfirmed = {name, std::move(stages)};
+  if (runs_code(stages)) w.unconfirmed = {name, std::move(stages)};
 }
 
 void open_preset(Workspace& w, const std::string& path) {
@@ -62,7 +56,7 @@ void ask_to_open_preset(Workspace& w) {
 void ask_to_save_preset(Workspace& w) {
   const auto save = [&w](const FileChoice& choice) {
     const fs::path file = choice.path;
-    write_text(file, preset_text(w.pipeline, folder_of_preset(file)), choice.overwrite);
+    save_file(file, preset_text(w.pipeline, folder_of_preset(file)), choice.overwrite);
     std::error_code absent;
     const bool has_name = fs::equivalent(preset_file(file.stem().native()), file, absent);
     w.toasts.add({Notice::Level::info,

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "filters/preset.hpp"
+#include "media/output/partial_file.hpp"
 #include "ui/stored_json.hpp"
 
 namespace filterscope {
@@ -41,7 +42,7 @@ LastState::LastState(bool remembers) : saves_(remembers) {
 void LastState::save(const Settings& settings, const Pipeline& stages) const {
   if (!saves_) return;
   write_settings(settings_file(), settings);
-  write_text(stages_file(), preset_text(stages));
+  save_file(stages_file(), preset_text(stages));
 }
 
 }  // namespace filterscope

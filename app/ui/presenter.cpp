@@ -27,8 +27,11 @@ Presenter::Presenter(Backend& backend, InteropWish wish)
 
 Presenter::Presenter(Backend& backend, InteropWish wish, ShareTexture share)
     : backend_(backend), wish_(wish), share_(share), queue_(backend.make_queue()) {
-  share_ != nullptr&& wish == InteropWish::off ? fall_back("--interop off was given")
-                                               : choose(PresentPath::interop);
+  if (share_ != nullptr && wish == InteropWish::off) {
+    fall_back("--interop off was given");
+  } else {
+    choose(PresentPath::interop);
+  }
 }
 
 void Presenter::choose(PresentPath path) {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <fstream>
-
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/user_folder.hpp"
+#include "filters/files.hpp"
 #include "media/output/partial_file.hpp"
 
 namespace filterscope {
@@ -24,10 +24,9 @@ fs::path state_file(std::string_view name) {
 }
 
 void read_stored(const fs::path& file, const std::function<void(const Json&)>& take) {
-  std::ifstream stream(file);
-  if (!stream) return;
+  if (std::error_code absent; !fs::exists(file, absent)) return;
   try {
-    const Json json = Json::parse(stream);
+    const Json json = Json::parse(read_text(file, kMaxSettingsBytes));
     if (json.at("version") != kVersion) {
       throw Error(fmt::format("{} is from a later filterscope", file.string()));
     }
@@ -40,15 +39,7 @@ void read_stored(const fs::path& file, const std::function<void(const Json&)>& t
 void write_stored(const fs::path& file, const Json& fields) {
   Json json{{"version", kVersion}};
   json.update(fields);
-  write_text(file, json.dump(2) + "\n");
-}
-
-void write_text(const fs::path& file, std::string_view text, bool overwrite) {
-  std::error_code reported_on_writing;
-  fs::create_directories(file.parent_path(), reported_on_writing);
-  PartialFile saved(file, overwrite);
-  saved.write(text);
-  saved.commit();
+  save_file(file, json.dump(2) + "\n");
 }
 
 }  // namespace filterscope

@@ -17,8 +17,7 @@ std::filesystem::path state_file(std::string_view name);
 void read_stored(const std::filesystem::path& file,
                  const std::function<void(const nlohmann::ordered_json&)>& take);
 
-// These make the folder, and replace the file only once the new one is whole. They throw Error.
+// Throws Error.
 void write_stored(const std::filesystem::path& file, const nlohmann::ordered_json& fields);
-void write_text(const std::filesystem::path& file, std::string_view text, bool overwrite = true);
 
 }  // namespace filterscope

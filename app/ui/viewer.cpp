@@ -170,26 +170,8 @@ class Viewer {
     if (latest == workspace_.latest) return;
     is_fresh_ =
         !workspace_.latest || workspace_.latest->after.time.captured != latest->after.time.captured;
-    workspace_.latest = latest;
-    note_times(latest->stages);
-    constexpr std::size_t kMostClassesListed = 200;
-    for (const Box& box : latest->boxes) {
-      if (workspace_.classes.size() < kMostClassesListed)
-        workspace_.classes.emplace(box.name, box.class_id);
-    }
+    workspace_.show(latest);
     if (workspace_.status.fps > 0) redraw_at_ = std::min(redraw_at_, Clock::now() + 2s);
-  }
-
-  void note_times(std::span<const StageRun> stages) {
-    if (workspace_.frame_times.size() == kFramesGraphed) workspace_.frame_times.pop_front();
-    FrameTimes& times = workspace_.frame_times.emplace_back();
-    FrameTimes before = std::exchange(workspace_.milliseconds, {});
-    for (const StageRun& stage : stages) {
-      times[stage.id] = stage.milliseconds;
-      workspace_.milliseconds[stage.id] = workspace_.status.playing
-                                              ? steadied(before[stage.id], stage.milliseconds)
-                                              : stage.milliseconds;
-    }
   }
 
   void greet_source() {

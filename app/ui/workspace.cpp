@@ -7,6 +7,7 @@
 #include "filters/preset.hpp"
 #include "filters/registry.hpp"
 #include "media/names.hpp"
+#include "ui/figures.hpp"
 #include "ui/keeping.hpp"
 
 namespace filterscope {
@@ -16,9 +17,7 @@ namespace {
 void show_boxes(Workspace& workspace) {
   workspace.classes.clear();
   Pipeline& pipeline = workspace.pipeline;
-  const auto draws = [](const StageConfig& stage) { return stage.type().name == "boxes"; };
-  if (std::ranges::none_of(pipeline, draws) && !has_regions(pipeline) &&
-      pipeline.size() < kMaxStages) {
+  if (!uses_boxes(pipeline) && pipeline.size() < kMaxStages) {
     pipeline.emplace_back(find_stage_type("boxes"));
   }
 }
@@ -58,6 +57,22 @@ StageReport Workspace::report(StageConfig::Id id) const {
 const StageRun* Workspace::watched_run() const {
   const StageRun* const run = latest ? latest->find(subject) : nullptr;
   return run != nullptr && run->config ? run : nullptr;
+}
+
+void Workspace::show(std::shared_ptr<const Filtered> frame) {
+  latest = std::move(frame);
+  if (frame_times.size() == kFramesGraphed) frame_times.pop_front();
+  FrameTimes& times = frame_times.emplace_back();
+  FrameTimes before = std::exchange(milliseconds, {});
+  for (const StageRun& run : latest->stages) {
+    times[run.id] = run.milliseconds;
+    milliseconds[run.id] =
+        status.playing ? steadied(before[run.id], run.milliseconds) : run.milliseconds;
+  }
+  constexpr std::size_t kMostClassesListed = 200;
+  for (const Box& box : latest->boxes) {
+    if (classes.size() < kMostClassesListed) classes.emplace(box.name, box.class_id);
+  }
 }
 
 bool Workspace::attempt(const std::function<void()>& action) {

@@ -112,6 +112,9 @@ struct Workspace {
   StageReport report(StageConfig::Id id) const;
   // The subject's part in that frame, with its pictures; null until the engine has watched it.
   const StageRun* watched_run() const;
+  // Makes a frame the latest, and notes its times and its classes.
+  void show(std::shared_ptr<const Filtered> frame);
+
   // Turns an Error into a toast, and returns whether there was none.
   bool attempt(const std::function<void()>& action);
   // Does what needs the GPU, unless that is lost. A failure is noted for the window to show.

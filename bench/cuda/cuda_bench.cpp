@@ -3,17 +3,15 @@
 
 #include "bench/cuda/peers.hpp"
 #include "bench/rows.hpp"
-#include "kernels/cuda/check.hpp"
+#include "kernels/cuda/device.hpp"
 
 namespace filterscope::bench {
 namespace {
 
 // One exponential for each pixel and offset; a multiprocessor does 16 in a clock.
 double exponential_floor(Size size, const NlmParams& params) {
-  int multiprocessors = 0;
-  int kilohertz = 0;
-  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
-  check_cuda(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, 0));
+  const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
+  const int kilohertz = device_attribute(cudaDevAttrClockRate);
   const double offsets = (2 * params.search + 1) * (2 * params.search + 1) - 1;
   return offsets * size.width * size.height / (16.0 * multiprocessors * kilohertz);
 }
@@ -57,7 +55,7 @@ void add_blur(Size size, const BlurParams& params, std::optional<double> ratio =
       {fmt::format("{}/blur/{}p/{}", ratio ? "headline" : "sweep", size.height, describe(params)),
        BackendKind::cuda,
        size,
-       {.ratio = ratio},
+       {.ratio = FILTERSCOPE_WITH_NPP ? ratio : std::nullopt},
        [=](Backend&, Queue& queue) {
          Trial trial = blur_trial(queue, params);
          if (!ratio) return trial;

@@ -17,10 +17,10 @@ namespace {
 void gray_row(const Rgba* in, Rgba* out, int width) {
   for (int x = 0; x < width; x += kLanes) {
     const Ints pixels = load_pixels(in + x);
-    Ints sum = splat(32768);
-    sum = hn::Add(sum, hn::Mul(splat(19595), channel<0>(pixels)));
-    sum = hn::Add(sum, hn::Mul(splat(38470), channel<1>(pixels)));
-    sum = hn::Add(sum, hn::Mul(splat(7471), channel<2>(pixels)));
+    Ints sum = splat(kLumaHalf);
+    sum = hn::Add(sum, hn::Mul(splat(kLumaRed), channel<0>(pixels)));
+    sum = hn::Add(sum, hn::Mul(splat(kLumaGreen), channel<1>(pixels)));
+    sum = hn::Add(sum, hn::Mul(splat(kLumaBlue), channel<2>(pixels)));
     const Ints luma = hn::ShiftRight<16>(sum);
     store_pixels(to_pixels(luma, luma, luma, channel<3>(pixels)), out + x);
   }

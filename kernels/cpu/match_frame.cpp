@@ -7,16 +7,11 @@ namespace filterscope {
 void match_frame(ConstImageView now, ConstImageView earlier, float motion, ImageView out,
                  CpuContext& context) {
   using namespace matching;
-  const Size cells = cells_in(now.size());
-  const auto scratch = context.scratch_images<Change, Verdict>(cells);
+  const auto scratch = context.scratch_images<Change, Verdict>(cells_in(now.size()));
   const View<Change> changes = std::get<0>(scratch);
   const View<Verdict> verdicts = std::get<1>(scratch);
-  parallel_rows(cells.height, [&](int y) {
-    for (int x = 0; x < cells.width; ++x) changes(x, y) = change_in(now, earlier, x, y);
-  });
-  parallel_rows(cells.height, [&](int y) {
-    for (int x = 0; x < cells.width; ++x) verdicts(x, y) = judge(changes, x, y, motion);
-  });
+  fill_pixels(changes, [=](int x, int y) { return change_in(now, earlier, x, y); });
+  fill_pixels(verdicts, [=](int x, int y) { return judge(changes, x, y, motion); });
   fill_pixels(out, [=](int x, int y) { return matched_pixel(now, earlier, verdicts, x, y); });
 }
 

@@ -7,6 +7,7 @@
 
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/targets.hpp"
+#include "kernels/gray.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/measure.cpp"
@@ -24,9 +25,10 @@ void count_row(const Rgba* row, int width, Histogram& out) {
   for (int x = 0; x < width; x += kLanes) {
     const Ints pixels = load_pixels(row + x);
     // Whole numbers below 2^24, so floats give exactly what gray_pixel() does.
-    Floats sum = hn::MulAdd(splat(19595.0F), to_floats(channel<0>(pixels)), splat(32768.0F));
-    sum = hn::MulAdd(splat(38470.0F), to_floats(channel<1>(pixels)), sum);
-    sum = hn::MulAdd(splat(7471.0F), to_floats(channel<2>(pixels)), sum);
+    Floats sum =
+        hn::MulAdd(splat(float{kLumaRed}), to_floats(channel<0>(pixels)), splat(float{kLumaHalf}));
+    sum = hn::MulAdd(splat(float{kLumaGreen}), to_floats(channel<1>(pixels)), sum);
+    sum = hn::MulAdd(splat(float{kLumaBlue}), to_floats(channel<2>(pixels)), sum);
     store(hn::ShiftRight<16>(hn::ConvertTo(kInts, sum)), lumas + x);
   }
   for (int x = 0; x < width; ++x) {

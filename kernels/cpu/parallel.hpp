@@ -40,11 +40,11 @@ Element* thread_scratch(std::size_t count = 1) {
   return reinterpret_cast<Element*>(thread_scratch_bytes(count * sizeof(Element)));
 }
 
-// Sets each pixel of `out` to `pixel_at(x, y)`.
-template <typename PixelAt>
-void fill_pixels(ImageView out, const PixelAt& pixel_at) {
+// Sets each pixel of `out`, or each cell of a grid, to `pixel_at(x, y)`.
+template <typename Element, typename PixelAt>
+void fill_pixels(View<Element> out, const PixelAt& pixel_at) {
   parallel_rows(out.height, [&](int y) {
-    Rgba* const row = out.row(y);
+    Element* const row = out.row(y);
     for (int x = 0, width = out.width; x < width; ++x) row[x] = pixel_at(x, y);
   });
 }

@@ -7,6 +7,7 @@
 
 #include "kernels/cuda/culling.cuh"
 #include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/warp.cuh"
 #include "kernels/cuda/words.cuh"
 
 namespace filterscope {
@@ -17,10 +18,10 @@ constexpr int kWarps = 4;
 
 __global__ void boxes_kernel(View<const unsigned> in, View<unsigned> out,
                              const Mark* __restrict__ marks, int count, MarkStyle style) {
-  const int left = blockIdx.x * kWarpLanes;
+  const int left = blockIdx.x * kWarpSize;
   const int top = (blockIdx.y * kWarps + threadIdx.y) * kRows;
   const int x = left + threadIdx.x;
-  const PixelRect tile = PixelRect::of(left, top, left + kWarpLanes, top + kRows);
+  const PixelRect tile = PixelRect::of(left, top, left + kWarpSize, top + kRows);
 
   // Asked for first, so that they arrive while the marks are tested.
   unsigned pixels[kRows] = {};
@@ -49,8 +50,8 @@ void boxes(ConstImageView in, ImageView out, const Drawing& drawing, CudaContext
       context.upload_together(drawing.marks, drawing.letters, drawing.strip);
   style.letters = letters;
   style.strip = strip;
-  const dim3 grid(ceil_div(out.width, kWarpLanes), ceil_div(out.height, kWarps * kRows));
-  launch(context, boxes_kernel, {"boxes", grid, dim3(kWarpLanes, kWarps), out.size()}, as_words(in),
+  const dim3 grid(ceil_div(out.width, kWarpSize), ceil_div(out.height, kWarps * kRows));
+  launch(context, boxes_kernel, {"boxes", grid, dim3(kWarpSize, kWarps), out.size()}, as_words(in),
          as_words(out), marks, static_cast<int>(drawing.marks.size()), style);
 }
 

@@ -1,3 +1,5 @@
+// A thread owns four pixels, as in fill_pixels.cuh. Nothing is in shared memory, and memory
+// bandwidth bounds the speed.
 #include "kernels/gray.hpp"
 
 #include "kernels/cuda/fill_pixels.cuh"

@@ -7,6 +7,7 @@
 // squaring bound the speed.
 #include "kernels/cuda/ladder_limit.hpp"
 #include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/warp.cuh"
 #include "kernels/ladder_math.hpp"
 #include "kernels/match_scale.hpp"
 
@@ -15,12 +16,11 @@ namespace {
 
 using namespace ladder;
 
-constexpr int kLanes = 32;
 constexpr int kWarps = 4;
 constexpr int kRows = 8;
 
 __host__ __device__ Size block_output(int patch) {
-  return {kLanes - 2 * patch, kWarps * kRows};
+  return {kWarpSize - 2 * patch, kWarps * kRows};
 }
 
 __global__ void matches_kernel(ConstImageView in, ImageView out, Formula formula) {
@@ -29,7 +29,7 @@ __global__ void matches_kernel(ConstImageView in, ImageView out, Formula formula
   const Size owned = block_output(patch);
   const int left = blockIdx.x * owned.width;
   const Tile tile(tile_memory, left, blockIdx.y * owned.height, owned, formula.reach());
-  tile.load(in, threadIdx.y * kLanes + threadIdx.x, kWarps * kLanes);
+  tile.load(in, threadIdx.y * kWarpSize + threadIdx.x, kWarps * kWarpSize);
   __syncthreads();
 
   const bool owns_pixels = threadIdx.x < owned.width;
@@ -48,7 +48,8 @@ __global__ void matches_kernel(ConstImageView in, ImageView out, Formula formula
       for (int i = 0; i < kRows; ++i) {
         column += square_at(top + i + patch);
         int sum = column;
-        for (int lane = 1; lane <= 2 * patch; ++lane) sum += __shfl_down_sync(~0U, column, lane);
+        for (int lane = 1; lane <= 2 * patch; ++lane)
+          sum += __shfl_down_sync(kAllLanes, column, lane);
         totals[i] += tile(x + dx, top + i + dy).a * formula.weight(sum, dx, dy).brightness;
         column -= square_at(top + i - patch);
       }
@@ -69,8 +70,8 @@ void map_matches(ConstImageView in, ImageView out, const NlmParams& params, Cuda
   const Size owned = block_output(params.patch);
   const dim3 grid(ceil_div(out.width, owned.width), ceil_div(out.height, owned.height));
   const std::size_t shared = sizeof(Rgba) * Tile::pixels_for(owned, formula.reach());
-  launch(context, matches_kernel, {"matches", grid, dim3(kLanes, kWarps), out.size(), shared}, in,
-         out, formula);
+  launch(context, matches_kernel, {"matches", grid, dim3(kWarpSize, kWarps), out.size(), shared},
+         in, out, formula);
 }
 
 }  // namespace filterscope

@@ -1,5 +1,6 @@
 // Three reductions with one plan: a thread sums many pixels, a block sums its threads, and only
-// then does anything go to global memory, by atomics.
+// then does anything go to global memory, by atomics. Shared memory holds the block's sums or
+// counts. Reading the pictures bounds the speed.
 #include "kernels/measure.hpp"
 
 #include <cub/block/block_reduce.cuh>
@@ -8,24 +9,24 @@
 
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/occupancy.cuh"
+#include "kernels/cuda/warp.cuh"
 #include "kernels/cuda/words.cuh"
 #include "kernels/gray.hpp"
 
 namespace filterscope {
 namespace {
 
-constexpr int kLanes = 32;
 constexpr int kWarps = 8;
-constexpr int kThreads = kLanes * kWarps;
+constexpr int kThreads = kWarpSize * kWarps;
 constexpr unsigned kColour = 0xFFFFFF;
 
 using Words = View<const unsigned>;
 
 template <typename Number>
-using BlockReduce = cub::BlockReduce<Number, kLanes, cub::BLOCK_REDUCE_WARP_REDUCTIONS, kWarps>;
+using BlockReduce = cub::BlockReduce<Number, kWarpSize, cub::BLOCK_REDUCE_WARP_REDUCTIONS, kWarps>;
 
 __device__ int thread_in_block() {
-  return threadIdx.y * kLanes + threadIdx.x;
+  return threadIdx.y * kWarpSize + threadIdx.x;
 }
 
 template <typename Result>
@@ -36,7 +37,7 @@ void clear(Result* result, CudaContext& context) {
 // In the first two kernels a thread owns four pixels side by side, in every so many rows.
 template <typename Visit>
 __device__ void for_each_four(Size size, Visit visit) {
-  const int x = 4 * (blockIdx.x * kLanes + threadIdx.x);
+  const int x = 4 * (blockIdx.x * kWarpSize + threadIdx.x);
   if (x >= size.width) return;
   for (int y = blockIdx.y * kWarps + threadIdx.y; y < size.height; y += gridDim.y * kWarps) {
     visit(x, y);
@@ -45,7 +46,7 @@ __device__ void for_each_four(Size size, Visit visit) {
 
 // Each block ends with atomics, so there are only half as many as would fill the GPU.
 dim3 grid_of_fours(Size size, int resident) {
-  const int across = ceil_div(size.width, 4 * kLanes);
+  const int across = ceil_div(size.width, 4 * kWarpSize);
   return dim3(across, std::clamp(resident / 2 / across, 1, ceil_div(size.height, kWarps)));
 }
 
@@ -107,14 +108,14 @@ __global__ void difference_kernel(Words a, Words b, Difference* out) {
 }
 
 constexpr int kWindow = Similarity::kWindow;
-constexpr int kWindowsAcross = kLanes - kWindow + 1;  // Of a warp.
+constexpr int kWindowsAcross = kWarpSize - kWindow + 1;  // Of a warp.
 constexpr int kWindowsDown = 16;
 
 // The sum over this lane and the next six.
 __device__ int across_window(int own) {
-  const int two = own + __shfl_down_sync(~0U, own, 1);
-  const int four = two + __shfl_down_sync(~0U, two, 2);
-  return four + __shfl_down_sync(~0U, four - own, 3);
+  const int two = own + __shfl_down_sync(kAllLanes, own, 1);
+  const int four = two + __shfl_down_sync(kAllLanes, two, 2);
+  return four + __shfl_down_sync(kAllLanes, four - own, 3);
 }
 
 // Sums over one channel of some pixels.
@@ -183,7 +184,7 @@ void histogram(ConstImageView in, Histogram* out, CudaContext& context) {
   launch(context, histogram_kernel,
          {"histogram",
           grid_of_fours(in.size(), resident),
-          dim3(kLanes, kWarps),
+          dim3(kWarpSize, kWarps),
           {in.size(), sizeof(Rgba), 0}},
          as_words(in), out);
 }
@@ -194,7 +195,7 @@ void difference(ConstImageView a, ConstImageView b, Difference* out, CudaContext
   launch(context, difference_kernel,
          {"difference",
           grid_of_fours(a.size(), resident),
-          dim3(kLanes, kWarps),
+          dim3(kWarpSize, kWarps),
           {a.size(), 2 * sizeof(Rgba), 0}},
          as_words(a), as_words(b), out);
 }
@@ -206,8 +207,8 @@ void similarity(ConstImageView a, ConstImageView b, Similarity* out, CudaContext
   const dim3 grid(ceil_div(windows.width, kWindowsAcross),
                   ceil_div(windows.height, kWarps * kWindowsDown));
   launch(context, similarity_kernel,
-         {"similarity", grid, dim3(kLanes, kWarps), {a.size(), 2 * sizeof(Rgba), 0}}, as_words(a),
-         as_words(b), windows, out);
+         {"similarity", grid, dim3(kWarpSize, kWarps), {a.size(), 2 * sizeof(Rgba), 0}},
+         as_words(a), as_words(b), windows, out);
 }
 
 }  // namespace filterscope

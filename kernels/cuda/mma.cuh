@@ -16,10 +16,9 @@
 
 #include <cstdint>
 
-namespace filterscope {
+#include "kernels/cuda/warp.cuh"
 
-inline constexpr int kWarpSize = 32;
-inline constexpr unsigned kAllLanes = 0xFFFFFFFF;
+namespace filterscope {
 
 using HalfPair = std::uint32_t;  // The first is in the low 16 bits.
 

@@ -1,4 +1,5 @@
 // A thread owns one cell, in each of a few small launches. Their number bounds the speed.
+// Only the votes on a change of exposure are in shared memory.
 //
 // Groups are found by union-find: every cell points at an earlier one of its group, and atomicMin
 // joins two groups whichever thread gets there first. A warp lies along a row, so a ballot links
@@ -6,6 +7,7 @@
 #include "kernels/motion.hpp"
 
 #include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/warp.cuh"
 
 namespace filterscope {
 namespace {
@@ -16,7 +18,7 @@ template <typename Work>
 __global__ void cells_kernel(Size grid, Work work) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
-  const unsigned lanes = __ballot_sync(~0U, x < grid.width && y < grid.height);
+  const unsigned lanes = __ballot_sync(kAllLanes, x < grid.width && y < grid.height);
   if (x < grid.width && y < grid.height) work(x, y, lanes);
 }
 

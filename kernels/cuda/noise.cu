@@ -1,3 +1,5 @@
+// A thread owns four pixels, as in fill_pixels.cuh. Nothing is in shared memory, and making the
+// random numbers bounds the speed.
 #include "kernels/noise.hpp"
 
 #include "kernels/cuda/fill_pixels.cuh"

@@ -5,13 +5,12 @@
 #include <cub/warp/warp_reduce.cuh>
 
 #include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/warp.cuh"
 
 namespace filterscope {
 namespace {
 
 using namespace noise_survey;
-
-constexpr int kLanes = 32;
 
 __global__ void survey_kernel(ConstImageView in, NoiseTally* tally) {
   using Reduce = cub::WarpReduce<Evidence>;
@@ -23,7 +22,7 @@ __global__ void survey_kernel(ConstImageView in, NoiseTally* tally) {
   if (blockIdx.x >= squares.width || blockIdx.y >= squares.height) return;
   const int x = threadIdx.x % kSide;
   const int left = start_of(blockIdx.x, squares.width, in.width, scale) + (x << scale);
-  for (int y = threadIdx.x / kSide; y < kSide; y += kLanes / kSide) {
+  for (int y = threadIdx.x / kSide; y < kSide; y += kWarpSize / kSide) {
     const int top = start_of(blockIdx.y, squares.height, in.height, scale) + (y << scale);
     cells[y][x] = scale == 0   ? cell_at<0>(in, left, top)
                   : scale == 1 ? cell_at<1>(in, left, top)
@@ -32,7 +31,7 @@ __global__ void survey_kernel(ConstImageView in, NoiseTally* tally) {
   __syncwarp();
 
   Evidence own;
-  for (int y = threadIdx.x / kSide; y < kSide; y += kLanes / kSide) own.add(cells, x, y, scale);
+  for (int y = threadIdx.x / kSide; y < kSide; y += kWarpSize / kSide) own.add(cells, x, y, scale);
   const Evidence square = Reduce(storage).Reduce(own, [](const Evidence& a, const Evidence& b) {
     return Evidence{a.brightness + b.brightness, a.colour + b.colour, a.still + b.still,
                     a.spoilt + b.spoilt};
@@ -47,7 +46,7 @@ void tally_noise(ConstImageView in, NoiseTally* tally, CudaContext& context) {
   const dim3 grid(kMostAcross, kMostAcross, NoiseTally::kScales);
   const Size coarsest = squares_in(in.size(), NoiseTally::kScales - 1);
   const Traffic traffic(coarsest, sizeof(Rgba) * kCells << 2 * (NoiseTally::kScales - 1), 0);
-  launch(context, survey_kernel, {"noise level", grid, kLanes, traffic}, in, tally);
+  launch(context, survey_kernel, {"noise level", grid, kWarpSize, traffic}, in, tally);
 }
 
 }  // namespace filterscope

@@ -1,9 +1,11 @@
 // The mask is drawn as the boxes are: a warp owns a tile of 32 by 8 pixels, each lane one column of
-// it, and only the shapes that meet the tile are looked at. Memory bandwidth bounds the rest.
+// it, and only the shapes that meet the tile are looked at. Nothing is in shared memory, and memory
+// bandwidth bounds the rest.
 #include "kernels/region.hpp"
 
 #include "kernels/cuda/culling.cuh"
 #include "kernels/cuda/fill_pixels.cuh"
+#include "kernels/cuda/warp.cuh"
 
 namespace filterscope {
 namespace {
@@ -12,12 +14,12 @@ constexpr int kRows = 8;
 constexpr int kWarps = 4;
 
 __global__ void mask_kernel(const Shape* shapes, int count, ShapeStyle style, MaskView mask) {
-  const int left = blockIdx.x * kWarpLanes;
+  const int left = blockIdx.x * kWarpSize;
   const int top = (blockIdx.y * kWarps + threadIdx.y) * kRows;
   const int x = left + threadIdx.x;
   int column[kRows] = {};
   for_each_that_matters(
-      count, [&](int i) { return shapes[i].meets(left, top, left + kWarpLanes, top + kRows); },
+      count, [&](int i) { return shapes[i].meets(left, top, left + kWarpSize, top + kRows); },
       [&](int i) {
         for (int row = 0; row < kRows; ++row) {
           column[row] = max(column[row], style.cover(shapes[i], x, top + row));
@@ -32,8 +34,8 @@ __global__ void mask_kernel(const Shape* shapes, int count, ShapeStyle style, Ma
 
 void draw_mask(std::span<const Shape> shapes, ShapeStyle style, MaskView mask,
                CudaContext& context) {
-  const dim3 grid(ceil_div(mask.width, kWarpLanes), ceil_div(mask.height, kWarps * kRows));
-  launch(context, mask_kernel, {"mask", grid, dim3(kWarpLanes, kWarps), {mask.size(), 0, 1}},
+  const dim3 grid(ceil_div(mask.width, kWarpSize), ceil_div(mask.height, kWarps * kRows));
+  launch(context, mask_kernel, {"mask", grid, dim3(kWarpSize, kWarps), {mask.size(), 0, 1}},
          context.upload(shapes), static_cast<int>(shapes.size()), style, mask);
 }
 

@@ -1,8 +1,9 @@
 // A texture's pixels are in an order that only the GPU knows, so they are written through a
 // surface.
 //
-// A thread owns four pixels of a column, and asks for them all before it stores one. Memory
-// bandwidth bounds the speed. At 4K it takes less than half the time of cudaMemcpy2DToArray.
+// A thread owns four pixels of a column, and asks for them all before it stores one. Nothing is in
+// shared memory, and memory bandwidth bounds the speed. At 4K it takes less than half the time of
+// cudaMemcpy2DToArray.
 #include "kernels/surface.hpp"
 
 #include "kernels/cuda/check.hpp"

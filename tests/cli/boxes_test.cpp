@@ -74,7 +74,7 @@ TEST_P(Boxes, RecordsThatMatchNothingAreReported) {
 TEST_P(Boxes, AStalledReaderDoesNotHoldUpAnExport) {
   make_steps();
   const Outcome outcome = run(shell(
-      R"(mkfifo in; exec 3<>in; echo '[{"frame_id":1,"objects":[]}' >&3; "$0" step.mkv --boxes - -onull --stats stats.json <in)"));
+      R"(mkfifo in; exec 3<>in; echo '[{"frame_id":1,"objects":[]}' >&3; "$0" "$@" step.mkv --boxes - -onull --stats stats.json <in)"));
   ASSERT_TRUE(succeeds(outcome));
   EXPECT_THAT(outcome.err, HasSubstr("going on without"));
   EXPECT_EQ(stats().frames, 10);
@@ -84,7 +84,7 @@ TEST_P(Boxes, NoFramePassesARegionBeforeItsBoxesAreIn) {
   make_steps();
   // They come later than an export without a region would wait.
   ASSERT_TRUE(succeeds(run(shell(
-      R"sh((sleep 4; echo 1,1,1,41,20,20) | "$0" step.mkv --boxes - -f pixelate:size=100:region=boxes --frames 1 -o a.png)sh"))));
+      R"sh((sleep 4; echo 1,1,1,41,20,20) | "$0" "$@" step.mkv --boxes - -f pixelate:size=100:region=boxes --frames 1 -o a.png)sh"))));
   EXPECT_EQ(decoded_rgba(path("a.png")).at(4 * (50 * 200 + 10)), 10);
 }
 
@@ -103,10 +103,10 @@ TEST_P(Boxes, MotionFollowsASquare) {
 }
 
 TEST_P(Boxes, MotionFindsTheFourCarsOfARealClip) {
-  const auto clip = shared_file("data/video/car-detection.mp4");
-  if (!clip) GTEST_SKIP() << "the sample material is absent";
-  ASSERT_TRUE(
-      succeeds(filterscope({*clip, "--detect", "motion", "-onull", "--save-boxes", "a.json"})));
+  const auto data = sample_data({"video/car-detection.mp4"});
+  if (!data) GTEST_SKIP() << "the sample material is absent";
+  ASSERT_TRUE(succeeds(filterscope({*data / "video/car-detection.mp4", "--detect", "motion",
+                                    "-onull", "--save-boxes", "a.json"})));
   const auto frames = saved("a.json", 377);
   std::set<int> ids;
   for (const auto& boxes : frames) {
@@ -118,7 +118,7 @@ TEST_P(Boxes, MotionFindsTheFourCarsOfARealClip) {
 }
 
 TEST_P(Boxes, FacesAreDownloadedOnceAndFoundInEveryFrame) {
-  const auto data = shared_file("data");
+  const auto data = sample_data({"models/yunet", "video/book.mkv"});
   if (!data) GTEST_SKIP() << "the sample material is absent";
   const std::string model = read_file(*data / "models/yunet/yunet_s_640_640.onnx");
   const Server hub([&](const Connection& client, int) { serve_file(client, model); });
@@ -144,7 +144,7 @@ TEST_P(Boxes, ADetectorThatMissesFramesFailsARegionAndAFileWarns) {
   const auto hide = [&](const std::string& json, const std::string& from) {
     write_file(path("a.json"), json);
     return run(
-        shell(R"(cat a.json | "$0" step.mkv -f blur:region=boxes -o a.mkv --boxes )" + from));
+        shell(R"(cat a.json | "$0" "$@" step.mkv -f blur:region=boxes -o a.mkv --boxes )" + from));
   };
   const std::string first = R"([{"frame_id":1,"objects":[]})";
   for (const auto& [json, frame] : {std::pair<std::string, std::string>{first, "frame 2"},

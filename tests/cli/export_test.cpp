@@ -18,13 +18,7 @@ using testing::Pointwise;
 class Export : public ProgramOnBackend {
  protected:
   Image picture(const std::string& name, Size size) const {
-    const std::string bytes = decoded_rgba(path(name));
-    const auto pitch = static_cast<std::ptrdiff_t>(size.width * sizeof(Rgba));
-    if (std::ssize(bytes) != pitch * size.height) throw std::runtime_error(name + ": wrong size");
-    Image image(size);
-    copy_pixels({reinterpret_cast<const Rgba*>(bytes.data()), size.width, size.height, pitch},
-                image.view());
-    return image;
+    return decoded_picture(path(name), size);
   }
 
   void expect_same_times(const std::string& in, const std::string& out) const {
@@ -86,11 +80,11 @@ TEST_P(Export, KeepsAVariableRate) {
 }
 
 TEST_P(Export, KeepsTheFramesAndTimestampsOfRealClips) {
-  const auto clips = shared_file("data/video");
-  if (!clips) GTEST_SKIP() << "the sample material is absent";
-  for (const auto& clip : std::filesystem::directory_iterator(*clips)) {
-    ASSERT_TRUE(succeeds(filterscope({clip.path(), "-f", "blur", "-y", "-o", "out.mp4"})));
-    expect_same_times(clip.path(), "out.mp4");
+  const auto data = sample_data({"video/book.mkv", "video/car-detection.mp4"});
+  if (!data) GTEST_SKIP() << "the sample material is absent";
+  for (const auto& clip : {*data / "video/book.mkv", *data / "video/car-detection.mp4"}) {
+    ASSERT_TRUE(succeeds(filterscope({clip, "-f", "blur", "-y", "-o", "out.mp4"})));
+    expect_same_times(clip, "out.mp4");
   }
 }
 
@@ -201,12 +195,13 @@ TEST_P(Export, ReadsImagesFromAPipeAndSaysWhatNeedsAFile) {
   make("a.mjpg", "testsrc2=s=320x240:d=1");
   make("a.png", "testsrc2=s=320x240", {"-frames:v", "1"});
   for (const auto& [name, frames] : {std::pair{"a.mjpg", 25}, {"a.png", 1}}) {
-    ASSERT_TRUE(
-        succeeds(run(shell(fmt::format(R"(cat {} | "$0" - -yo null --stats stats.json)", name)))));
+    ASSERT_TRUE(succeeds(
+        run(shell(fmt::format(R"(cat {} | "$0" "$@" - -yo null --stats stats.json)", name)))));
     EXPECT_EQ(stats().frames, frames) << name;
   }
   make("tail.mp4", "testsrc2=s=320x240:d=4,noise=alls=30:allf=t", {"-preset", "ultrafast"});
-  EXPECT_THAT(run(shell(R"(cat tail.mp4 | "$0" - -o null)")).err, testing::HasSubstr("seeking"));
+  EXPECT_THAT(run(shell(R"(cat tail.mp4 | "$0" "$@" - -o null)")).err,
+              testing::HasSubstr("seeking"));
 }
 
 TEST_P(Export, TellsOfAJpegThatIsCutShort) {

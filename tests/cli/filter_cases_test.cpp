@@ -10,17 +10,8 @@ namespace {
 
 class FilterCases : public ProgramOnBackend {
  protected:
-  // The first frame of a file.
   Image picture(const std::string& name, Size size) const {
-    const std::string bytes = decoded_rgba(path(name));
-    if (std::ssize(bytes) < std::ptrdiff_t{4} * size.width * size.height) {
-      throw std::runtime_error(name + " is too small");
-    }
-    Image image(size);
-    copy_pixels({reinterpret_cast<const Rgba*>(bytes.data()), size.width, size.height,
-                 std::ptrdiff_t{4} * size.width},
-                image.view());
-    return image;
+    return decoded_picture(path(name), size);
   }
 
   Image filtered(Words arguments, Size size) const {

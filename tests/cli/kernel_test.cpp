@@ -39,8 +39,7 @@ class LateMistake : public ProgramOnBackend {
     return filterscope({"demo", "-f", "kernel:file=late.cu", "--frames", "9", "-o", "null"});
   }
 };
-INSTANTIATE_TEST_SUITE_P(, LateMistake, testing::Values(BackendKind::cuda),
-                         [](const auto& each) { return name_of(each.param); });
+ON_ONE_BACKEND(LateMistake, cuda);
 
 TEST_P(LateMistake, AFaultEndsAnExportWithOneLine) {
   SKIP_UNLESS_FAULTS_ARE_ALLOWED();

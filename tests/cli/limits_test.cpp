@@ -93,7 +93,6 @@ TEST_F(Limits, OfBoxesInAFrameInEachFormat) {
 TEST_F(Limits, OfAllTheBoxesOfAFile) {
   EXPECT_TRUE(refuses(kMaxFramesWithBoxes, "--boxes",
                       lines("a.txt", kMaxFramesWithBoxes + 1, "{},1,1,1,9,9\n")));
-  // Nearly the most frames too, which takes the most memory.
   std::string six;
   for (int id = 0; id < 6; ++id) six += "{0},1,1,1,9,9\n";
   EXPECT_TRUE(refuses(kMaxBoxes, "--boxes", lines("a.txt", kMaxBoxes / 6 + 1, six)));

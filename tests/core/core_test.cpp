@@ -9,6 +9,7 @@
 #include "core/image.hpp"
 #include "core/limits.hpp"
 #include "core/param.hpp"
+#include "core/text.hpp"
 
 namespace filterscope {
 namespace {
@@ -82,6 +83,26 @@ TEST(Image, RefusesASizePastTheLimits) {
        {Size{0, 1}, Size{1, -1}, Size{kMaxFrameSide + 1, 1}, Size{kMaxFrameSide, kMaxFrameSide}}) {
     EXPECT_THAT([&] { return Image(size); }, ThrowsMessage<Error>(HasSubstr("past the limit")));
   }
+}
+
+TEST(Text, HasTheSameLinesWithEachSystemsLineEnds) {
+  const std::vector<std::string_view> expected{"a", "", "b"};
+  for (const char* text : {"a\n\nb", "a\n\nb\n", "a\r\n\r\nb\r\n", "a\r\rb\r"}) {
+    EXPECT_EQ(lines_of(text), expected);
+  }
+}
+
+TEST(Text, IsANumberOnlyIfAllOfItIsAFiniteOne) {
+  EXPECT_EQ(to_number("+1.5e1"), 15);
+  EXPECT_EQ(to_number("-.5"), -0.5);
+  for (const char* text : {"", "+", "+-1", "1,5", "1 ", "nan", "inf", "1e999"}) {
+    EXPECT_EQ(to_number(text), std::nullopt) << text;
+  }
+}
+
+TEST(Text, IsReplacedOnceAndMadePrintable) {
+  EXPECT_EQ(replaced("%a%%", "%", "%%"), "%%a%%%%");
+  EXPECT_EQ(printable("é\n\x1b[2J"), "é??[2J");
 }
 
 TEST(Channel, DeliversEverythingInOrderBeforeItEnds) {

@@ -250,7 +250,6 @@ TEST_F(Formats, SavedJsonReadsBackUnchangedAndMotKeepsWhatItCan) {
 
 TEST_F(Formats, WhatTheFirstVersionSavedOpens) {
   const std::filesystem::path fixtures = source_dir() / "tests/fixtures";
-  if (!exists(fixtures)) GTEST_SKIP() << "the source tree is not here";
   feed_.emplace(BoxRequest{fixtures / "boxes-v1.json"}, kVideo);
   EXPECT_EQ(at(0), "çiçek:0 10,20,30,40 0.75 #3; a \"b\":1 -5.5,0,20,10");
   EXPECT_EQ(at(1), "");
@@ -262,10 +261,12 @@ TEST_F(Formats, WhatTheFirstVersionSavedOpens) {
 }
 
 TEST_F(Formats, RealFilesGiveTheirBoxes) {
-  const auto data = shared_file("data/detections");
+  const auto data = sample_data({"detections/darknet", "detections/yolo_labels"});
   if (!data) GTEST_SKIP() << "the sample material is absent";
   const auto count = [&](const char* name, const SourceInfo& source, const char* image) {
-    return BoxFeed({*data / name}, source).annotations({0, image, {768, 576}}).boxes.size();
+    return BoxFeed({*data / "detections" / name}, source)
+        .annotations({0, image, {768, 576}})
+        .boxes.size();
   };
   EXPECT_EQ(count("darknet/result.json", kImages, "dog.jpg"), 4U);
   EXPECT_EQ(count("darknet/ext_output_dog.txt", kImages, "dog.jpg"), 4U);

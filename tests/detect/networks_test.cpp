@@ -2,10 +2,9 @@
 #include "media/source.hpp"
 #include "tests/detect/tiny_onnx.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/on_backend.hpp"
 #include "tests/support/probe.hpp"
-
-#include "tests/support/files.hpp"
 
 namespace filterscope::test {
 namespace {
@@ -27,6 +26,10 @@ MATCHER_P4(IsBox, name, confidence, edges, size, "") {
 
 using Edges = std::array<double, 4>;
 
+bool lacks_darknet(const std::string& refusal) {
+  return refusal.find("cannot read darknet models") != std::string::npos;
+}
+
 class Networks : public OnBackend {
  protected:
   std::vector<Box> detect(const std::string& model, const Image& picture) {
@@ -41,29 +44,28 @@ class Networks : public OnBackend {
     return detect(folder_ / name, reference::flat_picture({8, 8}, {9, 9, 9, 255}));
   }
 
-  static Image photo(const std::string& path, Size size) {
-    const std::string bytes = decoded_rgba(path);
-    Image image(size);
-    copy_pixels(
-        {reinterpret_cast<const Rgba*>(bytes.data()), size.width, size.height, size.width * 4},
-        image.view());
-    return image;
-  }
-
   TempDir folder_;
 };
 
 TEST_P(Networks, GiveTheReferenceBoxes) {
-  const auto data = shared_file("data");
+  const auto data = sample_data({"models/yunet", "photos/astronaut.png"});
   if (!data) GTEST_SKIP() << "the sample material is absent";
-  constexpr Size kPortrait{512, 512}, kDog{768, 576};
-  const Image astronaut = photo(*data / "photos/astronaut.png", kPortrait);
+  constexpr Size kPortrait{512, 512};
+  const Image astronaut = decoded_picture(*data / "photos/astronaut.png", kPortrait);
   EXPECT_THAT(detect(*data / "models/yunet/yunet_s_640_640.onnx", astronaut),
               ElementsAre(IsBox("face", 0.94, Edges{179, 63, 91, 111}, kPortrait)));
   EXPECT_EQ(detect(*data / "models/yunet/yunet_n_320_320.onnx", astronaut).size(), 1U);
+}
 
-  const std::vector<Box> boxes = detect(*data / "models/yolo-fastest/yolo-fastest-1.1.cfg",
-                                        photo(*data / "detections/darknet/data/dog.jpg", kDog));
+TEST_P(Networks, OfDarknetGiveTheReferenceBoxes) {
+  const auto data = sample_data({"models/yolo-fastest", "detections/darknet/data"});
+  if (!data) GTEST_SKIP() << "the sample material is absent";
+  const std::string model = *data / "models/yolo-fastest/yolo-fastest-1.1.cfg";
+  const std::string refusal = error_of([&] { open_detector({model}, backend(), nullptr, {}); });
+  if (lacks_darknet(refusal)) GTEST_SKIP() << refusal;
+  constexpr Size kDog{768, 576};
+  const std::vector<Box> boxes =
+      detect(model, decoded_picture(*data / "detections/darknet/data/dog.jpg", kDog));
   EXPECT_THAT(boxes, Contains(IsBox("car", 0.90, Edges{454, 76, 231, 104}, kDog)));
   EXPECT_THAT(boxes, Contains(IsBox("dog", 0.65, Edges{123, 221, 242, 295}, kDog)));
   EXPECT_THAT(boxes, Contains(IsBox("bicycle", 0.53, Edges{243, 187, 346, 235}, kDog)));
@@ -103,10 +105,12 @@ TEST_P(Networks, AModelThatCannotRunSaysWhy) {
       "[yolo]\nmask=0\nanchors=2,2\nclasses=1\nnum=1\n";
   EXPECT_THAT(problem("a.cfg", network), HasSubstr("a.weights"));
   write_file(folder_ / "a.weights", std::string(50, '\0'));
-  EXPECT_THAT(problem("a.cfg", network), HasSubstr("cut short"));
+  EXPECT_THAT(problem("a.cfg", "some text"), HasSubstr("not a darknet network"));
+  const std::string refusal = problem("a.cfg", network);
+  if (lacks_darknet(refusal)) GTEST_SKIP() << refusal;
+  EXPECT_THAT(refusal, HasSubstr("cut short"));
   write_file(folder_ / "a.weights", std::string(16 + 4 * 24, '\0'));
   EXPECT_EQ(problem("a.cfg", network), "(no error)");
-  EXPECT_THAT(problem("a.cfg", "some text"), HasSubstr("not a darknet network"));
 }
 
 ON_EACH_BACKEND(Networks);

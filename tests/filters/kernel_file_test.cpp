@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 #include "filters/kernel/check.hpp"
 #include "filters/kernel/kernel_file.hpp"
 #include "tests/filters/with_kernel.hpp"

@@ -17,19 +17,6 @@ namespace {
 
 using namespace reference;
 
-template <typename PixelAt>
-ExactImage exact_image(Size size, const PixelAt& pixel_at) {
-  ExactImage image(size);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) image(x, y) = pixel_at(x, y);
-  }
-  return image;
-}
-
-ExactPixel exact(Rgba pixel) {
-  return {1.0 * pixel.r, 1.0 * pixel.g, 1.0 * pixel.b, 1.0 * pixel.a};
-}
-
 class Ladder : public WithRunner {
  protected:
   Image run(const StageConfig& stage, const Image& input, Alpha alpha = Alpha::opaque) {

@@ -54,8 +54,7 @@ class Launches : public OnBackend {
 
   bool is_asked = true;
 };
-INSTANTIATE_TEST_SUITE_P(, Launches, testing::Values(BackendKind::cuda),
-                         [](const auto& each) { return name_of(each.param); });
+ON_ONE_BACKEND(Launches, cuda);
 
 TEST_P(Launches, AreListedBetweenTheirMarks) {
   const auto spans = launches();

@@ -70,9 +70,9 @@ class Lessons : public WithKernel {
         const ExactImage expected =
             reference::blur(picture.view(), {BlurKind::box, static_cast<float>(radius)});
         for (const Size block : blocks) {
-          config.assign({{"radius", std::to_string(radius)},
-                         {"block_x", std::to_string(block.width)},
-                         {"block_y", std::to_string(block.height)}});
+          config.set("radius", 1.0 * radius);
+          config.set("block_x", 1.0 * block.width);
+          config.set("block_y", 1.0 * block.height);
           const Image result =
               from_backend(runner.run({config}, {to_backend(picture)}).frame.image);
           EXPECT_TRUE(within(kRounding, result, expected))

@@ -125,11 +125,12 @@ TEST_P(Lut, ReadsAFileAsPeopleSaveIt) {
 
 // The expected colours are OpenColorIO's.
 TEST_P(Lut, ReadsTheSamplesOfBothDialects) {
-  const auto samples = shared_file("data/formats/cube");
-  if (!samples) GTEST_SKIP() << "the sample material is absent";
-  EXPECT_EQ(graded(read_file(*samples / "iridas_Demo.cube")), kColour);
-  EXPECT_EQ(graded(read_file(*samples / "iridas_Colour_Correct.cube")), (Rgba{224, 32, 58, 255}));
-  EXPECT_EQ(graded(read_file(*samples / "resolve_LogC_Video.cube")), (Rgba{250, 18, 54, 255}));
+  const auto data = sample_data({"formats/cube"});
+  if (!data) GTEST_SKIP() << "the sample material is absent";
+  const std::filesystem::path samples = *data / "formats/cube";
+  EXPECT_EQ(graded(read_file(samples / "iridas_Demo.cube")), kColour);
+  EXPECT_EQ(graded(read_file(samples / "iridas_Colour_Correct.cube")), (Rgba{224, 32, 58, 255}));
+  EXPECT_EQ(graded(read_file(samples / "resolve_LogC_Video.cube")), (Rgba{250, 18, 54, 255}));
 }
 
 TEST_P(Lut, ReadsItsFileOnceForEachRevision) {
@@ -184,7 +185,8 @@ TEST(ParseCube, NamesAMistakeWithItsLine) {
       {"LUT_3D_SIZE 256\r\n0 0 0\r\n", "2: the file ends after 1 of its 16777216 rows"},
       {"LUT_1D_SIZE 2\nLUT_1D_SIZE 3", "2: LUT_1D_SIZE is given twice"},
       {"LUT_1D_SIZE 2\n0,5 0,5 0,5", "2: '0,5' is not a number"},
-      {"LUT_1D_SIZE 2\nnan 0 0", "2: 'nan' is no colour's value"},
+      {"LUT_1D_SIZE 2\nnan 0 0", "2: 'nan' is not a number"},
+      {"LUT_1D_SIZE 2\n1e31 0 0", "2: '1e31' is no colour's value"},
       {"LUT_1D_SIZE 2\n0 0 0 1", "2: expected 3 numbers, not 4"},
       {"LUT_IN_VIDEO_RANGE", "1: unknown keyword 'LUT_IN_VIDEO_RANGE'"},
       {"LUT_1D_INPUT_RANGE 1 1", "1: LUT_1D_INPUT_RANGE must rise"},

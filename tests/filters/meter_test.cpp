@@ -113,9 +113,7 @@ TEST_P(Measuring, EstimatesTheNoise) {
   const auto picture =
       to_backend(apply(flat_picture({640, 360}, {90, 120, 150, 255}),
                        [](auto in, auto out, auto& c) { noise(in, out, {.sigma = 10}, c); }));
-  Meter meter(backend());
-  EXPECT_NEAR(meter.noise(*picture), 10, 1);
-  EXPECT_EQ(meter.measure(*picture, nullptr).noise, meter.noise(*picture));
+  EXPECT_NEAR(Meter(backend()).measure(*picture, nullptr).noise, 10, 1);
 }
 
 TEST_P(Measuring, RefusesAReferenceOfAnotherSize) {

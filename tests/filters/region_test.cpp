@@ -11,15 +11,6 @@ constexpr Size kFrame{131, 97};
 constexpr Rgba kBlack{0, 0, 0, 255};
 constexpr Rgba kRed{255, 0, 0, 255};
 
-template <typename PixelAt>
-Image picture_of(Size size, const PixelAt& pixel_at) {
-  Image image(size);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) image.view()(x, y) = pixel_at(x, y);
-  }
-  return image;
-}
-
 class Region : public WithRunner {
  protected:
   const Image scene_ = reference::random_picture(kFrame, 1);
@@ -36,7 +27,7 @@ TEST_P(Region, EveryStageActsInFullInABoxAndNotAtAllBeyondItsMargin) {
     if (takes_file(StageConfig(type))) continue;  // Those have tests with files.
     const std::string name(type.name);
     const Image whole = filtered(name, scene_, one_box_);
-    const Image expected = picture_of(
+    const Image expected = reference::paint(
         kFrame, [&](int x, int y) { return (outside(x, y) < 5 ? whole : scene_).view()(x, y); });
     EXPECT_TRUE(
         within(0, filtered(name + ":region=boxes:margin=5:feather=0", scene_, one_box_), expected))
@@ -64,7 +55,7 @@ TEST_P(Region, TheFeatherFadesEvenlyWithinTheMargin) {
 }
 
 TEST_P(Region, AnEllipseIsInscribedInItsBox) {
-  const Image expected = picture_of(kFrame, [](int x, int y) {
+  const Image expected = reference::paint(kFrame, [](int x, int y) {
     return std::hypot((x + 0.5 - 65) / 25, (y + 0.5 - 45) / 15) < 1 ? Rgba{76, 76, 76, 255} : kRed;
   });
   EXPECT_TRUE(within(0,
@@ -89,7 +80,7 @@ TEST_P(Region, ManyBoxesAllCountUnlessTheyAreDoubtful) {
 TEST_P(Region, TheSubjectDoesNotBleedIntoTheBackground) {
   const Rgba teal{0, 90, 120, 255};
   const Image subject =
-      picture_of(kFrame, [&](int x, int y) { return outside(x, y) < 0 ? kRed : teal; });
+      reference::paint(kFrame, [&](int x, int y) { return outside(x, y) < 0 ? kRed : teal; });
   for (const std::string stage :
        {"blur:radius=2", "blur:radius=40", "blur:kind=box:radius=128:passes=3", "pixelate"}) {
     for (const char* edge : {"", ":margin=0", ":margin=12:feather=12"}) {
@@ -101,7 +92,7 @@ TEST_P(Region, TheSubjectDoesNotBleedIntoTheBackground) {
 }
 
 TEST_P(Region, TheBackgroundIsBlurredAsIfTheSubjectWereTransparent) {
-  const Image cut = picture_of(
+  const Image cut = reference::paint(
       kFrame, [&](int x, int y) { return outside(x, y) < 0 ? Rgba{} : scene_.view()(x, y); });
   reference::ExactImage expected = reference::blur(cut.view(), {.radius = 9});
   const reference::ExactImage original(scene_.view());
@@ -118,7 +109,7 @@ TEST_P(Region, TheBackgroundIsBlurredAsIfTheSubjectWereTransparent) {
 TEST_P(Region, AStrengthThatFollowsTheSizeHidesATinyAndAHugeBoxAlike) {
   // Each box holds a board of 12 by 12 squares.
   constexpr Size kLarge{760, 720};
-  const Image boards = picture_of(kLarge, [](int x, int y) {
+  const Image boards = reference::paint(kLarge, [](int x, int y) {
     const int square = x < 720 ? 60 : 2;
     return (x / square + y / square) % 2 == 0 ? kBlack : kRed;
   });

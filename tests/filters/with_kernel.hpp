@@ -83,7 +83,3 @@ class WithKernel : public WithRunner, protected KernelFolder {
 };
 
 }  // namespace filterscope::test
-
-#define ON_ONE_BACKEND(Fixture, kind)                                     \
-  INSTANTIATE_TEST_SUITE_P(, Fixture, testing::Values(BackendKind::kind), \
-                           [](const auto& each) { return name_of(each.param); })

@@ -19,7 +19,6 @@ class Seeds : public testing::TestWithParam<Target> {};
 
 TEST_P(Seeds, AreAcceptedAndKeepEveryPromiseWhereverTheyAreCut) {
   const fs::path seeds = source_dir() / "tests/fuzz/seeds";
-  if (!fs::exists(seeds)) GTEST_SKIP() << "the source tree is not here";
   const Finally go_back([before = fs::current_path()] { fs::current_path(before); });
   fs::current_path(seeds / "declarations");
 

@@ -42,8 +42,7 @@ class InstructionSets : public OnBackend {
  private:
   std::vector<std::int64_t> targets_ = hwy::SupportedAndGeneratedTargets();
 };
-INSTANTIATE_TEST_SUITE_P(, InstructionSets, testing::Values(BackendKind::cpu),
-                         [](const auto& each) { return name_of(each.param); });
+ON_ONE_BACKEND(InstructionSets, cpu);
 
 TEST_P(InstructionSets, Blur) {
   for (const Size size : {Size{1, 1}, {77, 43}}) {

@@ -45,7 +45,7 @@ TEST_P(MatchFrame, TakesThePresentWhereSomethingVisibleHasMoved) {
   Image now = chequered(size, 0, grey);
   Image earlier = chequered(size, 1, grey);
   const auto paint = [](Image& picture, Rgba colour) {
-    fill_pixels({&picture.view()(32, 32), 16, 16, picture.view().pitch},
+    fill_pixels(ImageView{&picture.view()(32, 32), 16, 16, picture.view().pitch},
                 [&](int, int) { return colour; });
   };
   paint(earlier, {112, 112, 112, 255});

@@ -13,8 +13,7 @@ class MeasuresOnEachSet : public OnBackend {
  protected:
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 };
-INSTANTIATE_TEST_SUITE_P(, MeasuresOnEachSet, testing::Values(BackendKind::cpu),
-                         [](const auto& each) { return name_of(each.param); });
+ON_ONE_BACKEND(MeasuresOnEachSet, cpu);
 
 TEST_P(MeasuresOnEachSet, AgreeWithTheDefinitions) {
   const Image first = reference::noisy_scene({469, 13}, 1);

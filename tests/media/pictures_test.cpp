@@ -107,9 +107,7 @@ TEST_P(Pictures, EveryKindOfPngOpens) {
   for (const char* format : {"gray", "monob", "pal8", "rgb24", "ya8", "rgba"}) {
     make("in.png", "testsrc=s=33x17,format=rgba,geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a=X*7",
          {"-frames:v", "1", "-pix_fmt", format});
-    const std::string bytes = decoded_rgba(path("in.png"));
-    Image expected({33, 17});
-    copy_pixels({reinterpret_cast<const Rgba*>(bytes.data()), 33, 17, 33 * 4}, expected.view());
+    const Image expected = decoded_picture(path("in.png"), {33, 17});
     const Frame frame = play("in.png").frames.at(0);
     EXPECT_TRUE(within(0, *frame.image, expected)) << format;
     EXPECT_EQ(frame.alpha == Alpha::translucent, expected.view()(0, 0).a == 0) << format;
@@ -142,11 +140,21 @@ TEST_P(Pictures, TenBitsOpenAndHdrIsToneMapped) {
          {"-c:v", "ffv1", "-vf",
           "setparams=color_primaries=bt2020:colorspace=bt2020nc:range=tv:color_trc=" +
               std::string(curve)});
+    const std::string refusal = error_of([&] { first_picture("hdr.mkv"); });
+    if (refusal.find("has no zscale filter") != std::string::npos) GTEST_SKIP() << refusal;
     const Image mapped = first_picture("hdr.mkv");
     EXPECT_LE(mapped.view()(0, 8).g, 2) << curve;
     EXPECT_GT(mapped.view()(white, 8).g, 215) << curve;
     EXPECT_GT(mapped.view()(875, 8).g, mapped.view()(white, 8).g + 10) << curve;
   }
+}
+
+TEST_P(Pictures, AJpegIsNotBlamedForAnEarlierFileThatWasCut) {
+  make("whole.jpg", "testsrc2=s=64x48", {"-frames:v", "1"});
+  const std::string whole = read_file(path("whole.jpg"));
+  write_file(path("cut.mjpeg"), whole + whole + whole.substr(0, whole.size() - 100));
+  play("cut.mjpeg");
+  EXPECT_THAT(play("whole.jpg").hiccups, testing::IsEmpty());
 }
 
 TEST_P(Pictures, ASizePastTheLimitIsRefused) {

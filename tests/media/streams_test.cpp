@@ -141,5 +141,13 @@ TEST_P(Streams, ALivePlaylistComesAtItsOwnPaceAndNotASegmentAtOnce) {
 
 ON_EACH_BACKEND(Streams);
 
+TEST(Cameras, AreKnownByEachOfTheirNames) {
+  for (const char* name :
+       {"camera", "/dev/video99", "/dev/../dev/video99", "/dev/v4l/by-id/unplugged"}) {
+    EXPECT_TRUE(is_camera({.name = name})) << name;
+  }
+  for (const char* name : {"./camera", "/dev/vda"}) EXPECT_FALSE(is_camera({.name = name})) << name;
+}
+
 }  // namespace
 }  // namespace filterscope::test

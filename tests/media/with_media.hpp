@@ -10,32 +10,26 @@ namespace filterscope::test {
 struct Played {
   std::vector<Frame> frames;  // On the host.
   std::vector<std::string> hiccups;
-  SoundPackets sound;
 };
 
 // Reads sources as the engine does, so that on CUDA large videos come through NVDEC.
 class WithMedia : public OnBackend, public Workplace {
  protected:
-  std::unique_ptr<Source> open(const std::string& name, bool with_sound = false) {
+  std::unique_ptr<Source> open(const std::string& name) {
     return open_source({.name = name.find("://") == std::string::npos ? path(name) : name,
-                        .device_frames = GetParam() == BackendKind::cuda,
-                        .with_sound = with_sound});
+                        .device_frames = GetParam() == BackendKind::cuda});
   }
 
   Played play(Source& source, std::size_t most_frames = SIZE_MAX) {
     Played played;
-    const auto keep = [&](const SoundPackets& sound) {
-      played.sound.insert(played.sound.end(), sound.begin(), sound.end());
-    };
     while (played.frames.size() < most_frames && played.hiccups.size() < 20) {
       const SourceRead read = source.read({});
       if (const auto* hiccup = std::get_if<SourceHiccup>(&read)) {
         played.hiccups.push_back(hiccup->message);
       } else if (const auto* frame = std::get_if<SourceFrame>(&read)) {
         played.frames.push_back(converted(*frame));
-        keep(frame->sound);
+
       } else {
-        keep(std::get<SourceEnd>(read).sound);
         break;
       }
     }

@@ -7,11 +7,7 @@ namespace filterscope::reference {
 namespace {
 
 std::array<double, 3> colour_at(ConstImageView in, int x, int y) {
-  const auto bounce = [](int i, int size) {
-    while (size > 1 && (i < 0 || i >= size)) i = i < 0 ? -i : 2 * (size - 1) - i;
-    return size > 1 ? i : 0;
-  };
-  const Rgba p = in(bounce(x, in.width), bounce(y, in.height));
+  const Rgba p = in(reflect(x, in.width), reflect(y, in.height));
   return {1.0 * p.r, 1.0 * p.g, 1.0 * p.b};
 }
 

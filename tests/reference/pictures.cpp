@@ -6,19 +6,6 @@
 #include <random>
 
 namespace filterscope::reference {
-namespace {
-
-template <typename PixelAt>
-Image paint(Size size, const PixelAt& pixel_at) {
-  Image image(size);
-  const ImageView view = image.view();
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) view(x, y) = pixel_at(x, y);
-  }
-  return image;
-}
-
-}  // namespace
 
 Image noisy_scene(Size size, unsigned seed, double sigma) {
   std::minstd_rand random(seed + 1);

@@ -8,6 +8,16 @@
 
 namespace filterscope::reference {
 
+template <typename PixelAt>
+Image paint(Size size, const PixelAt& pixel_at) {
+  Image image(size);
+  const ImageView view = image.view();
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) view(x, y) = pixel_at(x, y);
+  }
+  return image;
+}
+
 // Gradients, hard edges and flat areas under Gaussian noise: patches match in some places only.
 Image noisy_scene(Size size, unsigned seed, double sigma = 12);
 

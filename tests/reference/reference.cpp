@@ -8,18 +8,8 @@
 namespace filterscope::reference {
 namespace {
 
-ExactPixel exact(Rgba p) {
-  return {1.0 * p.r, 1.0 * p.g, 1.0 * p.b, 1.0 * p.a};
-}
-
 double square(double value) {
   return value * value;
-}
-
-int reflect(int i, int size) {
-  if (size == 1) return 0;
-  while (i < 0 || i >= size) i = i < 0 ? -i : 2 * (size - 1) - i;
-  return i;
 }
 
 template <typename Visit>

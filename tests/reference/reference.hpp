@@ -28,6 +28,26 @@ class ExactImage {
   std::vector<ExactPixel> pixels_;
 };
 
+template <typename PixelAt>
+ExactImage exact_image(Size size, const PixelAt& pixel_at) {
+  ExactImage image(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) image(x, y) = pixel_at(x, y);
+  }
+  return image;
+}
+
+inline ExactPixel exact(Rgba p) {
+  return {1.0 * p.r, 1.0 * p.g, 1.0 * p.b, 1.0 * p.a};
+}
+
+// Mirrors an index into 0..size-1 without repeating the edge, as often as it takes.
+inline int reflect(int i, int size) {
+  if (size == 1) return 0;
+  while (i < 0 || i >= size) i = i < 0 ? -i : 2 * (size - 1) - i;
+  return i;
+}
+
 // Applies each pass in turn. Where the result is invisible its colour is NaN: any will do.
 ExactImage blur(ConstImageView in, const BlurParams& params);
 

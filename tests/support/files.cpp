@@ -1,5 +1,6 @@
 #include "tests/support/files.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -33,10 +34,11 @@ fs::path source_dir() {
   return FILTERSCOPE_SOURCE_DIR;
 }
 
-std::optional<fs::path> shared_file(std::string_view relative) {
+std::optional<fs::path> sample_data(std::initializer_list<std::string_view> needed) {
   const char* const given = std::getenv("FILTERSCOPE_SHARED");
-  const fs::path path = (given != nullptr ? given : source_dir() / ".." / "shared") / relative;
-  return fs::exists(path) ? std::optional(path) : std::nullopt;
+  const fs::path data = (given != nullptr ? given : source_dir() / ".." / "shared") / "data";
+  const auto is_there = [&](std::string_view name) { return fs::exists(data / name); };
+  return std::ranges::all_of(needed, is_there) ? std::optional(data) : std::nullopt;
 }
 
 }  // namespace filterscope::test

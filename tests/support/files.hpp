@@ -28,8 +28,9 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 
 std::filesystem::path source_dir();
 
-// A file of the optional sample material, which is in $FILTERSCOPE_SHARED or else in the folder
-// `shared` beside the checkout. A test that gets none skips.
-std::optional<std::filesystem::path> shared_file(std::string_view relative);
+// The folder `data` of the optional sample material, if it has all of these. That is in
+// $FILTERSCOPE_SHARED, or else in the folder `shared` beside the checkout. A test that gets none
+// skips.
+std::optional<std::filesystem::path> sample_data(std::initializer_list<std::string_view> needed);
 
 }  // namespace filterscope::test

@@ -48,3 +48,7 @@ testing::AssertionResult within(double levels, const Image& actual, const Image&
 #define ON_EACH_BACKEND(Fixture)                                                            \
   INSTANTIATE_TEST_SUITE_P(, Fixture, testing::Values(BackendKind::cpu, BackendKind::cuda), \
                            [](const auto& each) { return name_of(each.param); })
+
+#define ON_ONE_BACKEND(Fixture, kind)                                     \
+  INSTANTIATE_TEST_SUITE_P(, Fixture, testing::Values(BackendKind::kind), \
+                           [](const auto& each) { return name_of(each.param); })

@@ -32,6 +32,17 @@ std::string decoded_rgba(const std::string& path) {
                     "rawvideo", "-pix_fmt", "rgba", "-"});
 }
 
+Image decoded_picture(const std::string& path, Size size) {
+  const std::string bytes = decoded_rgba(path);
+  const auto pitch = static_cast<std::ptrdiff_t>(size.width * sizeof(Rgba));
+  if (bytes.empty() || std::ssize(bytes) % (pitch * size.height) != 0)
+    throw std::runtime_error(path + " has another size");
+  Image image(size);
+  copy_pixels({reinterpret_cast<const Rgba*>(bytes.data()), size.width, size.height, pitch},
+              image.view());
+  return image;
+}
+
 std::string probed(const std::string& path, const std::string& entries) {
   std::string values = output_of(
       {"ffprobe", "-v", "error", "-show_entries", entries, "-of", "default=nw=1:nk=1", path});

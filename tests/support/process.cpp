@@ -46,10 +46,11 @@ void Process::signal(int number) const {
   if (pid_ != 0) kill(pid_, number);
 }
 
-Outcome Process::wait(std::chrono::seconds patience) {
+Outcome Process::wait() {
   if (pid_ == 0) throw std::logic_error("the process was waited for already");
   int status = 0;
-  if (!eventually([&] { return waitpid(pid_, &status, WNOHANG) == pid_; }, patience)) {
+  if (!eventually([&] { return waitpid(pid_, &status, WNOHANG) == pid_; },
+                  std::chrono::minutes(2))) {
     signal(SIGKILL);
     waitpid(pid_, &status, 0);
   }

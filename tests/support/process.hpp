@@ -38,7 +38,7 @@ class Process {
   std::string out_so_far() const { return read_file(logs_ / "out"); }
   std::string err_so_far() const { return read_file(logs_ / "err"); }
   // Kills it if it takes longer than `patience`.
-  Outcome wait(std::chrono::seconds patience = std::chrono::seconds(120));
+  Outcome wait();
 
  private:
   TempDir logs_;

@@ -25,7 +25,7 @@ Command Workplace::command(Words arguments) const {
 
 Command Workplace::shell(const std::string& script) const {
   Command result = command({});
-  result.arguments = {"bash", "-o", "pipefail", "-c", script, built_program("filterscope")};
+  result.arguments.insert(result.arguments.begin(), {"bash", "-o", "pipefail", "-c", script});
   return result;
 }
 

@@ -28,7 +28,7 @@ class Workplace {
  public:
   Command command(Words arguments) const;
   Outcome filterscope(Words arguments) const { return run(command(std::move(arguments))); }
-  // In `script`, "$0" is the program.
+  // In `script`, "$0" is the program, and "$@" the arguments that every command gets.
   Command shell(const std::string& script) const;
 
   std::string path(std::string_view name) const { return folder_ / name; }

@@ -28,13 +28,12 @@ std::string Connection::read_request() const {
   return request;
 }
 
-bool Connection::send(std::string_view bytes) const {
+void Connection::send(std::string_view bytes) const {
   while (!bytes.empty() && await(socket_, POLLOUT, stop_)) {
     const ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent < 0) return false;
+    if (sent < 0) return;
     bytes.remove_prefix(sent);
   }
-  return bytes.empty();
 }
 
 void Connection::stall() const {

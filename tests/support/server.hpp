@@ -16,7 +16,7 @@ class Connection {
   // Up to a blank line; empty once the client or the server has gone.
   std::string read_request() const;
   // False once the client or the server has gone.
-  bool send(std::string_view bytes) const;
+  void send(std::string_view bytes) const;
   // Says nothing until the server ends.
   void stall() const;
 

@@ -61,7 +61,7 @@ class Endurance : public ProgramOnBackend {
     engine_.emplace(backend(), Window::wake);
   }
 
-  // Clips at a rate that nothing waits for, and a still. NVDEC takes the last on a GPU.
+  // Clips at a rate that nothing waits for, and a still. On a GPU, NVDEC takes c.mp4.
   Words make_sources() const {
     const bool is_large = GetParam() == BackendKind::cuda;
     const auto clip = [&](const char* name, const char* size, const char* codec) {
@@ -81,7 +81,11 @@ class Endurance : public ProgramOnBackend {
     for (int frame = 0; frame < frames; ++frame) {
       pipeline_[1].set("radius", 1.0 + ++turns_ % 7);
       engine_->set_pipeline(pipeline_, {.measures = true});
-      while (engine_->latest() == shown) window_->wait(0.1);
+      const Clock::time_point deadline = Clock::now() + std::chrono::minutes(1);
+      while (engine_->latest() == shown) {
+        if (Clock::now() > deadline) throw std::runtime_error("the engine has stalled");
+        window_->wait(0.1);
+      }
       shown = engine_->latest();
       easel_->begin(window_->size(), 1, {});
       for (const Frame& each : {shown->before, shown->after}) {
@@ -123,7 +127,7 @@ TEST_P(Endurance, ChangesOfSourceAndSizeLeaveEveryResourceLevel) {
   for (int done = 0; done < changes; done += kBetweenLooks) {
     const Holdings now = after_changes(std::min(changes - done, kBetweenLooks));
     EXPECT_LT(now.heap, warm.heap + 16);
-    EXPECT_LT(now.resident, warm.resident + 128);  // It wanders by 70 MB with a GPU.
+    EXPECT_LT(now.resident, warm.resident + 16);
     EXPECT_LT(now.device, warm.device + 64);
     EXPECT_EQ(now.descriptors, warm.descriptors);
     EXPECT_EQ(now.gl_objects, warm.gl_objects);
@@ -137,7 +141,7 @@ ON_EACH_BACKEND(Endurance);
 class FullGpu : public WithWindow {
  protected:
   void SetUp() override {
-    if (GetParam() != BackendKind::cuda || knob("FILTERSCOPE_TEST_FILL_GPU", 0) == 0) {
+    if (knob("FILTERSCOPE_TEST_FILL_GPU", 0) == 0) {
       GTEST_SKIP() << "it needs a GPU, and FILTERSCOPE_TEST_FILL_GPU=1 to take all of its memory";
     }
     OnBackend::SetUp();
@@ -200,7 +204,7 @@ TEST_P(FullGpu, IsAMessageInTheWindowWhichRecovers) {
   }
 }
 
-ON_EACH_BACKEND(FullGpu);
+ON_ONE_BACKEND(FullGpu, cuda);
 
 }  // namespace
 }  // namespace filterscope::test

@@ -43,6 +43,16 @@ TEST_P(Files, OpenByDialogByDropAndFromTheRecentFiles) {
   EXPECT_TRUE(shows(kLeft, {255, 255, 255, 255}));
 }
 
+TEST_P(Files, TheWindowTakesAndWritesOddNames) {
+  make_halves("in.png");
+  const std::string stem = "Größe 猫 12:30 100% %d %s {}";
+  std::filesystem::copy(path("in.png"), path(stem + ".png"));
+  ASSERT_TRUE(succeeds(run(on_desktop(
+      {stem + ".png", "-f", "gray", "--frames=2", "--screenshot", stem + "-shot.png"}))));
+  std::filesystem::rename(path(stem + "-shot.png"), path("shot.png"));
+  EXPECT_EQ(decoded_picture(path("shot.png"), {1440, 860}).view()(400, 437), kGrayOfRed);
+}
+
 TEST_P(Files, RecentFilesThatCannotBeReadAreNotReplaced) {
   const std::string store = path("home/.local/state/filterscope/recent.json");
   std::filesystem::create_directories(std::filesystem::path(store).parent_path());

@@ -1,6 +1,7 @@
 // The window's state that needs no display: undo, sweeps, the editor's file and what is stored.
 #include <gmock/gmock.h>
 
+#include "core/limits.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
 #include "ui/code_file.hpp"
@@ -105,7 +106,6 @@ TEST(Editing, TakesUpAnotherEditorsTextUnlessThatWouldLoseChanges) {
 
 TEST(StoredSettings, VersionOneOpensWhole) {
   const std::filesystem::path fixture = source_dir() / "tests/fixtures/window-v1.json";
-  if (!exists(fixture)) GTEST_SKIP() << "the source tree is not here";
   const Settings settings = read_settings(fixture);
   EXPECT_EQ(settings.size, (Size{1300, 750}));
   EXPECT_FALSE(settings.shows_sidebar);
@@ -117,7 +117,6 @@ TEST(StoredSettings, VersionOneOpensWhole) {
 
 TEST(StoredRecentFiles, VersionOneOpensWhole) {
   const std::filesystem::path fixture = source_dir() / "tests/fixtures/recent-v1.json";
-  if (!exists(fixture)) GTEST_SKIP() << "the source tree is not here";
   RecentFiles recent;
   recent.load(fixture);
   EXPECT_THAT(recent.paths(), ElementsAre("/videos/Größe 100%: a.mp4", "/pictures/frames"));
@@ -132,6 +131,8 @@ TEST(StoredSettings, ADamagedOrLaterFileIsNamed) {
     write_file(folder / "window.json", text);
     EXPECT_THAT(error_of([&] { read_settings(folder / "window.json"); }), HasSubstr(words));
   }
+  std::filesystem::resize_file(folder / "window.json", kMaxSettingsBytes + 1);
+  EXPECT_THAT(error_of([&] { read_settings(folder / "window.json"); }), HasSubstr("limit of 1 MB"));
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "detect/network/onnx_input.hpp"
+#include "detect/network/versions.hpp"
 #include "detect/read/lines.hpp"
-#include "media/byte_stream.hpp"
 #include "media/names.hpp"
 
 namespace filterscope::network {
@@ -41,24 +41,18 @@ std::string bytes_of(const fs::path& path) {
 std::string read_configuration(const fs::path& path, Size& input) {
   check_size(path, kMaxModelCfgBytes);
   std::string text;
-  ByteStream file(path, {});
-  read::Lines lines(
-      [&](std::string_view line, std::int64_t number) {
-        const read::Place place{file.name(), number};
-        text.append(line).push_back('\n');
-        const std::string_view key = trimmed(line.substr(0, line.find('=')));
-        if (key != "width" && key != "height") return;
-        const std::string_view value = line.substr(line.find('=') + 1);
-        int& side = key == "width" ? input.width : input.height;
-        const auto pixels = read::to_number(trimmed(value.substr(0, value.find('#'))));
-        if (side == 0) side = read::checked_whole(pixels.value_or(0), 1, key, place);
-      },
-      file.name());
-  for (std::string_view bytes; !(bytes = file.read()).empty();) lines.feed(bytes);
-  lines.finish();
+  read::read_lines(path, [&](std::string_view line, const read::Place& place) {
+    text.append(line).push_back('\n');
+    const std::string_view key = trimmed(line.substr(0, line.find('=')));
+    if (key != "width" && key != "height") return;
+    const std::string_view value = line.substr(line.find('=') + 1);
+    int& side = key == "width" ? input.width : input.height;
+    const auto pixels = to_number(trimmed(value.substr(0, value.find('#'))));
+    if (side == 0) side = read::checked_whole(pixels.value_or(0), 1, key, place);
+  });
   if (input.width == 0 || input.height == 0) {
     throw Error(
-        fmt::format("{} gives no width and height; it is not a darknet network", file.name()));
+        fmt::format("{} gives no width and height; it is not a darknet network", path.string()));
   }
   check_frame_size(input);
   return text;
@@ -89,8 +83,7 @@ Model load_darknet(const fs::path& path) {
   }
   Model model{.family = Family::darknet};
   const std::string text = read_configuration(configuration, model.input);
-  const std::string bytes = bytes_of(weights);
-  model.net = cv::dnn::readNetFromDarknet(text.data(), text.size(), bytes.data(), bytes.size());
+  model.net = read_darknet_net(text, bytes_of(weights));
   check_weights(model.net, weights);
   model.outputs = model.net.getUnconnectedOutLayersNames();
   return model;

@@ -7,6 +7,7 @@
 #include <cctype>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace filterscope::read {
 namespace {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace filterscope::read {
 namespace {

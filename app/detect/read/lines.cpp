@@ -6,6 +6,7 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "media/byte_stream.hpp"
 
 namespace filterscope::read {
 
@@ -33,6 +34,18 @@ void Lines::end_line() {
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   take_(trimmed(line), number_++);
   line_.clear();
+}
+
+void read_lines(const std::string& path,
+                const std::function<void(std::string_view line, const Place&)>& take) {
+  ByteStream file(path, {});
+  Lines lines(
+      [&](std::string_view line, std::int64_t number) {
+        take(line, {file.name(), number});
+      },
+      file.name());
+  for (std::string_view bytes; !(bytes = file.read()).empty();) lines.feed(bytes);
+  lines.finish();
 }
 
 }  // namespace filterscope::read

@@ -9,8 +9,6 @@
 
 namespace filterscope::read {
 
-inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
 // Cuts text that arrives in pieces into lines, whichever system's line ends it has.
 class Lines {
  public:
@@ -32,5 +30,9 @@ class Lines {
   std::int64_t number_ = 1;
   bool after_return_ = false;
 };
+
+// Gives `take` each line of a file, without white space at its ends. Throws Error.
+void read_lines(const std::string& path,
+                const std::function<void(std::string_view line, const Place&)>& take);
 
 }  // namespace filterscope::read

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/limits.hpp"
@@ -35,14 +34,6 @@ double largest(double x, double y, double width, double height) {
 
 void Place::fail(std::string_view problem) const {
   throw Error(fmt::format("{}, line {}: {}", file, line, problem));
-}
-
-std::optional<double> to_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_number = error == std::errc{} && end == text.data() + text.size();
-  return is_number && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 int checked_whole(double value, int least, std::string_view what, const Place& place) {

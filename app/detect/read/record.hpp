@@ -40,7 +40,6 @@ struct Reading {
 };
 
 // Each of these throws Error if the value cannot be what its format says.
-std::optional<double> to_number(std::string_view text);
 int checked_whole(double value, int least, std::string_view what, const Place& place);
 float checked_confidence(double value, const Place& place);
 std::string checked_name(std::string_view name, const Place& place);

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "core/limits.hpp"
+#include "detect/read/census.hpp"
 #include "media/names.hpp"
 
 namespace filterscope::read {
@@ -50,13 +51,7 @@ void Store::add(Record record, std::string_view origin) {
     throw Error(
         fmt::format("{} is past the limit of {} boxes in a frame", origin, kMaxBoxesInFrame));
   }
-  if (std::ssize(by_frame_) + std::ssize(by_stem_) > kMaxFramesWithBoxes) {
-    throw Error(
-        fmt::format("{} is past the limit of {} frames; split it", origin, kMaxFramesWithBoxes));
-  }
-  if (boxes_ > kMaxBoxes) {
-    throw Error(fmt::format("{} is past the limit of {} boxes; split it", origin, kMaxBoxes));
-  }
+  Census{boxes_, std::ssize(by_frame_) + std::ssize(by_stem_)}.check(origin);
   slot.is_whole = record.is_whole;
   if (record.boxes.empty()) return;
   for (const Box& box : record.boxes) {

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <optional>
+
+#include "core/text.hpp"
 
 namespace filterscope {
 namespace {
@@ -124,22 +125,9 @@ Diagnostic describe(const live::Mistake& mistake, Size picture) {
 std::string as_lines(const Diagnostics& diagnostics, std::string_view path) {
   std::string lines;
   for (const Diagnostic& each : diagnostics) {
-    std::string line =
-        fmt::format("{}:{}: {}{}", path, each.line, each.is_warning ? "warning: " : "", each.text);
-    std::ranges::replace_if(
-        line, [](unsigned char character) { return std::iscntrl(character) != 0; }, '?');
+    const std::string line = printable(
+        fmt::format("{}:{}: {}{}", path, each.line, each.is_warning ? "warning: " : "", each.text));
     lines += lines.empty() ? line : '\n' + line;
-  }
-  return lines;
-}
-
-std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    lines.push_back(text.substr(0, text.find_first_of("\r\n")));
-    text.remove_prefix(lines.back().size());
-    if (text.starts_with('\r')) text.remove_prefix(1);
-    if (text.starts_with('\n')) text.remove_prefix(1);
   }
   return lines;
 }

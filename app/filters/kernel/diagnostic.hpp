@@ -28,7 +28,4 @@ Diagnostic describe(const live::Mistake& mistake, Size picture);
 // A line "FILE:LINE: text" for each, with no newline after the last.
 std::string as_lines(const Diagnostics& diagnostics, std::string_view path);
 
-// The lines of a text, whichever system's line ends it has.
-std::vector<std::string_view> lines_of(std::string_view text);
-
 }  // namespace filterscope

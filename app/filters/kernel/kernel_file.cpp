@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "filters/files.hpp"
 #include "filters/region.hpp"
 
@@ -16,13 +17,8 @@ constexpr double kMostThreads = 1024;
 // At this side a tile of Color8 with an apron of 16 still fits in the 48 KB that every GPU has.
 constexpr double kLongestSide = 256;
 
-Value value_of(const Param& param, const GivenValues& given) {
-  const auto found = given.find(param.key);
-  return found != given.end() ? param.conform(found->second) : param.initial();
-}
-
 int whole_of(const Param& param, const GivenValues& given) {
-  return static_cast<int>(std::get<double>(value_of(param, given)));
+  return static_cast<int>(std::get<double>(param.value_in(given)));
 }
 
 Param file_param() {
@@ -127,7 +123,7 @@ live::Settings KernelFile::settings(const GivenValues& given) const {
       {whole_of(block_x_param(), given), whole_of(block_y_param(given), given)}};
   std::map<std::string, std::int64_t> wholes;
   for (std::size_t i = 0; const auto& [param, line] : declarations_.parameters) {
-    wholes[param.key] = settings.params[i++] = word_of(param, value_of(param, given));
+    wholes[param.key] = settings.params[i++] = word_of(param, param.value_in(given));
   }
   if (declarations_.shared && declarations_.errors.empty()) {
     std::int64_t apron = 0;
@@ -160,7 +156,7 @@ Diagnostics KernelFile::judge(const live::Build& build) const {
 
 std::string_view KernelFile::resolve(std::string_view type, const GivenValues& given) const {
   if (type != "Pixel") return type;
-  return declarations_.has_pixel_choice() && to_text(value_of(pixel_param(), given)) == "float"
+  return declarations_.has_pixel_choice() && to_text(pixel_param().value_in(given)) == "float"
              ? "Color"
              : "Color8";
 }
@@ -168,7 +164,7 @@ std::string_view KernelFile::resolve(std::string_view type, const GivenValues& g
 std::vector<Param> kernel_params(const GivenValues& given) {
   std::vector<Param> params{file_param()};
   try {
-    const KernelFile file(to_text(value_of(params.front(), given)));
+    const KernelFile file(to_text(params.front().value_in(given)));
     for (const auto& each : file.declarations().parameters) params.push_back(each.param);
     if (file.declarations().has_pixel_choice()) params.push_back(pixel_param());
   } catch (const Error&) {

@@ -44,8 +44,8 @@ std::vector<Param> nlm_params(const GivenValues& given) {
        "Blends the input (0) with the denoised picture (1).", kAdvanced},
   };
   const auto is_set = [&](std::string_view key) {
-    const auto found = given.find(key);
-    return found != given.end() && found->second != find_param(params, key).initial();
+    const Param& param = find_param(params, key);
+    return param.value_in(given) != param.initial();
   };
   for (Param& param : params) {
     param.automatic =

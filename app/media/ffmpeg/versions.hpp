@@ -1,4 +1,4 @@
-// All that differs between FFmpeg 5.1 and 8.
+// All that differs between FFmpeg 5.1 and 9.
 #pragma once
 
 #include <span>

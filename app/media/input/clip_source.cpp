@@ -265,6 +265,7 @@ class ClipSource final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> open_clip(const SourceRequest& request, const std::stop_token& stop) {
+  met_cut_jpeg();  // What an earlier file left is not about this one.
   return std::make_unique<ClipSource>(request, stop);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "media/descriptor.hpp"
+#include "core/rest.hpp"
 
 namespace filterscope::media {
 

@@ -4,6 +4,7 @@
 #include <future>
 #include <thread>
 
+#include "core/rest.hpp"
 #include "media/descriptor.hpp"
 #include "media/ffmpeg/sound.hpp"
 #include "media/input/sources.hpp"

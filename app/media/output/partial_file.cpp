@@ -81,4 +81,12 @@ void PartialFile::commit() {
   is_settled_ = true;
 }
 
+void save_file(const fs::path& path, std::string_view content, bool overwrite) {
+  std::error_code reported_on_writing;
+  fs::create_directories(path.parent_path(), reported_on_writing);
+  PartialFile file(path, overwrite);
+  file.write(content);
+  file.commit();
+}
+
 }  // namespace filterscope

@@ -48,4 +48,7 @@ class PartialFile {
   media::Descriptor file_;
 };
 
+// Makes the folder, and replaces the file only once the new one is whole. Throws Error.
+void save_file(const std::filesystem::path& path, std::string_view content, bool overwrite = true);
+
 }  // namespace filterscope

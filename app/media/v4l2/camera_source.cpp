@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rest.hpp"
 #include "media/camera.hpp"
 #include "media/input/decoder.hpp"
 #include "media/input/developer.hpp"

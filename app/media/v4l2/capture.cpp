@@ -11,6 +11,7 @@ extern "C" {
 #include <cstring>
 
 #include "core/limits.hpp"
+#include "core/rest.hpp"
 
 namespace filterscope::media {
 namespace {

@@ -14,9 +14,7 @@ namespace {
 void draw_controls(Workspace& workspace, std::span<const Param> params) {
   Detection& detection = workspace.status.input.detection;
   for (const Param& param : params) {
-    const auto given = detection.values.find(param.key);
-    const auto value = param_control(
-        param, given != detection.values.end() ? given->second : param.initial(), workspace.toasts);
+    const auto value = param_control(param, param.value_in(detection.values), workspace.toasts);
     if (!value) continue;
     detection.values.insert_or_assign(param.key, *value);
     workspace.engine.set_detection(detection);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "ui/containers.hpp"
 #include "ui/editing.hpp"
 #include "ui/panels/panels.hpp"
@@ -93,15 +94,6 @@ void draw_divider(double& width, const Rect& area) {
        is_engaged ? colour::kAccent : colour::kLine);
 }
 
-std::string without_folder(std::string text, const std::filesystem::path& file) {
-  const std::string path = file.string();
-  const std::string name = file.filename();
-  for (std::size_t at = 0; (at = text.find(path, at)) != std::string::npos; at += name.size()) {
-    text.replace(at, path.size(), name);
-  }
-  return text;
-}
-
 void draw_question(Workspace& w) {
   if (!ImGui::IsPopupOpen("unsaved")) ImGui::OpenPopup("unsaved");
   if (!begin_dialog("unsaved", "Save your changes?", {460, 160})) return;
@@ -142,7 +134,8 @@ void draw_editor(Workspace& w, const Rect& area) {
   {
     const UseFont font(Font::small);
     if (!report.problem.empty()) {
-      paragraph(without_folder(report.problem, file.path()), colour::kError);
+      paragraph(replaced(report.problem, file.path().native(), file.path().filename().native()),
+                colour::kError);
     } else if (!is_in_use) {
       paragraph("No stage runs this file.", colour::kWarning);
     } else {

@@ -1,0 +1,51 @@
+#include "detect/read/census.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "core/limits.hpp"
+
+namespace filterscope::test {
+namespace {
+
+// Each {0} in `frame` is its number. The numbers come in no order.
+std::istringstream file_of(std::int64_t frames, std::string_view frame) {
+  std::string text;
+  for (std::int64_t i = 0; i < frames; ++i) {
+    text += fmt::format(fmt::runtime(frame), i * 7919 % frames + 1);
+  }
+  return std::istringstream(text);
+}
+
+TEST(Census, CountsEachFormatExactlyAcrossManyBlocks) {
+  constexpr std::int64_t kFrames = 50'000;
+  for (const char* two_boxes : {
+           "{0},1,1,1,9,9\r\n\r\n# 2\r\n \"{0}\";2;1;1;9;9\r\n",
+           R"({{"frame_id" : {0}, "objects":[{{"center_x":1}}, {{"center_x":1}}]}},)",
+           "{{\"image_id\":{0},\"bbox\":[\n1,\n1,9,9]}},{{\"bbox\":[],\"image_id\":{0}}},",
+           "Objects:\ndog: 9% (left_x: 1)\ndog: 9% (left_x: 1)\n",
+           "{0}.jpg: Predicted in 9 ms\ndog: 9% (left_x: 1)\ndog: 9% (left_x: 1)\n",
+       }) {
+    std::istringstream file = file_of(kFrames, two_boxes);
+    const read::Census census = read::take_census(file);
+    EXPECT_EQ(census.frames, kFrames) << two_boxes;
+    EXPECT_EQ(census.boxes, 2 * kFrames) << two_boxes;
+  }
+}
+
+TEST(Census, TakesNoNumberInJsonForARow) {
+  std::istringstream file = file_of(9, "{{\"filename\":\"a\", \"size\":[\n{0}]}},");
+  EXPECT_EQ(read::take_census(file).boxes, 0);
+}
+
+TEST(Census, StopsReadingOncePastALimit) {
+  std::istringstream file = file_of(kMaxFramesWithBoxes + 100'000, "{0},1,1,1,9,9\n");
+  EXPECT_TRUE(read::take_census(file).is_past_limits());
+  EXPECT_FALSE(file.eof());
+  EXPECT_FALSE((read::Census{kMaxBoxes, kMaxFramesWithBoxes}.is_past_limits()));
+}
+
+}  // namespace
+}  // namespace filterscope::test
