@@ -53,8 +53,12 @@ class WithWindow : public ProgramOnBackend {
   }
   // Opens a dialog with a key, and answers it once it is there.
   void answer(const std::string& key, const std::string& name) {
+    constexpr Spot kDialog{720, 178};
+    constexpr Rgba kItsColour{42, 44, 51, 255};
+    ASSERT_TRUE(eventually([&] { return pixel(kDialog) != kItsColour; }))
+        << "the last one is still there";
     desktop_.act("key " + key);
-    ASSERT_TRUE(shows({720, 178}, {42, 44, 51, 255}));
+    ASSERT_TRUE(shows(kDialog, kItsColour));
     desktop_.type(name);
   }
 
