@@ -81,6 +81,10 @@ void record(GLFWwindow* window, Fields... fields) {
 }  // namespace
 
 Window::Library::Library() {
+#ifdef GLFW_PLATFORM
+  // From 3.4 on, GLFW would try Wayland even so, and its library would complain.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_TRUE) return;
   throw Error(fmt::format("there is no display for a window ({}); write a file with -o instead",
                           last_glfw_error()));

@@ -67,16 +67,19 @@ class Network final : public Detector {
     cv::Mat stretched;
     cv::resize(rgba, stretched, {model_.input.width, model_.input.height});
     cv::cvtColor(stretched, stretched, is_yunet ? cv::COLOR_RGBA2BGR : cv::COLOR_RGBA2RGB);
+    const std::vector<std::string> all = model_.net.getUnconnectedOutLayersNames();
     std::vector<cv::Mat> outputs;
     try {
       model_.net.setInput(cv::dnn::blobFromImage(stretched, is_yunet ? 1 : 1.0 / 255));
-      model_.net.forward(outputs, model_.outputs);
+      model_.net.forward(outputs, all);  // OpenCV 5 gives all or none.
     } catch (const cv::Exception& error) {
       throw unsupported(path_, error);
     }
     std::vector<Table> tables;
-    for (const cv::Mat& output : outputs) {
-      if (const std::optional<Table> table = table_of(output)) tables.push_back(*table);
+    for (const std::string& name : model_.outputs) {
+      const std::size_t place = std::ranges::find(all, name) - all.begin();
+      if (place >= outputs.size()) continue;
+      if (const std::optional<Table> table = table_of(outputs[place])) tables.push_back(*table);
     }
     if (!holds_boxes(tables)) {
       throw Error(
