@@ -10,7 +10,9 @@ namespace filterscope {
 
 bool is_camera(const SourceRequest& request) {
   const std::string& name = request.name;
-  return name == "camera" || name.starts_with("/dev/v4l/") || media::is_video_device(name);
+  std::error_code absent;
+  const bool is_unplugged = name.starts_with("/dev/v") && !std::filesystem::exists(name, absent);
+  return name == "camera" || is_unplugged || media::is_video_device(name);
 }
 
 std::unique_ptr<Source> open_source(const SourceRequest& request, const std::stop_token& stop) {

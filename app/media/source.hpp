@@ -93,7 +93,7 @@ struct SourceRequest {
   bool with_sound = false;     // The reader passes the sound on to a sink.
 };
 
-// `camera`, /dev/videoN or a link to one. A link in /dev/v4l counts while it is unplugged too.
+// `camera`, /dev/videoN or a link to one. A missing /dev/v... is taken for one that is unplugged.
 bool is_camera(const SourceRequest& request);
 
 // Throws Error with the cause and the remedy.

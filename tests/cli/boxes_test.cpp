@@ -133,6 +133,13 @@ TEST_P(Boxes, FacesAreDownloadedOnceAndFoundInEveryFrame) {
   for (const auto& boxes : saved("a.json", 109)) EXPECT_EQ(boxes.at(0).track_id, 1);
 }
 
+TEST_P(Boxes, ThatGoToStandardOutputAreNotWrittenOver) {
+  ASSERT_TRUE(
+      succeeds(run(shell(R"({ "$0" "$@" --frames 1 -o null --save-boxes -; echo END; } >all)"))));
+  EXPECT_THAT(read_file(path("all")),
+              testing::AllOf(testing::StartsWith("[\n"), testing::EndsWith("]\nEND\n")));
+}
+
 TEST_P(Boxes, AMissingModelFailsAndWritesNothing) {
   EXPECT_TRUE(fails(1, "no.onnx",
                     filterscope({"--detect", "no.onnx", "-o", "a.mp4", "--save-boxes", "a.json"})));

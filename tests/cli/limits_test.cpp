@@ -90,12 +90,20 @@ TEST_F(Limits, OfBoxesInAFrameInEachFormat) {
       R"([{"frame_id":1,"objects":[)"));
 }
 
-TEST_F(Limits, OfAllTheBoxesOfAFile) {
+TEST_F(Limits, OfAllTheBoxesOfAFileOrAPipe) {
+  // The offset makes the run wait for the last record.
+  const auto piped = [&] {
+    return run(shell(
+        R"(ulimit -v 2097152; "$0" in.pgm --backend cpu -o null --box-offset=-9999999 --boxes - < <(cat a.txt))"));
+  };
   EXPECT_TRUE(refuses(kMaxFramesWithBoxes, "--boxes",
                       lines("a.txt", kMaxFramesWithBoxes + 1, "{},1,1,1,9,9\n")));
+  EXPECT_TRUE(fails(1, "2000000 frames", piped()));
+  // Nearly the most frames too, which takes the most memory.
   std::string six;
   for (int id = 0; id < 6; ++id) six += "{0},1,1,1,9,9\n";
   EXPECT_TRUE(refuses(kMaxBoxes, "--boxes", lines("a.txt", kMaxBoxes / 6 + 1, six)));
+  EXPECT_TRUE(fails(1, "10000000 boxes", piped()));
 }
 
 TEST_F(Limits, OfTheTextOfBoxes) {

@@ -49,7 +49,10 @@ TEST_P(Clips, TheGpuDecodesLargeVideoToTheSamePixels) {
   if (GetParam() != BackendKind::cuda) GTEST_SKIP() << "NVDEC is for the CUDA back end";
   make("hd.mp4", "testsrc2=s=1280x722:d=1,noise=alls=9:allf=t",
        {"-g", "12", "-preset", "veryfast"});
-  if (!open("hd.mp4")->info().nvdec) GTEST_SKIP() << "this GPU has no NVDEC";
+  const Command probe{{"ffmpeg", "-hwaccel", "cuda", "-hwaccel_output_format", "cuda", "-i",
+                       path("hd.mp4"), "-vf", "hwdownload,format=nv12", "-f", "null", "-"}};
+  if (run(probe).status != 0) GTEST_SKIP() << "ffmpeg cannot use NVDEC here";
+  ASSERT_TRUE(open("hd.mp4")->info().nvdec);
   const Played software = play(*open_source({.name = path("hd.mp4")}));
   const Played hardware = play("hd.mp4");
   ASSERT_EQ(hardware.frames.size(), 25U);

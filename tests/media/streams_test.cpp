@@ -142,11 +142,12 @@ TEST_P(Streams, ALivePlaylistComesAtItsOwnPaceAndNotASegmentAtOnce) {
 ON_EACH_BACKEND(Streams);
 
 TEST(Cameras, AreKnownByEachOfTheirNames) {
-  for (const char* name :
-       {"camera", "/dev/video99", "/dev/../dev/video99", "/dev/v4l/by-id/unplugged"}) {
+  for (const char* name : {"camera", "/dev/video99", "/dev/../dev/video99",
+                           "/dev/v4l/by-id/unplugged", "/dev/video-front"}) {
     EXPECT_TRUE(is_camera({.name = name})) << name;
   }
-  for (const char* name : {"./camera", "/dev/vda"}) EXPECT_FALSE(is_camera({.name = name})) << name;
+  for (const char* name : {"./camera", "/dev/null"})
+    EXPECT_FALSE(is_camera({.name = name})) << name;
 }
 
 }  // namespace

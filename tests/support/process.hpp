@@ -37,7 +37,7 @@ class Process {
   void signal(int number) const;
   std::string out_so_far() const { return read_file(logs_ / "out"); }
   std::string err_so_far() const { return read_file(logs_ / "err"); }
-  // Kills it if it takes longer than `patience`.
+  // Kills it if it takes longer than two minutes.
   Outcome wait();
 
  private:

@@ -15,7 +15,7 @@ class Connection {
 
   // Up to a blank line; empty once the client or the server has gone.
   std::string read_request() const;
-  // False once the client or the server has gone.
+  // It gives up once the client has gone or the server ends.
   void send(std::string_view bytes) const;
   // Says nothing until the server ends.
   void stall() const;

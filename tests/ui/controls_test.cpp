@@ -136,12 +136,14 @@ TEST_P(Controls, APausedWindowIdles) {
 
 TEST_P(Controls, TheWindowAnswersWhileAFilterIsStillAtWork) {
   if (GetParam() == BackendKind::cuda) GTEST_SKIP() << "no filter is slow on a GPU";
-  Words arguments;
+  // Minutes of work for two cores, and seconds for the most that there are.
+  make("large.png", "color=white:s=3840x2160", {"-frames:v", "1"});
+  Words arguments{"large.png"};
   for (int i = 0; i < 32; ++i) arguments.insert(arguments.end(), {"-f", "nlm:search=20"});
   launch(arguments);
   desktop_.act("key Tab");
   EXPECT_TRUE(shows({1104, 400}, {14, 15, 17, 255}));
-  if (pixel(kMiddle) != Rgba{14, 15, 17, 255}) GTEST_SKIP() << "this CPU was done too soon";
+  EXPECT_EQ(pixel(kMiddle), (Rgba{14, 15, 17, 255})) << "the first frame is not done yet";
 }
 
 TEST_P(Controls, AScriptGetsItsFramesItsStatsAndItsScreenshot) {

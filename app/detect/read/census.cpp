@@ -22,9 +22,12 @@ struct Marks {
 };
 
 constexpr std::array kFormats{
-    Marks{R"("center_x")", R"("frame_id")"},
-    Marks{R"("bbox")", R"("image_id")"},
-    Marks{"(left_x:", "Objects:", false},
+    Marks{R"("relative_coordinates")", R"("frame_id")"},
+    Marks{R"("absolute_coordinates")", R"("frame_id")"},
+    Marks{"", R"("frame_id")"},
+    Marks{R"("bbox":)", R"("image_id")"},
+    Marks{"(left_x:", "Objects:\n", false},
+    Marks{"(left_x:", "Objects:\r", false},
     Marks{"(left_x:", ": Predicted in ", false},
 };
 // A table has a box in each row that starts with a number.
@@ -35,7 +38,8 @@ constexpr std::size_t kOverlap = 64;
 
 const Marks* marks_of(std::string_view start) {
   const auto occurs = [&](std::string_view text) { return start.find(text) != start.npos; };
-  const auto* const format = std::ranges::find_if(kFormats, occurs, &Marks::frame);
+  const auto fits = [&](const Marks& marks) { return occurs(marks.box) && occurs(marks.frame); };
+  const auto* const format = std::ranges::find_if(kFormats, fits);
   if (format != kFormats.end()) return format;
   return occurs("{") ? nullptr : &kRows;
 }
@@ -45,7 +49,7 @@ void for_each_mark(std::string_view text, std::size_t own, std::string_view mark
                    const auto& take) {
   if (mark.empty()) return;
   // Searching for one of its rarer bytes is several times quicker than searching for it all.
-  const std::size_t rare = mark.find_first_of("xfm(OP\n");
+  const std::size_t rare = mark.find_first_of("vbm(OP\n");
   for (std::size_t at = rare; (at = text.find(mark[rare], at)) < own + rare; ++at) {
     const std::string_view rest = text.substr(at - rare);
     if (rest.starts_with(mark)) take(rest.substr(mark.size()));

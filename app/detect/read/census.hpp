@@ -15,8 +15,8 @@ struct Census {
   void check(std::string_view origin) const;
 };
 
-// How much a file holds at least. It only looks for the words that mark a box and a frame, which is
-// many times quicker than parsing, and it stops once past a limit.
+// Counts the words that mark a box and a frame, which is many times quicker than parsing, and stops
+// once past a limit. A file whose start has no marks that it knows counts as empty.
 Census take_census(std::istream& file);
 
 }  // namespace filterscope::read

@@ -16,6 +16,13 @@ fs::path partial_name(fs::path target, int attempt) {
   return target.replace_extension(fmt::format(".partial{}{}", count, target.extension().string()));
 }
 
+media::Descriptor open_stream(const fs::path& path) {
+  // Opening a file again would give it a second position, and others would write over our bytes.
+  if (path == "/dev/stdout") return media::Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+  if (path == "/dev/stderr") return media::Descriptor(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
+  return media::Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+}
+
 }  // namespace
 
 bool is_stream(const fs::path& path) {
@@ -45,7 +52,7 @@ PartialFile::PartialFile(const fs::path& target, bool overwrite)
   if (is_stream(target)) {
     path_ = target;
     is_settled_ = true;
-    file_ = media::Descriptor(open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    file_ = open_stream(target);
   } else {
     if (fs::is_symlink(target, absent) && fs::exists(target, absent)) {
       target_ = fs::canonical(target);
