@@ -21,15 +21,16 @@ std::istringstream file_of(std::int64_t frames, std::string_view frame) {
 
 TEST(Census, CountsEachFormatExactlyAcrossManyBlocks) {
   constexpr std::int64_t kFrames = 50'000;
-  for (
-      const char* two_boxes : {
-          "{0},1,1,1,9,9\r\n\r\n# 2\r\n \"{0}\";2;1;1;9;9\r\n",
-          R"({{"frame_id" : {0}, "objects":[{{"relative_coordinates":{{}}, "absolute_coordinates":{{}}}},)"
-          R"({{"relative_coordinates":{{}}, "trail":[{{"center_x":1}}]}}]}},)",
-          "{{\"image_id\":{0},\"bbox\":[\n1,\n1,9,9]}},{{\"bbox\":[],\"image_id\":{0}}},",
-          "Objects:\nObjects: 2 tracked\ndog: 9% (left_x: 1)\ndog: 9% (left_x: 1)\n",
-          "{0}.jpg: Predicted in 9 ms\ndog: 9% (left_x: 1)\ndog: 9% (left_x: 1)\n",
-      }) {
+  const char* const json =
+      R"({{"frame_id" : {0}, "objects":[{{"relative_coordinates":{{}}, "absolute_coordinates":{{}}}},)"
+      R"({{"relative_coordinates":{{}}, "trail":[{{"center_x":1}}]}}]}},)";
+  for (const char* two_boxes : {
+           "{0},1,1,1,9,9\r\n\r\n# 2\r\n \"{0}\";2;1;1;9;9\r\n",
+           json,
+           "{{\"image_id\":{0},\"bbox\":[\n1,\n1,9,9]}},{{\"bbox\":[],\"image_id\":{0}}},",
+           "Objects:\nObjects: 2 tracked\ndog: 9% (left_x: 1)\ndog: 9% (left_x: 1)\n",
+           "{0}.jpg: Predicted in 9 ms\ndog: 9% (left_x: 1)\ndog: 9% (left_x: 1)\n",
+       }) {
     std::istringstream file = file_of(kFrames, two_boxes);
     const read::Census census = read::take_census(file);
     EXPECT_EQ(census.frames, kFrames) << two_boxes;
