@@ -131,7 +131,8 @@ TEST_P(Classroom, EachExplainingViewShowsItsPictures) {
   learn(Learn::two_blurs);
   EXPECT_TRUE(shows({140, 440}, kRed));
   EXPECT_TRUE(shows({505, 440}, kRed));
-  EXPECT_TRUE(shows({900, 440}, kNoDifference));
+  // Away from the edge, where the two may round a level apart.
+  EXPECT_TRUE(shows({870, 440}, kNoDifference));
   for (const Spot tab : {kMeasureTab, kDeviceTab}) {
     click(tab);
     EXPECT_TRUE(shows({1114, 130}, {34, 36, 41, 255}));
