@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -19,6 +20,7 @@ namespace filterscope {
 
 using Stream = CUstream_st*;  // cudaStream_t, without CUDA's headers.
 
+struct Footprint;
 struct Launch;
 
 class Context {
@@ -51,8 +53,9 @@ class CudaContext : public Context {
  public:
   virtual Stream stream() const = 0;
 
-  // cuda/launch.hpp calls these around each launch.
-  virtual void before_launch(const void* function, const Launch& launch) = 0;
+  // cuda/launch.hpp calls these around each launch. The footprint is asked for only if it is
+  // wanted.
+  virtual void before_launch(const Launch& launch, const std::function<Footprint()>& footprint) = 0;
   virtual void after_launch() = 0;
 
   // Enqueues one copy of some tables to the device, and returns where each will be. The host's may

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
 #include <type_traits>
 
@@ -20,6 +21,8 @@ struct Traffic {
 };
 
 struct Launch {
+  int block_threads() const { return static_cast<int>(block.x * block.y * block.z); }
+
   std::string_view name;  // For people.
   dim3 grid;
   dim3 block;
@@ -29,12 +32,28 @@ struct Launch {
   int line = __builtin_LINE();
 };
 
-// Notes and checks the launch that `enqueue()` makes. `function` is the kernel's address, or the
-// cudaKernel_t of one that was loaded at run time.
+// What a launch takes from each multiprocessor.
+struct Footprint {
+  int registers = 0;  // For each thread.
+  std::size_t static_shared_bytes = 0;
+  int resident_blocks = 0;
+};
+
+// `kernel` is the address of one that was compiled into the program.
+inline Footprint footprint_of(const void* kernel, const Launch& how) {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, kernel));
+  int blocks = 0;
+  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, how.block_threads(),
+                                                           how.shared_bytes));
+  return {attributes.numRegs, attributes.sharedSizeBytes, blocks};
+}
+
+// Notes and checks the launch that `enqueue()` makes.
 template <typename Enqueue>
-void note_launch(CudaContext& context, const void* function, const Launch& launch,
-                 const Enqueue& enqueue) {
-  context.before_launch(function, launch);
+void note_launch(CudaContext& context, const Launch& launch,
+                 const std::function<Footprint()>& footprint, const Enqueue& enqueue) {
+  context.before_launch(launch, footprint);
   enqueue();
   check_launch(context.stream(), launch.file, launch.line);
   context.after_launch();
@@ -46,7 +65,8 @@ void note_launch(CudaContext& context, const void* function, const Launch& launc
 template <typename... Parameters>
 void launch(CudaContext& context, void (*kernel)(Parameters...), const Launch& how,
             const std::type_identity_t<Parameters>&... arguments) {
-  note_launch(context, reinterpret_cast<const void*>(kernel), how, [&] {
+  const auto footprint = [&] { return footprint_of(reinterpret_cast<const void*>(kernel), how); };
+  note_launch(context, how, footprint, [&] {
     kernel<<<how.grid, how.block, how.shared_bytes, context.stream()>>>(arguments...);
   });
 }

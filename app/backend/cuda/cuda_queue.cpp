@@ -105,8 +105,8 @@ class CudaQueue final : public Queue, private CudaContext {
   AnyContext context() override { return static_cast<CudaContext*>(this); }
   Stream stream() const override { return stream_.get(); }
 
-  void before_launch(const void* function, const Launch& launch) override {
-    if (is_recording_) log_.begin(function, launch, marks_, stream());
+  void before_launch(const Launch& launch, const std::function<Footprint()>& footprint) override {
+    if (is_recording_) log_.begin(launch, footprint(), marks_, stream());
   }
   void after_launch() override {
     if (is_recording_) log_.end(stream());

@@ -12,30 +12,25 @@ KernelLaunch::Extent extent_of(dim3 size) {
   return {static_cast<int>(size.x), static_cast<int>(size.y), static_cast<int>(size.z)};
 }
 
-float occupancy_of(const void* function, const Launch& launch) {
-  const auto threads = static_cast<int>(launch.block.x * launch.block.y * launch.block.z);
-  int blocks = 0;
-  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, threads,
-                                                           launch.shared_bytes));
-  return static_cast<float>(blocks * round_up(threads, device_attribute(cudaDevAttrWarpSize))) /
+float occupancy_of(const Launch& launch, const Footprint& footprint) {
+  const int threads = round_up(launch.block_threads(), device_attribute(cudaDevAttrWarpSize));
+  return static_cast<float>(footprint.resident_blocks * threads) /
          device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
 }
 
 }  // namespace
 
-void LaunchLog::begin(const void* function, const Launch& launch, std::size_t marks,
+void LaunchLog::begin(const Launch& launch, const Footprint& footprint, std::size_t marks,
                       Stream stream) {
-  cudaFuncAttributes attributes{};
-  check_cuda(cudaFuncGetAttributes(&attributes, function));
   if (count_ == entries_.size()) entries_.emplace_back();
   Entry& entry = entries_[count_];
   entry.marks = marks;
   entry.launch = {.name = std::string(launch.name),
                   .grid = extent_of(launch.grid),
                   .block = extent_of(launch.block),
-                  .registers = attributes.numRegs,
-                  .shared_bytes = attributes.sharedSizeBytes + launch.shared_bytes,
-                  .occupancy = occupancy_of(function, launch),
+                  .registers = footprint.registers,
+                  .shared_bytes = footprint.static_shared_bytes + launch.shared_bytes,
+                  .occupancy = occupancy_of(launch, footprint),
                   .bytes = launch.traffic.bytes};
   check_cuda(cudaEventRecord(entry.start.get(), stream));
 }

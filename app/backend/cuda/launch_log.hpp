@@ -12,7 +12,7 @@ namespace filterscope {
 class LaunchLog {
  public:
   // These enclose a launch that follows `marks` marks. One that fails has no end, and is left out.
-  void begin(const void* function, const Launch& launch, std::size_t marks, Stream stream);
+  void begin(const Launch& launch, const Footprint& footprint, std::size_t marks, Stream stream);
   void end(Stream stream);
 
   // Once the stream is idle: the launches from each mark to the next. Forgets them all.

@@ -8,17 +8,19 @@
 namespace filterscope::live {
 namespace {
 
-// The runtime loads code only from CUDA 12.8 on. Linking the driver would keep the program from
-// starting where there is none.
+// The runtime loads and describes such code only from CUDA 12.8 on. Linking the driver would keep
+// the program from starting where there is none.
 struct Driver {
   SharedLibrary library{"libcuda.so.1"};
   FILTERSCOPE_IMPORT(cuKernelGetAttribute);
+  FILTERSCOPE_IMPORT(cuKernelGetFunction);
   FILTERSCOPE_IMPORT(cuKernelSetAttribute);
   FILTERSCOPE_IMPORT(cuLaunchKernel);
   FILTERSCOPE_IMPORT(cuLibraryGetGlobal);
   FILTERSCOPE_IMPORT(cuLibraryGetKernel);
   FILTERSCOPE_IMPORT(cuLibraryLoadData);
   FILTERSCOPE_IMPORT(cuLibraryUnload);
+  FILTERSCOPE_IMPORT(cuOccupancyMaxActiveBlocksPerMultiprocessor);
 };
 
 const Driver& driver() {
@@ -37,9 +39,19 @@ int attribute(CUkernel kernel, CUfunction_attribute which) {
   return value;
 }
 
+Footprint footprint_of_loaded(CUkernel kernel, const Launch& how) {
+  CUfunction function = nullptr;
+  check(driver().cuKernelGetFunction(&function, kernel));
+  int blocks = 0;
+  check(driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, how.block_threads(),
+                                                             how.shared_bytes));
+  return {attribute(kernel, CU_FUNC_ATTRIBUTE_NUM_REGS),
+          static_cast<std::size_t>(attribute(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)), blocks};
+}
+
 void make_room(CUkernel kernel, const Launch& how) {
   const int most_threads = attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  if (std::cmp_greater(how.block.x * how.block.y, most_threads)) {
+  if (how.block_threads() > most_threads) {
     throw Error(fmt::format(
         "{} uses {} registers in each thread and allows {} threads in a block; make the block "
         "smaller than {}x{}",
@@ -85,7 +97,8 @@ void Module::launch(std::size_t pass, const Launch& how, std::span<void*> argume
                     CudaContext& context) const {
   CUkernel kernel = kernels_[pass];
   make_room(kernel, how);
-  note_launch(context, kernel, how, [&] {
+  const auto footprint = [&] { return footprint_of_loaded(kernel, how); };
+  note_launch(context, how, footprint, [&] {
     check(driver().cuLaunchKernel(reinterpret_cast<CUfunction>(kernel), how.grid.x, how.grid.y, 1,
                                   how.block.x, how.block.y, 1, how.shared_bytes, context.stream(),
                                   arguments.data(), nullptr));
