@@ -110,6 +110,20 @@ TEST_P(Clips, TheDemoDependsOnItsIndexAloneAndKnowsItsBoxes) {
 
 ON_EACH_BACKEND(Clips);
 
+// A new aligned block for each frame would leave holes in glibc's heap.
+TEST(Demo, ReusesAFrameOnceNothingHoldsIt) {
+  const auto demo = open_source({});
+  const auto read = [&] { return std::get<SourceFrame>(demo->read({})); };
+  const auto pixels = [](const SourceFrame& frame) {
+    return std::get<RgbaPlane>(frame.planes).pixels.data;
+  };
+  const SourceFrame held = read();
+  const Rgba* const released = pixels(read());
+  EXPECT_NE(released, pixels(held));
+  const Image rival(demo->info().size);  // It would take memory that had been freed.
+  EXPECT_EQ(pixels(read()), released);
+}
+
 TEST(CameraModes, TheBestGivesThirtyFramesInAnyFormat) {
   const auto best = [](const Words& texts, const std::string& wish = "") {
     std::vector<CameraMode> modes;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "backend/image_pool.hpp"
 #include "media/demo/backdrop.hpp"
 #include "media/demo/scene.hpp"
 #include "media/demo/sensor.hpp"
@@ -21,7 +22,7 @@ class DemoSource final : public Source {
   SourceRead read(const std::stop_token& stop) override {
     if (next_ == demo::kFrameCount || stop.stop_requested()) return SourceEnd{};
     const int index = next_++;
-    const auto image = std::make_shared<Image>(info_.size);
+    const auto image = images_.acquire(info_.size);
     Annotations annotations = scene_.draw(index, image->view());
     if (noise_) noise_->add(index, image->view());
     return SourceFrame{.planes = RgbaPlane{image->view()},
@@ -36,6 +37,7 @@ class DemoSource final : public Source {
 
  private:
   SourceInfo info_{"demo", SourceKind::clip, demo::kFrameSize, {kRate, 1}, demo::kFrameCount, true};
+  ImagePool images_{Memory::host, Buffer::on_host};
   demo::Scene scene_;
   std::optional<demo::SensorNoise> noise_;
   int next_ = 0;
