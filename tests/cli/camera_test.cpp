@@ -29,6 +29,16 @@ class RealCamera : public testing::Test, public Workplace {
     return std::distance(std::filesystem::directory_iterator(path(".")), {});
   }
 
+  // Whether another program gets a frame from the virtual camera, as back.png.
+  bool reads_back() const {
+    const auto reads = [&] {
+      return run({{"ffmpeg", "-v", "error", "-f", "v4l2", "-i", loopback_, "-frames:v", "1", "-y",
+                   path("back.png")}})
+                 .status == 0;
+    };
+    return eventually(reads, std::chrono::seconds(120));
+  }
+
   std::string camera_;
   std::string loopback_;
 };
@@ -41,14 +51,7 @@ TEST_F(RealCamera, IsListedWithItsModes) {
 TEST_F(RealCamera, RunsThroughNlmIntoTheVirtualCameraAndIsReadBack) {
   Process process(
       command({"-f", "nlm:search=1", "-f", "gray", "-o", loopback_, "--stats", "stats.json"}));
-  ASSERT_TRUE(eventually(
-      [&] {
-        return run({{"ffmpeg", "-v", "error", "-f", "v4l2", "-i", loopback_, "-frames:v", "1", "-y",
-                     path("back.png")}})
-                   .status == 0;
-      },
-      std::chrono::seconds(240)))
-      << process.err_so_far();
+  ASSERT_TRUE(reads_back()) << process.err_so_far();
   process.signal(SIGINT);
   ASSERT_TRUE(succeeds(process.wait()));
   EXPECT_THAT(stats().stages, testing::ElementsAre("nlm", "gray"));
@@ -61,6 +64,21 @@ TEST_F(RealCamera, RunsThroughNlmIntoTheVirtualCameraAndIsReadBack) {
   };
   for (int x = 20; x < 320; x += 40) EXPECT_NEAR(level(x, 0), level(x, 2), 2) << x;
   EXPECT_GT(level(20, 1), level(300, 1) + 100);
+}
+
+TEST_F(RealCamera, TheVirtualCameraIsBusyOnlyWhileItIsFed) {
+  make("in.png", "testsrc=s=320x180", {"-frames:v", "1"});
+  const auto feed_again = [&] {
+    return run({{built_program("filterscope"), path("in.png"), "-o", loopback_}});
+  };
+  for (const int ending : {SIGINT, SIGKILL}) {
+    Process process(command({"-o", loopback_}));
+    ASSERT_TRUE(reads_back()) << process.err_so_far();
+    EXPECT_TRUE(fails(1, "is busy", feed_again()));
+    process.signal(ending);
+    process.wait();
+    ASSERT_TRUE(succeeds(feed_again())) << "after signal " << ending;
+  }
 }
 
 TEST_F(RealCamera, SurvivesAnUnplug) {

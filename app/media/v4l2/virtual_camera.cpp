@@ -78,6 +78,10 @@ class VirtualCamera final : public Sink {
         static_cast<std::uint32_t>(request_.source.rate.denominator),
         static_cast<std::uint32_t>(request_.source.rate.numerator)};
     device_.ask(VIDIOC_S_PARM, &parameters);  // Only a hint to the readers.
+
+    // Without this, v4l2loopback 0.12 stays busy after we close it. Its newest versions refuse the
+    // request, and start at the first write.
+    device_.ask(VIDIOC_STREAMON, &format.type);
   }
 
   // A clip would otherwise rush by as fast as it is filtered.
