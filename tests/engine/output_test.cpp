@@ -91,10 +91,15 @@ TEST_P(Writing, ALiveExportSkipsToTheNewestFrameAndKeepsTrueTime) {
 }
 
 TEST_P(Writing, AStopIsTheNormalEndOfALiveExport) {
+  Gate::allowed = 1;
   auto result = start_export(camera_, {.target = out_});
   camera_.capture(3, 0);
   EXPECT_TRUE(eventually([] { return Gate::entered == 1; }));
+  // The frame that the filters hold at a stop is left out.
+  camera_.capture(4, 33);
+  EXPECT_TRUE(eventually([] { return Gate::entered == 2; }));
   stop_.request_stop();
+  Gate::allowed = Gate::kOpen;
   EXPECT_TRUE(result.get().whole);
   EXPECT_THAT(frames_in(out_), ElementsAre(3));
 }
