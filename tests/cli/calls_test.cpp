@@ -86,7 +86,7 @@ TEST_F(Calls, AWrongCallIsOneLineAndStatus2) {
   for (const auto& [arguments, words] : cases) {
     EXPECT_TRUE(fails(2, words, filterscope(arguments))) << testing::PrintToString(arguments);
   }
-  EXPECT_TRUE(is_empty());
+  EXPECT_THAT(contents(), testing::IsEmpty());
 }
 
 TEST_F(Calls, BadInputIsOneLineAndStatus1) {

@@ -59,7 +59,7 @@ TEST_F(NothingLost, TheInputIsNeverReplaced) {
 
 TEST_F(NothingLost, StatsThatCouldNotBeWrittenAreRefusedBeforeTheRun) {
   EXPECT_TRUE(fails(1, "no/s.json", filterscope({"-o", "out.mkv", "--stats", "no/s.json"})));
-  EXPECT_TRUE(is_empty());
+  EXPECT_THAT(contents(), testing::IsEmpty());
 }
 
 TEST_F(NothingLost, AnInterruptionLeavesAPartialFileThatPlays) {

@@ -19,7 +19,8 @@ Command Workplace::command(Words arguments) const {
   arguments.insert(arguments.begin(), built_program("filterscope"));
   return {.arguments = std::move(arguments),
           .environment = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME",
-                          "XDG_STATE_HOME", "XDG_DATA_HOME", "HOME=" + path("home")},
+                          "XDG_STATE_HOME", "XDG_DATA_HOME", "HOME=" + path("home"),
+                          "CUDA_CACHE_PATH=" + driver_cache_.path().string()},
           .folder = folder_.path()};
 }
 
@@ -27,6 +28,14 @@ Command Workplace::shell(const std::string& script) const {
   Command result = command({});
   result.arguments.insert(result.arguments.begin(), {"bash", "-o", "pipefail", "-c", script});
   return result;
+}
+
+Words Workplace::contents() const {
+  Words names;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder_.path())) {
+    names.push_back(entry.path().lexically_relative(folder_.path()));
+  }
+  return names;
 }
 
 void Workplace::make(const std::string& name, const std::string& generator, Words options) const {

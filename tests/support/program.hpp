@@ -33,7 +33,8 @@ class Workplace {
 
   std::string path(std::string_view name) const { return folder_ / name; }
   bool has(std::string_view name) const { return std::filesystem::exists(path(name)); }
-  bool is_empty() const { return std::filesystem::is_empty(folder_.path()); }
+  // Every file and folder in it, at any depth.
+  Words contents() const;
   // Makes a file from one of FFmpeg's test sources.
   void make(const std::string& name, const std::string& generator, Words options = {}) const;
   // 64x48, 30 frames at 30000/1001.
@@ -45,6 +46,7 @@ class Workplace {
 
  private:
   TempDir folder_;
+  TempDir driver_cache_;  // NVIDIA's driver would make one in the home folder.
 };
 
 // Passes --backend to every command.
