@@ -128,7 +128,7 @@ TEST_P(Endurance, ChangesOfSourceAndSizeLeaveEveryResourceLevel) {
     const Holdings now = after_changes(std::min(changes - done, kBetweenLooks));
     EXPECT_LT(now.heap, warm.heap + 16);
     EXPECT_LT(now.resident, warm.resident + 16);
-    EXPECT_LT(now.device, warm.device + 64);
+    EXPECT_LT(now.device, warm.device + 64) << "this counts other programs on the GPU too";
     EXPECT_EQ(now.descriptors, warm.descriptors);
     EXPECT_EQ(now.gl_objects, warm.gl_objects);
   }
