@@ -1,6 +1,7 @@
 // Work on a grid that is coarser than the frame, where a cell stands for a square of pixels.
 //
-// A thread owns one cell, and a warp lies along a row. Nothing is in shared memory.
+// A thread owns one cell, and a warp lies along a row. Nothing is in shared memory. The grids are
+// small, so latency bounds the speed, unless the work reads the frame.
 #pragma once
 
 #include "kernels/context.hpp"
