@@ -86,7 +86,7 @@ void Engine::close() {
   const std::shared_ptr<Recording> output = std::exchange(threads_->output, nullptr);
   const std::shared_ptr<BoxLog> log = std::exchange(threads_->box_log, nullptr);
   const bool whole =
-      output ? output->writer().wait() : has_finished || !log || !log->would_replace_too_soon();
+      output ? output->writer().wait() : has_finished || !log || !log->would_replace_with_partial();
   if (log) log->end(whole);
   if (!whole) throw Error(cut_short(output ? output->progress().target : log->path()));
 }

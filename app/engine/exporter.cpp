@@ -51,7 +51,10 @@ class Export {
     SourceEnd end = decoder.get();
 
     const bool reached_end = !stop.stop_requested() && stats_.frames() != job_.output.frame_limit;
-    if (reached_end && has_regions(job_.pipeline)) confirm_boxes(stop);
+    if (reached_end && has_regions(job_.pipeline)) {
+      uploader_.box_reader().confirm_boxes(stop);
+      recording_.confirm_regions(job_.boxes != nullptr);
+    }
 
     Writer& writer = recording_.writer();
     if (stop.stop_requested() && !is_live_) writer.abandon();
@@ -68,7 +71,7 @@ class Export {
  private:
   SourceEnd decode() {
     const Finally close([&] { decoded_.close(); });
-    // A live source is read until the filters have had enough, since they skip some of its frames.
+    // A live source drops frames, so only the filter step can tell when the limit is reached.
     for (std::int64_t count = 0; is_live_ || count != job_.output.frame_limit; ++count) {
       auto read = read_past_errors(source_, reading_.get_token(),
                                    [&](const ReadError& read_error) { report(read_error); });
@@ -80,16 +83,16 @@ class Export {
   }
 
   void report(const ReadError& read_error) {
-    bool is_news = false;
+    bool is_new = false;
     if (read_error.kind == ReadError::Kind::dropped) {
       ++dropped_;
-      is_news = std::exchange(last_damage_, read_error.message) != read_error.message;
+      is_new = std::exchange(last_damage_, read_error.message) != read_error.message;
     } else if (read_error.kind == ReadError::Kind::notice) {
-      is_news = true;
+      is_new = true;
     } else {
-      is_news = std::exchange(interruption_, read_error.message) != read_error.message;
+      is_new = std::exchange(interruption_, read_error.message) != read_error.message;
     }
-    if (is_news) job_.output.note(read_error.message);
+    if (is_new) job_.output.note(read_error.message);
   }
 
   void upload() {
@@ -126,36 +129,25 @@ class Export {
       std::optional<Frame> frame = uploaded_.pop();
       if (!frame || stop.stop_requested()) return;
       try {
-        processor_.detect(*frame, job_.input.detection, {}, stop);
-      } catch (const DetectorThread::Unanswered&) {
+        processor_.tracks().update(*frame, job_.input.detection, {}, stop);
+      } catch (const DetectorThread::Cancelled&) {
         return;
       }
       ProcessedFrame result;
       processor_.filter(std::move(*frame), settings_, box_log_ ? &*box_log_ : nullptr, result,
                         stop);
       if (stop.stop_requested()) return;
-      has_had_boxes_ = has_had_boxes_ || finds_region(job_.pipeline, result.before.annotations);
       if (job_.samples_quality && is_sampled(result, progress.frames) && !filtered_.push(result))
         return;
       Frame after = std::move(result.after);
       const std::vector<StageRun> stages = std::exchange(result, {}).stages;  // Frees the input.
-      if (!recording_.add(std::move(after))) return;
+      if (!recording_.add(std::move(after), job_.pipeline)) return;
 
       stats_.count_frame(stages);
       ++progress.frames;
       progress.seconds = Seconds(Clock::now() - began).count();
       if (job_.progress) job_.progress(progress);
     }
-  }
-
-  // A detector may rightly find nothing. A file that was given to hide something should not.
-  void confirm_boxes(const std::stop_token& stop) {
-    uploader_.box_reader().confirm_boxes(stop);
-    if (has_had_boxes_) return;
-    const std::string problem = "no frame had a box for the stages with a region";
-    if (job_.boxes && source_.info().kind != SourceKind::still)
-      throw Error(problem + "; check the boxes and min_confidence");
-    job_.output.note(problem);
   }
 
   void measure(const std::stop_token& stop) {
@@ -183,7 +175,6 @@ class Export {
   Channel<Frame> uploaded_{1};
   Channel<ProcessedFrame> filtered_{1};
   std::atomic<std::int64_t> dropped_ = 0;
-  bool has_had_boxes_ = false;
   std::string last_damage_;
   std::string interruption_;
 };

@@ -191,6 +191,17 @@ TEST_P(Writing, SavesTheFilteredFrameAndReplacesNothingUnasked) {
   EXPECT_TRUE(hears(Notice::Level::error, "frame.png"));
 }
 
+TEST_P(Writing, AnOutputBesideTheWindowFailsIfItsBoxFileGaveNoFrameABox) {
+  Input input = named("clip");
+  input.boxes.from = folder_ / "boxes.txt";
+  write_file(input.boxes.from, "1,1,2,2,4,4,0.1,-1,-1,-1\n");
+  engine_->set_pipeline({parse_stage("gray:region=boxes:min_confidence=0.5")});
+  engine_->open(input, open_fake(clip_), {SinkRequest{.target = out_}});
+  EXPECT_TRUE(hears(Notice::Level::error, "no frame had a box"));
+  EXPECT_THROW(engine_->close(), Error);
+  EXPECT_FALSE(exists(out_));
+}
+
 ON_EACH_BACKEND(Writing);
 
 }  // namespace

@@ -23,7 +23,7 @@ void FilterThread::run(const std::stop_token& stop) {
     publish(*job, std::move(result));
 
     if (job->recording && is_good) {
-      job->recording->add(after);
+      job->recording->add(after, job->settings.pipeline);
     } else if (job->recording) {
       // The window goes on with the unfiltered picture, but that may show what a filter hid.
       job->recording->writer().abandon();
@@ -65,10 +65,9 @@ std::optional<FilterThread::Job> FilterThread::next_job(const std::stop_token& s
 
 bool FilterThread::filter(const Job& job, ProcessedFrame& result, const std::stop_token& stop) {
   Frame frame = current_;
-  const bool has_boxes = find_boxes(job, frame, stop);
   // The boxes' source may be taken away while a recording runs.
-  frame.annotations.boxes_missing |=
-      !has_boxes || (job.recording && !job.settings.input.has_boxes());
+  frame.annotations.boxes_missing |= job.recording && !job.settings.input.has_boxes();
+  const bool has_boxes = find_boxes(job, frame, stop);
   const auto run_stages = [&] {
     processor_.filter(frame, job.settings, job.box_log.get(), result, stop);
   };
@@ -76,11 +75,11 @@ bool FilterThread::filter(const Job& job, ProcessedFrame& result, const std::sto
 }
 
 // If a new detector cannot be opened, the one before it is used again.
-bool FilterThread::find_boxes(const Job& job, Frame& frame, const std::stop_token& stop) {
+bool FilterThread::find_boxes(const Job& job, const Frame& frame, const std::stop_token& stop) {
   Detection detection = job.settings.input.detection;
-  const auto find = [&] { processor_.detect(frame, detection, job.mode, stop); };
+  const auto find = [&] { processor_.tracks().update(frame, detection, job.mode, stop); };
   if (shared_.attempt(find, detector_failure_)) {
-    if (processor_.has_detector_answered()) working_detector_ = detection.detector;
+    if (processor_.tracks().is_detector_ready()) working_detector_ = detection.detector;
     return true;
   }
   if (stop.stop_requested() || working_detector_.value_or(detection.detector) == detection.detector)

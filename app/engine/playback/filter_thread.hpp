@@ -18,7 +18,7 @@ class FilterThread {
  private:
   struct Job {
     FilterSettings settings;
-    DetectAndTrack::Mode mode;
+    TrackStore::Mode mode;
     std::shared_ptr<BoxLog> box_log;
     std::shared_ptr<Recording> recording;
   };
@@ -28,7 +28,7 @@ class FilterThread {
   // Returns whether all went well. If not, `result` shows as much as there is.
   bool filter(const Job& job, ProcessedFrame& result, const std::stop_token& stop);
   // Returns whether they were found.
-  bool find_boxes(const Job& job, Frame& frame, const std::stop_token& stop);
+  bool find_boxes(const Job& job, const Frame& frame, const std::stop_token& stop);
   void publish(const Job& job, ProcessedFrame result);
 
   SharedPlayerState& shared_;

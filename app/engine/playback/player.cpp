@@ -168,12 +168,21 @@ void Player::pass_to_filter(const SharedPlayerState::Access& state) {
 }
 
 void Player::pass_the_end(const std::stop_token& stop) {
-  bool repeats = false;
+  std::shared_ptr<Recording> with_regions;
+  bool has_box_file = false;
   {
     auto state = shared_.lock();
     const auto is_passed = [&] { return state->wants_frame() && !state->has_frame_in_flight(); };
     if (!state.wait(stop, [&] { return state->seek_to || is_passed(); }) || state->seek_to) return;
+    if (state->records_every_frame() && has_regions(state->pipeline))
+      with_regions = state->recording;
+    has_box_file = state->boxes != nullptr;
+  }
+  if (with_regions) with_regions->confirm_regions(has_box_file);
 
+  bool repeats = false;
+  {
+    const auto state = shared_.lock();
     repeats = still_ ? state->frames_left.has_value()
                      : is_seekable_ && state->status.looping && has_played_;
     const bool has_more = repeats || is_seekable_;

@@ -45,7 +45,7 @@ bool SharedPlayerState::attempt(const std::function<void()>& step, std::string& 
     step();
     last_failure.clear();
     return true;
-  } catch (const DetectorThread::Unanswered&) {
+  } catch (const DetectorThread::Cancelled&) {
     return false;
   } catch (const DeviceLost& error) {
     const Access state = lock();

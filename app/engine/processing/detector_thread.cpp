@@ -10,56 +10,56 @@ DetectorThread::DetectorThread(Backend& backend, Detection settings, Note note,
       thread_([this, &backend, settings = std::move(settings),
                note = std::move(note)](const std::stop_token& stop) {
         try {
-          serve(*open_detector(settings, backend, note, stop), stop);
+          run(*open_detector(settings, backend, note, stop), stop);
         } catch (const std::exception& error) {
           if (!stop.stop_requested()) publish(std::nullopt, error.what());
         }
       }) {}
 
-void DetectorThread::ask(Question question) {
+void DetectorThread::submit(Request request) {
   const std::scoped_lock lock(mutex_);
-  question_ = std::move(question);
+  request_ = std::move(request);
   changed_.notify_all();
 }
 
-std::optional<DetectorThread::Answer> DetectorThread::take() {
+std::optional<DetectorThread::Result> DetectorThread::take() {
   const std::scoped_lock lock(mutex_);
   if (!failure_.empty()) throw Error(failure_);
-  return std::exchange(answer_, std::nullopt);
+  return std::exchange(result_, std::nullopt);
 }
 
-std::optional<DetectorThread::Answer> DetectorThread::wait_and_take(const std::stop_token& stop) {
+std::optional<DetectorThread::Result> DetectorThread::wait_and_take(const std::stop_token& stop) {
   {
     std::unique_lock lock(mutex_);
     is_awaited_ = true;
-    const bool is_answered = changed_.wait(
-        lock, stop, [&] { return !failure_.empty() || (!question_ && !is_working_); });
+    const bool is_done =
+        changed_.wait(lock, stop, [&] { return !failure_.empty() || (!request_ && !is_working_); });
     is_awaited_ = false;
-    if (!is_answered) throw Unanswered();
+    if (!is_done) throw Cancelled();
   }
   return take();
 }
 
-void DetectorThread::serve(Detector& detector, const std::stop_token& stop) {
+void DetectorThread::run(Detector& detector, const std::stop_token& stop) {
   std::optional<std::int64_t> generation;
   while (true) {
     std::unique_lock lock(mutex_);
-    if (!changed_.wait(lock, stop, [&] { return question_.has_value(); })) return;
-    const Question question = *std::exchange(question_, std::nullopt);
+    if (!changed_.wait(lock, stop, [&] { return request_.has_value(); })) return;
+    const Request request = *std::exchange(request_, std::nullopt);
     is_working_ = true;
     lock.unlock();
 
     const bool is_discontinuous =
-        std::exchange(generation, question.generation) != question.generation;
-    publish(Answer{detector.detect(question.frame, is_discontinuous, question.settings),
-                   question.frame.time.index, question.generation},
+        std::exchange(generation, request.generation) != request.generation;
+    publish(Result{detector.detect(request.frame, is_discontinuous, request.settings),
+                   request.frame.time.index, request.generation},
             "");
   }
 }
 
-void DetectorThread::publish(std::optional<Answer> answer, std::string failure) {
+void DetectorThread::publish(std::optional<Result> result, std::string failure) {
   std::unique_lock lock(mutex_);
-  answer_ = std::move(answer);
+  result_ = std::move(result);
   failure_ = std::move(failure);
   is_working_ = false;
   changed_.notify_all();

@@ -14,42 +14,42 @@ namespace filterscope {
 // Loads a detector and runs it, on a thread of its own. One other thread calls it.
 class DetectorThread {
  public:
-  struct Question {
+  struct Request {
     Frame frame;
     Detection settings;
-    std::int64_t generation = 0;  // Changes at each cut.
+    std::int64_t generation = 0;  // Changes at each discontinuity.
   };
-  struct Answer {
+  struct Result {
     Annotations found;
     std::int64_t index = 0;
     std::int64_t generation = 0;
   };
 
   // The frame has no boxes yet, so it must not be written.
-  struct Unanswered : Error {
-    Unanswered() : Error("stopped while detecting") {}
+  struct Cancelled : Error {
+    Cancelled() : Error("stopped while detecting") {}
   };
 
-  // `on_late_boxes` is called when there is an answer or a failure that nobody waits for.
+  // `on_late_boxes` is called when there is a result or a failure that nobody waits for.
   DetectorThread(Backend& backend, Detection settings, Note note,
                  std::function<void()> on_late_boxes);
 
   // Replaces a request that the thread has not started.
-  void ask(Question question);
-  // The newest answer that was not taken yet. Both throw Error once the detector has failed.
-  std::optional<Answer> take();
-  // The same, once all that was asked is answered. Throws Unanswered after a stop.
-  std::optional<Answer> wait_and_take(const std::stop_token& stop);
+  void submit(Request request);
+  // The newest result that was not taken yet. Both throw Error once the detector has failed.
+  std::optional<Result> take();
+  // The same, once every request is done. Throws Cancelled after a stop.
+  std::optional<Result> wait_and_take(const std::stop_token& stop);
 
  private:
-  void serve(Detector& detector, const std::stop_token& stop);
-  void publish(std::optional<Answer> answer, std::string failure);
+  void run(Detector& detector, const std::stop_token& stop);
+  void publish(std::optional<Result> result, std::string failure);
 
   std::function<void()> on_late_boxes_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::optional<Question> question_;
-  std::optional<Answer> answer_;
+  std::optional<Request> request_;
+  std::optional<Result> result_;
   std::string failure_;
   bool is_working_ = false;
   bool is_awaited_ = false;

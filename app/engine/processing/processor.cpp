@@ -1,6 +1,5 @@
 #include "engine/processing/processor.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace filterscope {
@@ -9,28 +8,18 @@ Processor::Processor(Backend& backend, Note note, std::function<void()> on_late_
                      const std::function<void()>& on_stage_ready)
     : backend_(backend),
       queue_(backend.make_queue()),
-      detect_and_track_(backend, std::move(note), std::move(on_late_boxes)),
+      tracks_(backend, std::move(note), std::move(on_late_boxes)),
       runner_(backend, on_stage_ready),
       previews_(backend, runner_, on_stage_ready) {}
-
-void Processor::detect(Frame& frame, const Detection& detection, DetectAndTrack::Mode mode,
-                       const std::stop_token& stop) {
-  frame.annotations = detect_and_track_.find(frame, detection, mode, stop);
-}
 
 void Processor::filter(Frame frame, const FilterSettings& settings, BoxLog* box_log,
                        ProcessedFrame& result, const std::stop_token& stop) {
   const Input& input = settings.input;
-  std::vector<Box>& boxes = frame.annotations.boxes;
-  boxes.insert(boxes.end(), input.edits.own.begin(), input.edits.own.end());
-  result = {.before = frame, .after = frame, .boxes = boxes, .shown = frame};
-  if (box_log != nullptr) box_log->note(frame);
+  frame.annotations = tracks_.all_boxes(input.edits);
+  result = {.before = frame, .after = frame, .boxes = frame.annotations.boxes, .shown = frame};
+  if (box_log != nullptr) box_log->add(frame);
 
-  const auto is_switched_off = [&](const Box& box) {
-    return input.edits.hidden.contains(box.name);
-  };
-  std::erase_if(boxes, is_switched_off);
-  std::erase_if(frame.annotations.also_hidden, is_switched_off);
+  frame.annotations = tracks_.visible_boxes(input.edits);
   if (input.mirror) frame = mirrored(std::move(frame), backend_, *queue_);
   result.shown = result.after = result.before = std::move(frame);
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "engine/processing/detect_and_track.hpp"
 #include "engine/processing/preview_renderer.hpp"
+#include "engine/processing/track_store.hpp"
 #include "engine/writing/box_log.hpp"
 
 namespace filterscope {
@@ -18,13 +18,10 @@ class Processor {
   Processor(Backend& backend, Note note, std::function<void()> on_late_boxes = {},
             const std::function<void()>& on_stage_ready = {});
 
-  // The first step gives the frame its detections. Throws Error if the detector fails.
-  void detect(Frame& frame, const Detection& detection, DetectAndTrack::Mode mode,
-              const std::stop_token& stop);
-  // False until the detector, if there is one, has opened and answered.
-  bool has_detector_answered() const { return detect_and_track_.has_worked(); }
+  // The first step settles the frame's boxes.
+  TrackStore& tracks() { return tracks_; }
 
-  // The second adds the user's boxes, notes them in `box_log` unless that is null, mirrors the
+  // The second gives that frame its boxes, adds them to `box_log` unless that is null, mirrors the
   // frame, and runs the stages and the previews. If it throws, `result` has as much as there is.
   void filter(Frame frame, const FilterSettings& settings, BoxLog* box_log, ProcessedFrame& result,
               const std::stop_token& stop);
@@ -35,7 +32,7 @@ class Processor {
 
   Backend& backend_;
   std::unique_ptr<Queue> queue_;
-  DetectAndTrack detect_and_track_;
+  TrackStore tracks_;
   Runner runner_;
   PreviewRenderer previews_;
 };

@@ -10,7 +10,7 @@
 namespace filterscope {
 namespace {
 
-constexpr std::chrono::seconds kPatience{3}, kPatienceWhenNeeded{30};
+constexpr std::chrono::seconds kTimeout{3}, kTimeoutWhenNeeded{30};
 
 FrameKey key_of(const SourceFrame& frame) {
   return {frame.time.number(), frame.file_name, size_of(frame), frame.stored,
@@ -30,22 +30,22 @@ void BoxReader::wait_for_boxes(const SourceFrame& frame, bool needed, const std:
   if (!boxes_) return;
   const bool is_live = source_.kind == SourceKind::live;
   if (is_live && !needed) return;
-  const std::chrono::seconds patience = needed && !is_live ? kPatienceWhenNeeded : kPatience;
-  const bool is_settled = boxes_->wait_for(key_of(frame), patience, stop);
+  const std::chrono::seconds timeout = needed && !is_live ? kTimeoutWhenNeeded : kTimeout;
+  const bool has_arrived = boxes_->wait_for(key_of(frame), timeout, stop);
   if (stop.stop_requested()) return;
-  if (is_settled || is_live) {
+  if (has_arrived || is_live) {
     if (needed) boxes_->check(key_of(frame));
     if (needed) report_if_missing(frame);
     return;
   }
   const std::string stall = fmt::format("no boxes have come for {} seconds, at frame {}",
-                                        patience.count(), frame.time.index + 1);
+                                        timeout.count(), frame.time.index + 1);
   if (needed) throw Error(stall + "; a stage with a region needs them, so check the detector");
   if (!std::exchange(has_stalled_, true)) warn_(stall + "; going on without them");
 }
 
 void BoxReader::confirm_boxes(const std::stop_token& stop) {
-  if (boxes_ && source_.kind != SourceKind::live) boxes_->check_all(kPatience, stop);
+  if (boxes_ && source_.kind != SourceKind::live) boxes_->check_all(kTimeout, stop);
 }
 
 void BoxReader::report_if_missing(const SourceFrame& frame) {
@@ -67,11 +67,12 @@ Annotations BoxReader::annotate(const SourceFrame& frame) {
   if (annotations.detection_fps == 0 && (boxes_ || !annotations.boxes.empty())) {
     annotations.detection_fps = annotations.capture_fps;
   }
-  if (boxes_) pass_on_warnings();
+  if (boxes_) forward_warnings();
   return annotations;
 }
 
-// The frames of a burst were taken well before they came, and the newest boxes are not theirs.
+// Frames that arrive in a burst are older than a live detector's newest boxes, which do not fit
+// them.
 bool BoxReader::is_older_than_boxes(const FrameTime& time) {
   if (!source_.is_buffered || !boxes_->is_live()) return false;
   constexpr Seconds kDriftPerFrame{0.001};  // Between the stream's clock and ours.
@@ -82,11 +83,11 @@ bool BoxReader::is_older_than_boxes(const FrameTime& time) {
 
 void BoxReader::source_ended() {
   if (!boxes_ || std::exchange(has_ended_, true)) return;
-  pass_on_warnings();
+  forward_warnings();
   if (const std::string mismatch = boxes_->mismatch(); !mismatch.empty()) warn_(mismatch);
 }
 
-// A clip's rate is its own and not the machine's, so that every export of it is the same.
+// A clip reports its nominal rate, not the measured one, so that exports are reproducible.
 float BoxReader::capture_fps(const FrameTime& time) {
   if (source_.kind != SourceKind::live) {
     return source_.rate.denominator > 0 ? static_cast<float>(source_.rate.value()) : 0;
@@ -95,7 +96,7 @@ float BoxReader::capture_fps(const FrameTime& time) {
   return static_cast<float>(captures_.per_second(time.captured));
 }
 
-void BoxReader::pass_on_warnings() {
+void BoxReader::forward_warnings() {
   for (const std::string& warning : boxes_->take_warnings()) warn_(warning);
 }
 

@@ -14,27 +14,29 @@ namespace filterscope {
 // Null if the input names no boxes. Throws Error if they cannot be read.
 std::shared_ptr<BoxFeed> open_boxes(const Input& input, const SourceInfo& source);
 
-// Decides what is known about each frame of a source beyond its pixels: its boxes and the rates.
-// It belongs to one thread at a time.
+// Looks up the record that another program wrote for each frame, and measures the rates. The
+// TrackStore takes it from there. It belongs to one thread at a time.
 class BoxReader {
  public:
   // With null `boxes`, a frame keeps those that its source gave it.
   BoxReader(std::shared_ptr<BoxFeed> boxes, SourceInfo source, Note warn);
 
-  // For an output that must not miss boxes that are still on their way. A live source waits only
-  // for the first. Throws Error if they are `needed` to hide something, and a clip's stall or end.
+  // For an output: waits until the frame's record has arrived. A live source waits only for the
+  // first record. If the boxes are `needed` to hide something, throws Error when a clip's stall or
+  // end.
   void wait_for_boxes(const SourceFrame& frame, bool needed, const std::stop_token& stop);
-  // Before an output that hides something is completed. Throws Error if the boxes were not right.
+  // Before an output that hides something is completed. Throws Error if the boxes did not fit
+  // the source.
   void confirm_boxes(const std::stop_token& stop);
   Annotations annotate(const SourceFrame& frame);
-  // Warns, once, if the boxes were for none of the frames.
+  // Warns, once, if no record matched any frame.
   void source_ended();
 
  private:
   void report_if_missing(const SourceFrame& frame);
   bool is_older_than_boxes(const FrameTime& time);
   float capture_fps(const FrameTime& time);
-  void pass_on_warnings();
+  void forward_warnings();
 
   std::shared_ptr<BoxFeed> boxes_;
   SourceInfo source_;

@@ -11,13 +11,13 @@ BoxLog::BoxLog(const std::string& path, bool overwrite, Order order, const Sourc
       is_live_(source.kind == SourceKind::live),
       frame_count_(source.frame_count.value_or(INT64_MAX)) {}
 
-void BoxLog::note(const Frame& frame) {
+void BoxLog::add(const Frame& frame) {
   const std::int64_t index = frame.time.number();
   if (order_ == Order::rising && !records_.contains(index)) write_all();
   records_[index] = {frame.file_name, frame.image->size(), frame.stored, frame.annotations};
 }
 
-bool BoxLog::would_replace_too_soon() const {
+bool BoxLog::would_replace_with_partial() const {
   std::error_code absent;
   return !is_live_ && written_ + std::ssize(records_) < frame_count_ &&
          std::filesystem::is_regular_file(path_, absent);

@@ -18,10 +18,10 @@ class BoxLog {
   BoxLog(const std::string& path, bool overwrite, Order order, const SourceInfo& source);
 
   const std::string& path() const { return path_; }
-  // Replaces what was noted for this frame before.
-  void note(const Frame& frame);
-  // Whether a file has this name already, and the clip has frames that were never noted.
-  bool would_replace_too_soon() const;
+  // Replaces what was added for this frame before.
+  void add(const Frame& frame);
+  // Whether ending now would replace an existing file with only some of the clip's frames.
+  bool would_replace_with_partial() const;
   // Leaves a partial file unless the run was `whole`.
   void end(bool whole);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/error.hpp"
 #include "engine/exporter.hpp"
 
 namespace filterscope {
@@ -10,12 +11,21 @@ namespace filterscope {
 Recording::Recording(Backend& backend, SinkRequest request, Timing timing)
     : request_(std::move(request)), timing_(timing), writer_(backend, open_sink(request_)) {}
 
-bool Recording::add(Frame filtered) {
+bool Recording::add(Frame filtered, const Pipeline& pipeline) {
+  has_found_region_ = has_found_region_ || finds_region(pipeline, filtered.annotations);
   const bool is_discontinuous = std::exchange(segment_, filtered.segment) != filtered.segment;
   if (timing_ == Timing::as_played) retime(filtered.time, is_discontinuous);
   if (!writer_.write(std::move(filtered))) return false;
   if (++frames_ == request_.frame_limit) writer_.end();
   return true;
+}
+
+void Recording::confirm_regions(bool has_box_file) const {
+  if (has_found_region_) return;
+  const std::string problem = "no frame had a box for the stages with a region";
+  if (has_box_file && request_.source.kind != SourceKind::still)
+    throw Error(problem + "; check the boxes and min_confidence");
+  request_.note(problem);
 }
 
 void Recording::retime(FrameTime& time, bool is_discontinuous) {

@@ -27,7 +27,11 @@ class Recording {
 
   // For the thread that filters. Waits for room, and ends the output at its frame limit. Returns
   // false if the frame was not taken; the writer then says why.
-  bool add(Frame filtered);
+  bool add(Frame filtered, const Pipeline& pipeline);
+  // Before an output with a region is ended, checks that some frame had a box. If none had, it
+  // throws Error for a clip with a box file, and otherwise warns: a detector may rightly find
+  // nothing.
+  void confirm_regions(bool has_box_file) const;
 
   Timing timing() const { return timing_; }
   OutputProgress progress() const;
@@ -41,6 +45,7 @@ class Recording {
   const Clock::time_point began_ = Clock::now();
   std::int64_t frames_ = 0;
   std::uint64_t segment_ = 0;
+  bool has_found_region_ = false;
   std::optional<Timeline> timeline_;
   Writer writer_;
 };
