@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
@@ -25,6 +26,15 @@ class Channel {
     return true;
   }
 
+  // Never waits: if there is no room, it removes the oldest item and returns that.
+  std::optional<Item> push_evicting(Item item) {
+    const std::scoped_lock lock(mutex_);
+    if (closed_) return std::nullopt;
+    items_.push_back(std::move(item));
+    changed_.notify_all();
+    return items_.size() > capacity_ ? take_front() : std::nullopt;
+  }
+
   void wait_for_room() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || items_.size() < capacity_; });
@@ -34,6 +44,12 @@ class Channel {
   std::optional<Item> pop() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || !items_.empty(); });
+    return take_front();
+  }
+
+  std::optional<Item> pop_until(std::chrono::steady_clock::time_point deadline) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_until(lock, deadline, [&] { return closed_ || !items_.empty(); });
     return take_front();
   }
 

@@ -1,58 +1,45 @@
 #include "engine/engine.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "core/error.hpp"
-#include "engine/exporter.hpp"
 #include "engine/playback/background_outputs.hpp"
 #include "engine/playback/filter_thread.hpp"
 #include "engine/playback/metrics_worker.hpp"
 #include "engine/playback/source_loader.hpp"
 
 namespace filterscope {
-namespace {
 
-template <typename Setting>
-void change(SharedPlayerState& shared, Setting Input::*setting, const Setting& value) {
-  const auto state = shared.lock();
-  if (std::exchange(state->status.input.*setting, value) != value) state->invalidate();
-}
+// The threads and the queues between them. Only the Engine's caller uses this.
+struct Engine::Threads {
+  Backend& backend;
+  std::function<void()> wake;
+  OpenSource opener;
 
-}  // namespace
+  Pipeline pipeline;  // These two are as they were last sent.
+  PreviewOptions preview;
+  std::shared_ptr<Recording> output;  // That of -o.
+  std::shared_ptr<BoxLog> box_log;
 
-class Engine::Threads {
- public:
-  Threads(Backend& where, std::function<void()> wake, const OpenSource& opener)
-      : backend(where),
-        shared(std::move(wake)),
-        outputs(std::in_place, backend, shared, opener),
-        metrics_worker(std::in_place, backend, shared),
-        filter_thread(std::in_place, backend, shared),
-        loader(std::in_place, backend, shared, opener) {}
+  Channel<FilterJob> filter_jobs{1};
+  FramesToMeasure to_measure{1};
+  // They stop from the last to the first, so that every frame that was shown is also recorded.
+  ControlThread control{filter_jobs, to_measure, wake};
+  std::optional<BackgroundOutputs> outputs{std::in_place, backend, control, opener};
+  std::optional<MetricsWorker> metrics_worker{std::in_place, backend, control, to_measure};
+  std::optional<FilterThread> filter_thread{std::in_place, backend, control, filter_jobs};
+  std::optional<SourceLoader> loader{std::in_place, backend, control, opener};
 
-  // Turns a refusal into a Notice.
+  // Turns an Error into a Notice.
   void attempt(const std::function<void()>& action) {
     try {
       action();
     } catch (const Error& error) {
-      shared.notify(Notice::Level::error, error.what());
+      control.notify(Notice::Level::error, error.what());
     }
   }
-
-  Backend& backend;
-  SharedPlayerState shared;
-  std::shared_ptr<Recording> output;  // That of -o.
-  std::shared_ptr<BoxLog> box_log;
-  // They stop from the last to the first, so that every frame that was shown is also recorded.
-  std::optional<BackgroundOutputs> outputs;
-  std::optional<MetricsWorker> metrics_worker;
-  std::optional<FilterThread> filter_thread;
-  std::optional<SourceLoader> loader;
 };
 
 Engine::Engine(Backend& backend, std::function<void()> wake, const OpenSource& opener)
-    : threads_(std::make_unique<Threads>(backend, std::move(wake), opener)) {}
+    : threads_(new Threads{backend, std::move(wake), opener}) {}
 
 Engine::~Engine() = default;
 
@@ -73,8 +60,9 @@ void Engine::open(Input input, std::unique_ptr<Source> source, Writes writes) {
     threads_->output = threads_->outputs->start_recording(
         fed_by(std::move(*writes.output), input, info), Recording::timing_for(info));
   }
-  threads_->loader->load({std::move(input), std::move(source), std::move(boxes), threads_->box_log,
-                          std::move(reference)});
+  threads_->loader->load(
+      {std::move(input), std::move(boxes), threads_->box_log, std::move(reference)},
+      std::move(source));
 }
 
 void Engine::close() {
@@ -92,65 +80,46 @@ void Engine::close() {
 }
 
 void Engine::limit_frames(std::int64_t frames) {
-  threads_->shared.lock()->frames_left = frames;
+  threads_->control.call(&Player::limit_frames, frames);
 }
 
 void Engine::sample_quality() {
-  threads_->shared.lock()->samples_quality = true;
+  threads_->control.call(&FilterScheduler::sample_quality);
 }
 
 void Engine::set_mirror(bool mirror) {
-  change(threads_->shared, &Input::mirror, mirror);
+  threads_->control.call(&FilterScheduler::set_mirror, mirror);
 }
 
 void Engine::set_detection(const Detection& detection) {
-  change(threads_->shared, &Input::detection, detection);
+  threads_->control.call(&FilterScheduler::set_detection, detection);
 }
 
 void Engine::set_edits(const BoxEdits& edits) {
-  change(threads_->shared, &Input::edits, edits);
+  threads_->control.call(&FilterScheduler::set_edits, edits);
 }
 
 void Engine::set_pipeline(Pipeline pipeline, PreviewOptions preview) {
-  const auto has_them = [&](const PlayerState& state) {
-    return state.pipeline == pipeline && state.preview == preview;
-  };
-  if (threads_->shared.read(has_them)) return;
-  const auto state = threads_->shared.lock();
-  // Trials with older values run to their end, or none would finish while a slider is dragged.
-  const std::optional<Trials>& old = state->preview.trials;
-  if (old && !(preview.trials && preview.trials->stage == old->stage &&
-               preview.trials->baseline == old->baseline)) {
-    state->trials_unwanted.request_stop();
-  }
-  state->pipeline = std::move(pipeline);
-  state->preview = std::move(preview);
-  state->invalidate();
+  if (pipeline == threads_->pipeline && preview == threads_->preview) return;
+  threads_->control.call(&FilterScheduler::set_pipeline, pipeline, preview);
+  threads_->pipeline = std::move(pipeline);
+  threads_->preview = std::move(preview);
 }
 
 void Engine::set_playing(bool playing) {
-  threads_->loader->set_autoplay(playing);
-  const auto state = threads_->shared.lock();
-  state->status.playing = playing;
-  if (playing && state->at_end && !state->seek_to && state->can_seek()) state->seek(0);
+  threads_->control.call(&Player::set_playing, playing);
 }
 
 void Engine::set_looping(bool looping) {
-  threads_->shared.lock()->status.looping = looping;
+  threads_->control.call(&Player::set_looping, looping);
 }
 
 void Engine::seek(std::int64_t index) {
-  if (const auto state = threads_->shared.lock(); state->can_seek()) state->seek(index);
+  threads_->control.call(&Player::seek, index);
 }
 
 void Engine::step(int frames) {
-  set_playing(false);
-  const auto state = threads_->shared.lock();
-  if (state->can_seek()) {
-    state->seek(state->position + frames);
-  } else if (state->status.source && frames > 0) {
-    state->steps += frames;
-  }
+  threads_->control.call(&Player::step, frames);
 }
 
 void Engine::start_export(SinkRequest request) {
@@ -173,8 +142,8 @@ void Engine::start_recording(SinkRequest request) {
     if (!now.source || now.source->kind == SourceKind::still) {
       throw Error("there is nothing that moves to record; open a video or a camera");
     }
-    require_boxes(threads_->shared.lock()->pipeline, now.input);
-    // A clip may loop or be moved about in, which its sound cannot follow.
+    require_boxes(threads_->pipeline, now.input);
+    // A clip may loop or seek while it is recorded, so its sound is left out.
     if (now.source->kind != SourceKind::live) now.source->audio = nullptr;
     now.source->chapters.clear();
     now.source->origin_seconds.reset();
@@ -185,35 +154,41 @@ void Engine::start_recording(SinkRequest request) {
 }
 
 void Engine::stop_recording() {
-  threads_->outputs->stop_recording();
+  threads_->control.call(&Player::stop_recording);
 }
 
 void Engine::save_frame(Frame frame, std::string path, bool overwrite) {
-  threads_->attempt(
-      [&] { threads_->outputs->save_frame(std::move(frame), std::move(path), overwrite); });
+  threads_->attempt([&] {
+    require_boxes(threads_->pipeline, status().input);
+    threads_->outputs->save_frame(std::move(frame), std::move(path), overwrite);
+  });
 }
 
 std::shared_ptr<const ProcessedFrame> Engine::latest() const {
-  return threads_->shared.read([](const PlayerState& state) { return state.latest; });
+  return threads_->control.snapshot()->latest;
 }
 
 std::shared_ptr<const FrameMetrics> Engine::metrics() const {
-  return threads_->shared.read([](const PlayerState& state) { return state.stats.last_metrics(); });
+  return threads_->control.snapshot()->metrics;
 }
 
 EngineStatus Engine::status() const {
-  return threads_->shared.read([](const PlayerState& state) { return state.report(); });
+  const std::shared_ptr<const PlaybackSnapshot> snapshot = threads_->control.snapshot();
+  EngineStatus status = snapshot->status;
+  status.fps = snapshot->rate.per_second(Clock::now());
+  if (snapshot->recording) status.recording = snapshot->recording->progress();
+  if (threads_->outputs) status.exporting = threads_->outputs->export_progress();
+  return status;
 }
 
 std::vector<Notice> Engine::take_notices() {
-  const auto has_none = [](const PlayerState& state) { return state.notices.empty(); };
-  if (threads_->shared.read(has_none)) return {};
-  return std::exchange(threads_->shared.lock()->notices, {});
+  std::vector<Notice> notices;
+  while (auto notice = threads_->control.take_notice()) notices.push_back(std::move(*notice));
+  return notices;
 }
 
 RunStats Engine::stats() const {
-  return threads_->shared.read(
-      [](const PlayerState& state) { return state.stats.stats(state.status.dropped); });
+  return threads_->control.call(&Player::stats);
 }
 
 }  // namespace filterscope

@@ -26,7 +26,8 @@ struct Writes {
 };
 
 // Plays a source through a pipeline at the source's own pace, on threads of its own. One thread
-// calls it, and no call waits for a source or a filter. A failure becomes a Notice.
+// calls it, and no call waits for a source or a filter. A command's effect shows in status() as
+// soon as it returns. A failure becomes a Notice.
 class Engine {
  public:
   // `wake` is called from other threads when there is a new frame, status or notice.
@@ -34,7 +35,7 @@ class Engine {
   ~Engine();
 
   // Until the new source has opened, and if it fails to, the old one plays on. With no old one,
-  // a camera is tried again and again, and the status's `interruption` says what stands in the way.
+  // a camera is tried again and again, and the status's `interruption` says why it fails.
   void open(Input input);
   // Plays a source that the caller has opened from `input`. Throws if its boxes are bad, or what
   // is to be written cannot be opened.
@@ -80,7 +81,7 @@ class Engine {
   RunStats stats() const;
 
  private:
-  class Threads;
+  struct Threads;
   std::unique_ptr<Threads> threads_;
 };
 

@@ -24,13 +24,18 @@ double RunningMedian::value() const {
   return *middle;
 }
 
-void Mean::add(std::optional<double> value) {
+void RunningMean::add(std::optional<double> value) {
   sum_ += value.value_or(0);
   count_ += value ? 1 : 0;
 }
 
-std::optional<double> Mean::value() const {
+std::optional<double> RunningMean::value() const {
   return count_ > 0 ? std::optional(sum_ / static_cast<double>(count_)) : std::nullopt;
+}
+
+bool is_sampled(const ProcessedFrame& frame, std::int64_t count) {
+  constexpr int kStride = 30;
+  return frame.clean.is_chosen || count % kStride == 0;
 }
 
 void StatsAccumulator::Quality::add(const Measures& measures) {

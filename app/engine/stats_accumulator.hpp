@@ -1,4 +1,3 @@
-// Counts and rates.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +21,8 @@ class RunningMedian {
   std::int64_t stride_ = 1;
 };
 
-class Mean {
+// The mean of the values that are present.
+class RunningMean {
  public:
   void add(std::optional<double> value);
   std::optional<double> value() const;
@@ -32,6 +32,10 @@ class Mean {
   double sum_ = 0;
   std::int64_t count_ = 0;
 };
+
+// Whether --stats measures a run's frame, counted from 0. Measuring every frame would lower the
+// rate that it reports, so that is done only for a reference that the user chose.
+bool is_sampled(const ProcessedFrame& frame, std::int64_t count);
 
 // Adds up a run for --stats.
 class StatsAccumulator {
@@ -51,9 +55,9 @@ class StatsAccumulator {
     RunningMedian median;
   };
   struct Quality {
-    Mean noise;
-    Mean error;  // The mean squared one, since a perfect frame has no finite PSNR.
-    Mean ssim;
+    RunningMean noise;
+    RunningMean error;  // The mean squared one, since a perfect frame has no finite PSNR.
+    RunningMean ssim;
 
     void add(const Measures& measures);
     RunStats::Quality means() const;

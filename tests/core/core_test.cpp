@@ -126,5 +126,15 @@ TEST(Channel, ClosingFreesAProducerThatWaitsForRoom) {
   EXPECT_EQ(channel.try_pop(), std::nullopt);
 }
 
+TEST(Channel, CanEvictItsOldestItemAndWaitUntilADeadline) {
+  Channel<int> channel(1);
+  EXPECT_EQ(channel.push_evicting(1), std::nullopt);
+  EXPECT_EQ(channel.push_evicting(2), 1);
+  const auto soon = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
+  EXPECT_EQ(channel.pop_until(soon), 2);
+  EXPECT_EQ(channel.pop_until(soon), std::nullopt);
+  EXPECT_GE(std::chrono::steady_clock::now(), soon);
+}
+
 }  // namespace
 }  // namespace filterscope

@@ -24,6 +24,7 @@ class FakeSource final : public Source {
  public:
   explicit FakeSource(Script& script) : script_(script), damaged_(script.damaged) {
     info_ = {.name = "fake", .kind = script.kind, .size = kFakeSize, .rate = {30, 1}};
+    info_.is_buffered = script.is_buffered;
     if (script.kind != SourceKind::live) {
       info_.rate = {script.fps, 1};
       info_.frame_count = script.frames;

@@ -21,6 +21,7 @@ struct Script {
   int fps = 1000;
   int damaged = -1;  // A frame of the clip before which there is a read error.
   int fatal = -1;    // One at which reading throws.
+  bool is_buffered = false;
 
   // A live source claims 30 fps, and gives what the test sends it.
   void capture(int index, int milliseconds);

@@ -146,6 +146,19 @@ TEST_P(Writing, ACameraThatClaims30AndGives11IsRecordedAtTrueSpeed) {
   EXPECT_THAT(frame_times(folder_ / "out.mp4"), Pointwise(DoubleNear(0.002), expected));
 }
 
+TEST_P(Writing, ARecordingOfAStreamWaitsForTheFiltersThroughABurst) {
+  camera_.is_buffered = true;
+  Gate::allowed = 0;
+  engine_->set_pipeline({Gate::stage()});
+  engine_->open(named("camera"), open_fake(camera_), {SinkRequest{.target = out_}});
+  for (const int index : whole_clip_) camera_.capture(index, 33 * index);
+  ASSERT_TRUE(eventually([&] { return Gate::entered == 1 && camera_.reads == 3; }));
+  Gate::allowed = Gate::kOpen;
+  ASSERT_TRUE(rests_on(9));
+  engine_->close();
+  EXPECT_EQ(frames_in(out_), whole_clip_);
+}
+
 TEST_P(Writing, ARecordingHoldsNoRecomputedFrameAndNoGapForASeek) {
   clip_.fps = 10;
   ASSERT_TRUE(open_paused());

@@ -2,53 +2,47 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "core/error.hpp"
-#include "core/finally.hpp"
-#include "engine/exporter.hpp"
 
 namespace filterscope {
 
-BackgroundOutputs::BackgroundOutputs(Backend& backend, SharedPlayerState& shared, OpenSource opener)
-    : backend_(backend), shared_(shared), opener_(std::move(opener)) {}
+BackgroundOutputs::BackgroundOutputs(Backend& backend, ControlThread& control, OpenSource opener)
+    : backend_(backend), control_(control), opener_(std::move(opener)) {}
 
 BackgroundOutputs::~BackgroundOutputs() {
   cancel_export();
-  stop_recording();
+  control_.call(&Player::stop_recording);
   tasks_.clear();
 }
 
 void BackgroundOutputs::start_export(SinkRequest request, std::string save_boxes) {
-  const std::string name = save_boxes.empty() ? request.target : save_boxes;
-  ExportJob job{.save_boxes = std::move(save_boxes), .output = with_notes(std::move(request))};
-  {
-    const auto state = shared_.lock();
-    const std::optional<SourceInfo>& source = state->status.source;
-    if (state->status.exporting) throw Error("an export is under way; wait for it or cancel it");
-    if (!source) throw Error("there is nothing to export; open a source first");
-    if (!source->seekable && source->kind != SourceKind::still) {
-      throw Error(fmt::format("{} cannot be read a second time; record it instead", source->name));
-    }
-    job.input = state->status.input;
-    job.boxes = state->boxes;
-    if (job.save_boxes.empty()) job.pipeline = state->pipeline;
-    require_boxes(job.pipeline, job.input);
-    state->status.exporting = {.target = name, .total = source->frame_count};
+  const std::optional<SourceInfo> source = control_.snapshot()->status.source;
+  if (export_progress()) throw Error("an export is under way; wait for it or cancel it");
+  if (!source) throw Error("there is nothing to export; open a source first");
+  if (!source->seekable && source->kind != SourceKind::still) {
+    throw Error(fmt::format("{} cannot be read a second time; record it instead", source->name));
   }
+  ExportJob job = control_.call(&FilterScheduler::export_job);
+  if (!save_boxes.empty()) job.pipeline.clear();
+  require_boxes(job.pipeline, job.input);
+
+  const std::string name = save_boxes.empty() ? request.target : save_boxes;
   job.input.source.with_audio = true;
+  job.save_boxes = std::move(save_boxes);
+  job.output = std::move(request);
+  job.output.note = control_.notifier(Notice::Level::warning);
   job.progress = [this, name, shown = 0.0](OutputProgress progress) mutable {
     constexpr double kSecondsBetweenUpdates = 0.1;
     if (progress.seconds - shown < kSecondsBetweenUpdates) return;
     shown = progress.seconds;
     progress.target = name;
-    shared_.lock()->status.exporting = progress;
-    shared_.wake();
+    export_progress_.set(progress);
+    control_.wake();
   };
-
+  export_progress_.set(OutputProgress{.target = name, .total = source->frame_count});
   cancel_export_ = {};
   run_async([this, name, job = std::move(job), stop = cancel_export_.get_token()] {
-    const Finally done([&] { shared_.lock()->status.exporting.reset(); });
+    const Finally done([&] { export_progress_.set(std::nullopt); });
     const std::unique_ptr<Source> source = opener_(suited_to(backend_, job.input.source), stop);
     notify_outcome(name, run_export(backend_, *source, job, stop).whole);
   });
@@ -56,37 +50,23 @@ void BackgroundOutputs::start_export(SinkRequest request, std::string save_boxes
 
 std::shared_ptr<Recording> BackgroundOutputs::start_recording(SinkRequest request,
                                                               Recording::Timing timing) {
-  if (shared_.read([](const auto& state) { return state.recording != nullptr; })) {
-    throw Error("a recording is under way; stop it first");
-  }
+  if (control_.snapshot()->recording) throw Error("a recording is under way; stop it first");
   const bool is_live = request.source.kind == SourceKind::live;
-  auto recording = std::make_shared<Recording>(backend_, with_notes(std::move(request)), timing);
-  const std::int64_t dropped_before = shared_.lock()->status.dropped;
-  shared_.lock()->recording = recording;
+  request.note = control_.notifier(Notice::Level::warning);
+  auto recording = std::make_shared<Recording>(backend_, std::move(request), timing);
+  const std::int64_t dropped_before = control_.snapshot()->status.dropped;
+  control_.call(&Player::start_recording, recording);
   run_async([this, recording, dropped_before, is_live] {
-    const Finally done([&] {
-      if (const auto state = shared_.lock(); state->recording == recording)
-        state->recording.reset();
-    });
+    const Finally done([&] { control_.call(&Player::on_recording_ended, recording.get()); });
     notify_outcome(recording->progress().target, recording->writer().wait());
-    const std::int64_t dropped = shared_.lock()->status.dropped - dropped_before;
-    if (is_live && dropped > 0) shared_.notify(Notice::Level::warning, dropped_frames(dropped));
+    const std::int64_t dropped = control_.snapshot()->status.dropped - dropped_before;
+    if (is_live && dropped > 0) control_.notify(Notice::Level::warning, dropped_frames(dropped));
   });
   return recording;
 }
 
-void BackgroundOutputs::stop_recording() {
-  const std::shared_ptr<Recording> recording = std::exchange(shared_.lock()->recording, nullptr);
-  if (!recording) return;
-  if (recording->timing() == Recording::Timing::original) recording->writer().abandon();
-  recording->writer().end();
-}
-
 void BackgroundOutputs::save_frame(Frame frame, std::string path, bool overwrite) {
-  const Input input = shared_.read([](const auto& state) {
-    require_boxes(state.pipeline, state.status.input);
-    return state.status.input;
-  });
+  const Input input = control_.snapshot()->status.input;
   run_async([=, this, frame = std::move(frame), path = std::move(path)]() mutable {
     check_replaceable(path, overwrite, files_read(input));
     const auto image = backend_.make_queue()->to_host(std::move(frame.image));
@@ -102,23 +82,18 @@ void BackgroundOutputs::run_async(std::function<void()> task) {
   tasks_.push_back(std::async(std::launch::async, [this, task = std::move(task)]() mutable {
     try {
       std::exchange(task, nullptr)();
-      shared_.wake();
+      control_.wake();
     } catch (const std::exception& error) {
-      shared_.notify(Notice::Level::error, error.what());
+      control_.notify(Notice::Level::error, error.what());
     }
   }));
 }
 
-SinkRequest BackgroundOutputs::with_notes(SinkRequest request) {
-  request.note = shared_.warning_sink();
-  return request;
-}
-
 void BackgroundOutputs::notify_outcome(const std::string& target, bool whole) {
   if (whole) {
-    shared_.notify(Notice::Level::info, fmt::format("saved {}", target));
+    control_.notify(Notice::Level::info, fmt::format("saved {}", target));
   } else {
-    shared_.notify(Notice::Level::warning, cut_short(target));
+    control_.notify(Notice::Level::warning, cut_short(target));
   }
 }
 

@@ -1,14 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <future>
-#include <memory>
-#include <stop_token>
-#include <string>
-#include <vector>
-
 #include "engine/engine.hpp"
-#include "engine/playback/player_state.hpp"
+#include "engine/playback/control_thread.hpp"
 
 namespace filterscope {
 
@@ -16,7 +9,7 @@ namespace filterscope {
 // Notice. It belongs to the engine's caller, and destroying it waits for them.
 class BackgroundOutputs {
  public:
-  BackgroundOutputs(Backend& backend, SharedPlayerState& shared, OpenSource opener);
+  BackgroundOutputs(Backend& backend, ControlThread& control, OpenSource opener);
   ~BackgroundOutputs();
 
   // These throw Error if they cannot begin.
@@ -25,18 +18,17 @@ class BackgroundOutputs {
 
   void save_frame(Frame frame, std::string path, bool overwrite);
   void cancel_export() { cancel_export_.request_stop(); }
-  // Leaves a clip that was to be written whole as a partial file.
-  void stop_recording();
+  std::optional<OutputProgress> export_progress() const { return export_progress_.get(); }
 
  private:
   void run_async(std::function<void()> task);
-  SinkRequest with_notes(SinkRequest request);
   void notify_outcome(const std::string& target, bool whole);
 
   Backend& backend_;
-  SharedPlayerState& shared_;
+  ControlThread& control_;
   OpenSource opener_;
   std::stop_source cancel_export_;
+  Published<std::optional<OutputProgress>> export_progress_;
   std::vector<std::future<void>> tasks_;
 };
 

@@ -1,29 +1,23 @@
 #pragma once
 
-#include <cstdint>
-#include <thread>
-
-#include "engine/playback/player_state.hpp"
+#include "engine/playback/control_thread.hpp"
 
 namespace filterscope {
 
 FrameMetrics measure_frame(Meter& meter, const ProcessedFrame& frame, const std::stop_token& stop);
 
-// Whether --stats measures a run's frame, counted from 0. Measuring every frame would lower the
-// rate that it reports, so that is done only for a reference that the user chose.
-bool is_sampled(const ProcessedFrame& frame, std::int64_t count);
-
-// The measuring thread. It takes the newest frame that it has time for, on a queue of its own, so
-// no frame waits for it.
+// The thread that measures the newest frame that it has time for. It has a Queue of its own, so no
+// frame waits for it.
 class MetricsWorker {
  public:
-  MetricsWorker(Backend& backend, SharedPlayerState& shared);
+  MetricsWorker(Backend& backend, ControlThread& control, FramesToMeasure& frames);
 
  private:
-  void run(const std::stop_token& stop);
+  void measure(const std::shared_ptr<const ProcessedFrame>& frame, const std::stop_token& stop);
 
-  SharedPlayerState& shared_;
+  ControlThread& control_;
   Meter meter_;
+  std::string last_failure_;
   std::jthread thread_;
 };
 

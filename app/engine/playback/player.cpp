@@ -3,215 +3,228 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/error.hpp"
+
 namespace filterscope {
 
-Player::Player(Backend& backend, SharedPlayerState& shared, OpenedInput opened)
-    : shared_(shared),
-      source_(std::move(opened.source)),
-      wait_budget_(source_->info(), opened.boxes.get()),
-      uploader_(backend,
-                BoxReader(std::move(opened.boxes), source_->info(), shared.warning_sink())),
-      kind_(source_->info().kind),
-      is_seekable_(source_->info().seekable),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
-
-void Player::run(const std::stop_token& stop) {
-  while (!stop.stop_requested()) {
-    try {
-      advance(stop);
-    } catch (const std::exception& error) {
-      if (stop.stop_requested()) return;
-      shared_.notify(Notice::Level::error, error.what());
-      if (const auto state = shared_.lock(); state->records_every_frame()) {
-        state->recording->writer().abandon();
-      }
-      ahead_.reset();
-      end_.emplace();
-      halt();
-    }
-  }
+void Player::set_playing(bool playing) {
+  status_.playing = autoplays_ = playing;
+  if (playing && is_at_end_ && !cursor_.seek_to) seek(0);
 }
 
-void Player::advance(const std::stop_token& stop) {
-  if (const std::optional<std::int64_t> index = take_seek()) {
-    jump_to(*index, stop);
-  } else if (ahead_) {
-    kind_ == SourceKind::live ? offer_at_once() : offer_when_due(stop);
-  } else if (end_) {
-    pass_the_end(stop);
-  } else {
-    read_ahead(stop);
-  }
+void Player::seek(std::int64_t index) {
+  if (can_seek()) cursor_.seek_to = cursor_.position = std::max<std::int64_t>(index, 0);
 }
 
-// Only the newest request is kept, so a dragged seek bar builds up no backlog.
-std::optional<std::int64_t> Player::take_seek() {
-  const auto state = shared_.lock();
-  if (state->seek_to) {
-    state->steps = 1;
-    state->at_end = false;
-  }
-  return std::exchange(state->seek_to, std::nullopt);
+void Player::step(int frames) {
+  set_playing(false);
+  if (can_seek()) return seek(cursor_.position + frames);
+  if (status_.source && frames > 0) cursor_.steps += frames;
 }
 
-void Player::jump_to(std::int64_t index, const std::stop_token& stop) {
-  if (!ahead_ || ahead_->time.index != index) {
-    ahead_.reset();
-    end_.reset();
-    is_discontinuous_ = true;
-    source_->seek(index, stop);
-    read_ahead(stop);
-  }
-  if (!ahead_) return;
-  zero_ = Clock::now() - std::chrono::round<Clock::duration>(ahead_at_);
-  offer_at_once();
+void Player::stop_recording() {
+  if (records_every_frame()) recording_->writer().abandon();
+  if (recording_) std::exchange(recording_, nullptr)->writer().end();
 }
 
-void Player::read_ahead(const std::stop_token& stop) {
-  auto read =
-      read_past_errors(*source_, stop, [&](const ReadError& read_error) { report(read_error); });
-  if (auto* end = std::get_if<SourceEnd>(&read)) {
-    const bool hides_in_output = shared_.read([](const auto& state) {
-      return state.records_every_frame() && has_regions(state.pipeline);
-    });
-    if (hides_in_output && !stop.stop_requested()) uploader_.box_reader().confirm_boxes(stop);
-    end_ = std::move(*end);
-    if (!stop.stop_requested()) uploader_.box_reader().source_ended();
-    return;
-  }
-  auto& decoded = std::get<SourceFrame>(read);
-  bool needs_boxes = false;
-  bool is_for_output = false;
-  {
-    const auto state = shared_.lock();
-    if (kind_ == SourceKind::live && !state->wants_frame()) return skip(state);
-    needs_boxes = has_regions(state->pipeline);
-    is_for_output = state->recording != nullptr;
-  }
-  if (is_for_output) uploader_.box_reader().wait_for_boxes(decoded, needs_boxes, stop);
-  if (stop.stop_requested()) return;
-  queue_frame(uploader_.upload(std::move(decoded)));
-  if (kind_ == SourceKind::still) still_ = ahead_;
-  if (!is_for_output) return;
-  wait_budget_.spend(needs_boxes, [&] {
-    auto state = shared_.lock();
-    state.wait(stop, [&] { return !state->waiting; });
-  });
+void Player::on_recording_ended(const Recording* ended) {
+  if (recording_.get() == ended) recording_.reset();
 }
 
-void Player::queue_frame(Frame frame) {
-  const bool is_discontinuous = std::exchange(is_discontinuous_, false);
-  if (is_discontinuous) segment_ = ++shared_.lock()->segments;
+void Player::begin_opening(std::string name) {
+  status_.opening = std::move(name);
+  autoplays_ = true;
+}
+
+void Player::end_opening(const std::stop_token& superseded) {
+  if (!superseded.stop_requested()) status_.opening.clear();
+}
+
+void Player::attach_source(SourceInfo source, std::shared_ptr<Channel<ReadRequest>> requests) {
+  status_.source = std::move(source);
+  status_.interruption.clear();
+  status_.playing = autoplays_;
+  cursor_ = {.requests = std::move(requests), .steps = 1};
+  is_at_end_ = false;
+}
+
+void Player::detach_source() {
+  if (records_every_frame()) stop_recording();
+  status_.source.reset();
+  status_.interruption.clear();
+  filters_.next_frame().reset();
+  cursor_ = {};
+}
+
+FrameUse Player::frame_use() const {
+  return {is(SourceKind::live) && !wants_frame(), has_regions(filters_.pipeline()),
+          recording_ ? std::optional(recording_->timing()) : std::nullopt};
+}
+
+void Player::on_frame(Frame frame, bool waits_for_room) {
+  cursor_.is_reading = false;
+  cursor_.waits_for_room = waits_for_room;
+  if (is(SourceKind::still)) cursor_.still = frame;
+  hold(std::move(frame));
+  if (!std::exchange(cursor_.is_seeking, false)) return;
+  cursor_.zero = Clock::now() - cursor_.ahead_at;
+  pass_on();
+}
+
+void Player::on_skipped() {
+  cursor_.is_reading = cursor_.is_seeking = false;
+  skip();
+}
+
+void Player::on_end(SourceEnd end) {
+  cursor_.is_reading = cursor_.is_seeking = false;
+  cursor_.end = std::move(end);
+}
+
+void Player::on_failure(const std::string& reason) {
+  report_error_(reason);
+  if (records_every_frame()) recording_->writer().abandon();
+  on_end({});
+  halt();
+}
+
+void Player::on_device_lost(std::string reason) {
+  if (status_.device_lost.empty()) status_.device_lost = std::move(reason);
+  status_.playing = false;
+}
+
+EngineStatus Player::status() const {
+  EngineStatus status = status_;
+  status.input = filters_.input();
+  const bool awaits_frame =
+      frames_left_ != 0 && (cursor_.seek_to || cursor_.steps > 0) && status.interruption.empty();
+  status.busy = awaits_frame || filters_.is_busy();
+  status.finished = (is_at_end_ || frames_left_ == 0) && !status.busy;
+  if (status.source) status.source->seekable = can_seek();
+  return status;
+}
+
+Clock::time_point Player::advance() {
+  std::optional<Clock::time_point> due = advance_cursor();
+  if (start_job()) due = advance_cursor();  // The job may have made room for a frame.
+  return due.value_or(Clock::now() + std::chrono::hours(1));
+}
+
+std::optional<Clock::time_point> Player::advance_cursor() {
+  if (!cursor_.requests || cursor_.is_reading) return std::nullopt;
+  if (cursor_.seek_to) jump_to(*std::exchange(cursor_.seek_to, std::nullopt));
+  if (!cursor_.ahead && cursor_.end && is_ready_for_frame()) loop_or_halt();
+  if (cursor_.ahead && !is(SourceKind::live)) {
+    if (const auto due = pass_on_when_due()) return due;
+  } else if (cursor_.ahead && !(cursor_.waits_for_room && filters_.next_frame())) {
+    pass_on();
+  }
+  if (!cursor_.ahead && !cursor_.end && !cursor_.is_reading) read(std::nullopt);
+  return std::nullopt;
+}
+
+bool Player::start_job() {
+  std::optional<FilterJob> job = filters_.begin_job(status_.playing);
+  if (!job) return false;
+  if (job->frame) {
+    job->recording = recording_;
+    if (frames_left_ && --*frames_left_ == 0) status_.playing = false;
+  }
+  job->settings.is_kept = frames_left_ || records_every_frame();
+  // While playing, use the latest detections; while paused or recording, wait for this frame's.
+  job->waits_for_detector = job->recording || !status_.playing || is(SourceKind::still);
+  jobs_.push(std::move(*job));
+  return true;
+}
+
+void Player::read(std::optional<std::int64_t> seek_to) {
+  if (seek_to) {
+    cursor_.ahead.reset();
+    cursor_.end.reset();
+    cursor_.is_discontinuous = true;
+  }
+  cursor_.is_reading = true;
+  cursor_.requests->push({seek_to});
+}
+
+void Player::jump_to(std::int64_t index) {
+  cursor_.steps = 1;
+  is_at_end_ = false;
+  cursor_.is_seeking = !cursor_.ahead || cursor_.ahead->time.index != index;
+  if (cursor_.is_seeking) return read(index);
+  cursor_.zero = Clock::now() - cursor_.ahead_at;
+  pass_on();
+}
+
+void Player::hold(Frame frame) {
+  const bool is_discontinuous = std::exchange(cursor_.is_discontinuous, false);
+  if (is_discontinuous) ++segment_;
   frame.segment = segment_;
-  ahead_at_ = timeline_.place(frame.time, is_discontinuous);
-  ahead_ = std::move(frame);
+  cursor_.ahead_at =
+      std::chrono::round<Clock::duration>(cursor_.timeline.place(frame.time, is_discontinuous));
+  cursor_.ahead = std::move(frame);
 }
 
-void Player::report(const ReadError& read_error) {
-  if (read_error.kind == ReadError::Kind::disconnected) {
-    const std::string before =
-        std::exchange(shared_.lock()->status.interruption, read_error.message);
-    if (before != read_error.message) shared_.wake();
-    return;
-  }
-  if (read_error.kind == ReadError::Kind::notice)
-    return shared_.notify(Notice::Level::warning, read_error.message);
-  ++shared_.lock()->status.dropped;
-  constexpr Seconds kBetweenWarnings{30};
-  if (warned_at_ && Clock::now() - *warned_at_ < kBetweenWarnings) return;
-  warned_at_ = Clock::now();
-  shared_.notify(Notice::Level::warning, read_error.message);
-}
-
-void Player::offer_when_due(const std::stop_token& stop) {
-  auto state = shared_.lock();
-  const auto is_wanted = [&] { return state->wants_frame() && !state->has_frame_in_flight(); };
-  if (!state.wait(stop, [&] { return state->seek_to || is_wanted(); }) || state->seek_to) return;
-
-  // A frame that is a little late is made up for. After a pause or a slow filter the clock moves
-  // instead, so that the frames that follow do not rush.
+// Returns the frame's time if that is all that it waits for.
+std::optional<Clock::time_point> Player::pass_on_when_due() {
+  if (!is_ready_for_frame()) return std::nullopt;
+  // Playback catches up after a frame that is a little late. After a pause or a slow filter the
+  // clock moves instead, so that the frames that follow do not rush.
   constexpr Seconds kSlack{0.05};
-  const auto offset = std::chrono::round<Clock::duration>(ahead_at_);
-  if (const auto now = Clock::now(); state->steps > 0 || now - (zero_ + offset) > kSlack) {
-    zero_ = now - offset;
-  }
-  const auto is_overtaken = [&] { return state->seek_to || !state->status.playing; };
-  if (state->steps == 0 && state.wait_until(stop, zero_ + offset, is_overtaken)) return;
-  if (!stop.stop_requested()) pass_to_filter(state);
+  const Clock::time_point now = Clock::now(), due = cursor_.zero + cursor_.ahead_at;
+  if (cursor_.steps == 0 && now < due) return due;
+  if (cursor_.steps > 0 || now - due > kSlack) cursor_.zero = now - cursor_.ahead_at;
+  pass_on();
+  return std::nullopt;
 }
 
-void Player::offer_at_once() {
-  const auto state = shared_.lock();
-  if (!state->wants_frame()) return skip(state);
-  if (state->waiting) {
-    ahead_->replace(std::move(*state->waiting));
-    if (kind_ == SourceKind::live) ++state->status.dropped;
+void Player::pass_on() {
+  if (!wants_frame()) return skip();
+  std::optional<Frame>& next = filters_.next_frame();
+  if (next) {
+    cursor_.ahead->replace(std::move(*next));
+    if (is(SourceKind::live)) count_dropped();
   }
-  pass_to_filter(state);
+  next = std::exchange(cursor_.ahead, std::nullopt);
+  if (!cursor_.seek_to) cursor_.position = next->time.index;
+  cursor_.steps = std::max(cursor_.steps - 1, 0);
+  cursor_.has_played = true;
+  status_.interruption.clear();
+  status_.source->size = next->image->size();
 }
 
 // A live source is read even while paused, so that its next frame is a fresh one.
-void Player::skip(const SharedPlayerState::Access& state) {
-  state->status.interruption.clear();
-  state->steps = 0;
-  ahead_.reset();
-  is_discontinuous_ = true;
+void Player::skip() {
+  status_.interruption.clear();
+  cursor_.steps = 0;
+  cursor_.ahead.reset();
+  cursor_.is_discontinuous = true;
 }
 
-void Player::pass_to_filter(const SharedPlayerState::Access& state) {
-  if (!state->seek_to) state->position = ahead_->time.index;
-  state->status.interruption.clear();
-  state->status.source->size = ahead_->image->size();
-  state->steps = std::max(state->steps - 1, 0);
-  state->waiting = std::exchange(ahead_, std::nullopt);
-  has_played_ = true;
-}
-
-void Player::pass_the_end(const std::stop_token& stop) {
-  std::shared_ptr<Recording> with_regions;
-  bool has_box_file = false;
-  {
-    auto state = shared_.lock();
-    const auto is_passed = [&] { return state->wants_frame() && !state->has_frame_in_flight(); };
-    if (!state.wait(stop, [&] { return state->seek_to || is_passed(); }) || state->seek_to) return;
-    if (state->records_every_frame() && has_regions(state->pipeline))
-      with_regions = state->recording;
-    has_box_file = state->boxes != nullptr;
-  }
-  if (with_regions) with_regions->confirm_regions(has_box_file);
-
-  bool repeats = false;
-  {
-    const auto state = shared_.lock();
-    repeats = still_ ? state->frames_left.has_value()
-                     : is_seekable_ && state->status.looping && has_played_;
-    const bool has_more = repeats || is_seekable_;
-    if (state->records_every_frame() || (state->recording && !has_more)) {
-      std::exchange(state->recording, nullptr)->writer().end(std::move(end_->audio));
+void Player::loop_or_halt() {
+  if (records_every_frame() && has_regions(filters_.pipeline())) {
+    try {
+      recording_->confirm_regions(filters_.export_job().boxes != nullptr);
+    } catch (const Error& error) {
+      return on_failure(error.what());
     }
   }
-  if (!repeats) {
-    halt();
-    return;
+  const bool is_seekable = status_.source->seekable;
+  const bool loops = cursor_.still ? frames_left_.has_value()
+                                   : is_seekable && status_.looping && cursor_.has_played;
+  if (records_every_frame() || (recording_ && !loops && !is_seekable)) {
+    std::exchange(recording_, nullptr)->writer().end(std::move(cursor_.end->audio));
   }
-  is_discontinuous_ = true;
-  has_played_ = false;
-  if (still_) {
-    queue_frame(*still_);
-  } else {
-    end_.reset();
-    source_->seek(0, stop);
-  }
+  if (!loops) return halt();
+  cursor_.is_discontinuous = true;
+  cursor_.has_played = false;
+  cursor_.still ? hold(*cursor_.still) : read(0);
 }
 
 void Player::halt() {
-  {
-    const auto state = shared_.lock();
-    state->at_end = true;
-    state->status.playing = false;
-    state->steps = 0;
-  }
-  shared_.wake();
+  is_at_end_ = true;
+  status_.playing = false;
+  cursor_.steps = 0;
 }
 
 }  // namespace filterscope

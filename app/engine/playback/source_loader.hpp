@@ -1,53 +1,39 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <stop_token>
-#include <thread>
-
 #include "engine/engine.hpp"
-#include "engine/playback/player.hpp"
-#include "engine/playback/player_state.hpp"
+#include "engine/playback/source_reader.hpp"
 
 namespace filterscope {
 
-// Opens and closes sources, either of which can take seconds, on a thread of its own. It owns the
-// Player of the source that is open.
+// The thread that opens and closes sources, either of which can take seconds. It owns the
+// SourceReader of the source that is open.
 class SourceLoader {
  public:
-  SourceLoader(Backend& backend, SharedPlayerState& shared, OpenSource opener);
+  SourceLoader(Backend& backend, ControlThread& control, OpenSource opener);
+  ~SourceLoader() { cancel_.request_stop(); }
 
-  // Gives up on a source that is still being opened. `opened` may hold a source that is open
-  // already.
-  void load(OpenedInput opened);
-  // Whether the source that is being opened starts to play.
-  void set_autoplay(bool autoplay);
+  // Opens whatever is null, and plays it. Cancels an earlier request. One thread calls it.
+  void load(OpenedInput opened, std::unique_ptr<Source> source = nullptr);
 
  private:
   struct Request {
     OpenedInput opened;
-    std::stop_source cancel;
+    std::unique_ptr<Source> source;
+    std::stop_token cancel;
   };
 
-  void run(const std::stop_token& stop);
-  std::optional<Request> next_request(const std::stop_token& stop);
-  void serve(OpenedInput opened, const std::stop_token& cancel);
+  void serve(Request request);
   void await_camera(const Input& input, const std::stop_token& cancel);
   // Returns why it failed, unless it plays or was cancelled.
-  std::optional<std::string> try_to_play(OpenedInput opened, const std::stop_token& cancel);
+  std::optional<std::string> try_to_play(Request request);
   void close_source();
-  void play(OpenedInput opened);
 
   Backend& backend_;
-  SharedPlayerState& shared_;
-  OpenSource opener_;
-
-  // Under the board's lock.
-  std::optional<Request> request_;
-  std::stop_source cancel_;
-  bool autoplay_ = true;
-
-  std::optional<Player> player_;
+  ControlThread& control_;
+  const OpenSource opener_;
+  std::stop_source cancel_;  // Of the newest request. Only the caller's thread uses it.
+  Channel<Request> requests_{1};
+  std::optional<SourceReader> reader_;
   std::jthread thread_;
 };
 

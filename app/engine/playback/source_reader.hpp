@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/playback/control_thread.hpp"
+#include "engine/reading/wait_budget.hpp"
+
+namespace filterscope {
+
+// The thread that decodes and uploads a frame for each of the Player's requests. Destroying it
+// closes the source.
+class SourceReader {
+ public:
+  SourceReader(Backend& backend, ControlThread& control, std::unique_ptr<Source> source,
+               std::shared_ptr<BoxFeed> boxes);
+
+  const std::shared_ptr<Channel<ReadRequest>>& requests() const { return requests_; }
+
+ private:
+  void read(ReadRequest request, const std::stop_token& stop);
+  void report(const ReadError& error);
+
+  ControlThread& control_;
+  std::unique_ptr<Source> source_;
+  WaitBudget wait_budget_;
+  Uploader uploader_;
+  std::optional<Clock::time_point> warned_at_;
+  const std::shared_ptr<Channel<ReadRequest>> requests_ = std::make_shared<Channel<ReadRequest>>(1);
+  std::jthread thread_;
+};
+
+}  // namespace filterscope
