@@ -15,7 +15,7 @@
 namespace filterscope {
 namespace {
 
-// If standard error fails, there is nowhere left to say so.
+// A failure to write standard error cannot be reported.
 void to_stderr(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }

@@ -11,7 +11,7 @@
 namespace filterscope {
 namespace {
 
-// A handler may post a semaphore and do little else, so a thread takes it from there.
+// Posting a semaphore is safe in a signal handler. A thread waits for it and does the rest.
 sem_t signalled;
 
 void handle_interruptions(void (*handler)(int)) {
@@ -21,18 +21,18 @@ void handle_interruptions(void (*handler)(int)) {
 
 }  // namespace
 
-Interrupt::Interrupt() {
+InterruptHandler::InterruptHandler() {
   if (sem_init(&signalled, 0, 0) != 0) throw std::system_error(errno, std::generic_category());
   watcher_ = std::jthread([this](const std::stop_token& done) { watch(done); });
   handle_interruptions([](int) { sem_post(&signalled); });
 }
 
-Interrupt::~Interrupt() {
+InterruptHandler::~InterruptHandler() {
   watcher_.request_stop();
   sem_post(&signalled);
 }
 
-void Interrupt::watch(const std::stop_token& done) {
+void InterruptHandler::watch(const std::stop_token& done) {
   while (sem_wait(&signalled) != 0 && errno == EINTR) continue;
   requested_.request_stop();
 

@@ -7,12 +7,12 @@ namespace filterscope {
 
 // While it lives, Ctrl-C or SIGTERM requests a stop. Another, a second or more later, ends the
 // program at once. There may be only one at a time.
-class Interrupt {
+class InterruptHandler {
  public:
-  Interrupt();
-  Interrupt(const Interrupt&) = delete;
-  Interrupt& operator=(const Interrupt&) = delete;
-  ~Interrupt();
+  InterruptHandler();
+  InterruptHandler(const InterruptHandler&) = delete;
+  InterruptHandler& operator=(const InterruptHandler&) = delete;
+  ~InterruptHandler();
 
   std::stop_token token() const { return requested_.get_token(); }
 

@@ -15,7 +15,7 @@
 namespace filterscope {
 namespace {
 
-enum ExitStatus : int { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
+enum ExitStatus : int { kSuccess = 0, kFailure = 1, kUsageError = 2 };
 
 void report_on_kernel(const std::string& path) {
   const KernelCheck check = check_kernel(path);
@@ -42,8 +42,8 @@ ExitStatus run_program(int argc, const char* const* argv) {
   survive_failed_writes();
   Console console;
   try {
-    const std::variant<Options, Reply> call = parse_options(argc, argv);
-    if (const auto* reply = std::get_if<Reply>(&call)) {
+    const std::variant<Options, HelpText> call = parse_options(argc, argv);
+    if (const auto* reply = std::get_if<HelpText>(&call)) {
       print(reply->text);
     } else {
       perform(std::get<Options>(call), console);
@@ -51,7 +51,7 @@ ExitStatus run_program(int argc, const char* const* argv) {
     return kSuccess;
   } catch (const UsageError& error) {
     console.say(error.what());
-    return kWrongCall;
+    return kUsageError;
   } catch (const std::bad_alloc&) {
     console.say("out of memory; close other programs, or use a smaller picture");
   } catch (const std::exception& error) {

@@ -25,9 +25,9 @@ constexpr const char* kExamples = R"(Examples:
 Exit status: 0 for success, 1 for a failure, 2 for a wrong call.)";
 
 // Declares options under a heading of --help. Numbers and choices are read as a stage's are.
-class Section {
+class OptionGroup {
  public:
-  Section(CLI::App& app, std::string heading) : app_(app), heading_(std::move(heading)) {}
+  OptionGroup(CLI::App& app, std::string heading) : app_(app), heading_(std::move(heading)) {}
 
   void flag(const std::string& names, const std::string& help, std::function<void()> take) {
     app_.add_flag_callback(names, std::move(take), help)->group(heading_);
@@ -86,7 +86,7 @@ class Section {
   std::string heading_;
 };
 
-void declare_input(Section section, Input& input) {
+void declare_input(OptionGroup section, Input& input) {
   section.text("SOURCE", "",
                "An image, a video, a folder of images, camera, /dev/videoN, a stream URL, - for "
                "standard input, or demo (the default)",
@@ -99,7 +99,7 @@ void declare_input(Section section, Input& input) {
   section.flag("--mirror", "Flip left and right", [&] { input.mirror = true; });
 }
 
-void declare_boxes(Section section, Options& options, std::optional<int>& offset) {
+void declare_boxes(OptionGroup section, Options& options, std::optional<int>& offset) {
   Input& input = options.input;
   section.text("--boxes", "FROM",
                "Read detections from a file, a folder, a URL or -: darknet, YOLO, MOT or COCO",
@@ -120,7 +120,7 @@ void declare_boxes(Section section, Options& options, std::optional<int>& offset
                options.save_boxes);
 }
 
-void declare_filters(Section section, Options& options, std::vector<std::string>& stages) {
+void declare_filters(OptionGroup section, Options& options, std::vector<std::string>& stages) {
   section
       .value("-f,--filter", "NAME[:KEY=VALUE]...", "Add a stage; repeat it, in order",
              [&](const std::string& text) { stages.push_back(text); })
@@ -138,7 +138,7 @@ void declare_filters(Section section, Options& options, std::vector<std::string>
                  options.backend);
 }
 
-void declare_output(Section section, Options& options) {
+void declare_output(OptionGroup section, Options& options) {
   section.text("-o,--output", "TARGET",
                "Write every frame, with no window: a video, an image, out/%04d.png, /dev/videoN, "
                "- for Y4M, or null",
@@ -151,7 +151,7 @@ void declare_output(Section section, Options& options) {
                options.stats);
 }
 
-void declare_window(Section section, Options& options) {
+void declare_window(OptionGroup section, Options& options) {
   section.flag("--window", "Show the window as well as writing", [&] { options.window = true; });
   section.choice(
       "--interop", "Whether CUDA writes straight to the window's framebuffer",
@@ -160,7 +160,7 @@ void declare_window(Section section, Options& options) {
   section.text("--screenshot", "FILE", "Save the whole window when it closes", options.screenshot);
 }
 
-void declare_reports(Section section, Options& options) {
+void declare_reports(OptionGroup section, Options& options) {
   const auto choose = [&options](Task chosen) {
     if (options.task != Task::filter) throw UsageError("two reports are asked for; ask for one");
     options.task = chosen;
@@ -216,7 +216,7 @@ void refuse_contradictions(const Options& options) {
 }
 
 std::vector<std::string> default_stages(const Options& options) {
-  if (options.output.empty()) return kFirstStages;
+  if (options.output.empty()) return kDefaultWindowStages;
   if (options.input.asks_for_boxes()) return {"boxes"};
   return {};
 }
@@ -239,7 +239,7 @@ void choose_stages(const std::vector<std::string>& stages, Options& options) {
 
 }  // namespace
 
-std::variant<Options, Reply> parse_options(int argc, const char* const* argv) {
+std::variant<Options, HelpText> parse_options(int argc, const char* const* argv) {
   Options options;
   std::vector<std::string> stages;
   std::optional<int> box_offset;
@@ -259,9 +259,9 @@ std::variant<Options, Reply> parse_options(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
-    return Reply{help_of(app)};
+    return HelpText{help_of(app)};
   } catch (const CLI::CallForVersion& version) {
-    return Reply{fmt::format("{}\n", version.what())};
+    return HelpText{fmt::format("{}\n", version.what())};
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see filterscope --help", error.what()));
   }

@@ -1,4 +1,4 @@
-// The command line's words, read and checked.
+// The command line, parsed and checked.
 #pragma once
 
 #include <cstdint>
@@ -44,16 +44,16 @@ struct Options {
            !save_boxes.empty();
   }
 
-  // Nothing here says which stages to use, so the window takes those that it had last time.
+  // No option names stages, so the window restores those of its last run.
   bool restores() const { return !names_stages && !input.asks_for_boxes() && !is_scripted(); }
 };
 
 // What --help or --version prints.
-struct Reply {
+struct HelpText {
   std::string text;
 };
 
 // Throws UsageError, or Error for a bad preset or a stage's file that cannot be read.
-std::variant<Options, Reply> parse_options(int argc, const char* const* argv);
+std::variant<Options, HelpText> parse_options(int argc, const char* const* argv);
 
 }  // namespace filterscope

@@ -109,7 +109,7 @@ std::string stats_report(BackendKind backend, std::optional<PresentPath> present
   report["reference"] = stats.compared > 0 ? Json(stats.reference) : Json();
   report.update(quality_fields(stats.output));
   report["input"] = quality_fields(stats.input);
-  // On one line, in place of a thousand.
+  // On one line, since indenting would give each count a line of its own.
   const auto& [red, green, blue, luma] = stats.last_metrics->shown.histogram.counts;
   const Json histogram{{"red", red}, {"green", green}, {"blue", blue}, {"luma", luma}};
   std::string text = report.dump(2, ' ', false, Json::error_handler_t::replace);

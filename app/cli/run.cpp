@@ -18,7 +18,7 @@
 namespace filterscope {
 namespace {
 
-// Nothing but a new process can use a GPU after a fault.
+// After a fault, only a new process can use the GPU.
 [[noreturn]] void restart(std::vector<std::string> words) {
   words.insert(words.begin(), "filterscope");
   std::vector<char*> arguments(words.size() + 1);
@@ -27,9 +27,9 @@ namespace {
   throw std::system_error(errno, std::generic_category(), "cannot restart");
 }
 
-class Run {
+class FilterRun {
  public:
-  Run(const Options& options, Console& console)
+  FilterRun(const Options& options, Console& console)
       : options_(options),
         console_(console),
         choice_(choose_backend(options.backend)),
@@ -56,7 +56,7 @@ class Run {
   }
 
   void in_window() {
-    // Someone at the window can plug a camera in, or quit the program that holds it.
+    // The window retries a camera that is missing or busy, so that is no error here.
     const bool awaits_camera = is_camera(input_.source) && !options_.is_scripted();
     ViewerOptions viewer{.input = input_,
                          .source = awaits_camera ? nullptr : open_input(),
@@ -111,7 +111,7 @@ class Run {
 
   const Options& options_;
   Console& console_;
-  Interrupt interrupt_;
+  InterruptHandler interrupt_;
   BackendChoice choice_;
   Input input_;
 };
@@ -128,7 +128,7 @@ void run_filters(const Options& options, Console& console) {
   if (!options.output.empty() && lacks_boxes(options.pipeline, options.input)) {
     throw UsageError("a stage has a region, but there are no boxes; add --detect faces or --boxes");
   }
-  Run run(options, console);
+  FilterRun run(options, console);
   options.window ? run.in_window() : run.without_window();
 }
 

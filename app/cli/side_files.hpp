@@ -9,8 +9,8 @@
 
 namespace filterscope {
 
-// Finds out before a run what would stop them from being written after it, and that no two options
-// name one file. Throws UsageError or Error.
+// Checks before a run that each can be written, and that no two options name one file. Throws
+// UsageError or Error.
 void check_side_files(const Options& options);
 
 // Replaces a file only once the new one is whole; `-` is standard output. Throws Error.

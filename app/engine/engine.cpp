@@ -48,7 +48,7 @@ void Engine::open(Input input) {
   threads_->loader->load({std::move(input)});
 }
 
-void Engine::open(Input input, std::unique_ptr<Source> source, Writes writes) {
+void Engine::open(Input input, std::unique_ptr<Source> source, PlaybackOutputs writes) {
   const SourceInfo info = source->info();
   std::shared_ptr<BoxFeed> boxes = open_boxes(input, info);
   std::shared_ptr<Reference> reference = open_reference(threads_->backend, input, info);

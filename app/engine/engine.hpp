@@ -17,7 +17,7 @@ using OpenSource =
     std::function<std::unique_ptr<Source>(const SourceRequest&, const std::stop_token&)>;
 
 // What the command line has the first source write while it plays.
-struct Writes {
+struct PlaybackOutputs {
   // -o with --window. It gets every frame of a clip once, with its sound, and until then nothing
   // can seek.
   std::optional<SinkRequest> output;
@@ -39,7 +39,7 @@ class Engine {
   void open(Input input);
   // Plays a source that the caller has opened from `input`. Throws if its boxes are bad, or what
   // is to be written cannot be opened.
-  void open(Input input, std::unique_ptr<Source> source, Writes writes = {});
+  void open(Input input, std::unique_ptr<Source> source, PlaybackOutputs writes = {});
   // Stops all work; after it only take_notices() and the const functions may be called. Throws
   // Error if what open() was to write has failed or is not whole.
   void close();

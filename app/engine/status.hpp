@@ -44,10 +44,10 @@ inline bool lacks_boxes(const Pipeline& pipeline, const Input& input) {
   return has_regions(pipeline) && !input.has_boxes();
 }
 
-// The picture that PSNR and SSIM compare a frame with. It is fetched only if someone asks.
+// The picture that PSNR and SSIM compare a frame with. It is fetched on demand.
 struct CleanImage {
   std::string name;        // For people; empty if there is none.
-  bool is_chosen = false;  // By the user, as the demo's is not.
+  bool is_chosen = false;  // By the user. The demo's clean frame is not.
   // Null for a frame that it does not have. Throws Error.
   std::function<std::shared_ptr<const Image>(const std::stop_token&)> fetch;
   std::shared_ptr<const Image> spoiled;  // A noise stage's output, which counts as the input.

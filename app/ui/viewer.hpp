@@ -18,7 +18,7 @@ struct ViewerOptions {
   Pipeline pipeline;
   bool restores = false;           // The stages of the last window take the place of these.
   std::string unconfirmed_preset;  // Its stages run code, so the window asks first.
-  Writes writes;                   // Its `overwrite` is the screenshot's too.
+  PlaybackOutputs writes;          // Its `overwrite` is the screenshot's too.
   InteropMode interop = InteropMode::automatic;
   std::optional<std::int64_t> frames;
   std::string screenshot;
@@ -36,8 +36,8 @@ struct ViewerResult {
   std::vector<std::string> restart;
 };
 
-// What a window starts with when nothing says otherwise.
-inline const std::vector<std::string> kFirstStages{"nlm", "blur", "boxes"};
+// The default stages of a window.
+inline const std::vector<std::string> kDefaultWindowStages{"nlm", "blur", "boxes"};
 
 // The OpenGL renderer that a window would get, or why there is none.
 std::string describe_renderer();

@@ -22,7 +22,7 @@ SourceFrame fake_frame(int index, std::int64_t pts, Rational tick, std::int64_t 
 
 class FakeSource final : public Source {
  public:
-  explicit FakeSource(Script& script) : script_(script), damaged_(script.damaged) {
+  explicit FakeSource(SourceScript& script) : script_(script), damaged_(script.damaged) {
     info_ = {.name = "fake", .kind = script.kind, .size = kFakeSize, .rate = {30, 1}};
     info_.is_buffered = script.is_buffered;
     if (script.kind != SourceKind::live) {
@@ -58,7 +58,7 @@ class FakeSource final : public Source {
   }
 
  private:
-  Script& script_;
+  SourceScript& script_;
   SourceInfo info_;
   int damaged_;
   int next_ = 0;
@@ -67,34 +67,34 @@ class FakeSource final : public Source {
 class GateStage final : public Stage {
  public:
   void run(const StageCall& call) override {
-    const int turn = ++Gate::entered;
-    eventually([&] { return turn <= Gate::allowed; });
-    if (Gate::fails) throw Error("the gate is broken");
+    const int turn = ++StageGate::entered;
+    eventually([&] { return turn <= StageGate::allowed; });
+    if (StageGate::fails) throw Error("the gate is broken");
     call.queue.copy(call.in, call.out);
   }
 };
 
 }  // namespace
 
-void Script::capture(int index, int milliseconds) {
+void SourceScript::capture(int index, int milliseconds) {
   events.push(fake_frame(index, milliseconds, {1, 1000}, 33));
 }
 
-std::unique_ptr<Source> open_fake(Script& script, const std::stop_token& stop) {
+std::unique_ptr<Source> open_fake(SourceScript& script, const std::stop_token& stop) {
   eventually([&] { return !script.stalls || stop.stop_requested(); });
   if (script.refuses) throw Error("it cannot be opened");
   if (script.kind == SourceKind::live && script.readers > 0) throw Error("it is busy");
   return std::make_unique<FakeSource>(script);
 }
 
-StageConfig Gate::stage() {
+StageConfig StageGate::stage() {
   static const StageType type{"gate", "Gate", "",
                               [](const GivenValues&) { return std::vector<Param>{}; },
                               create_stage<GateStage>};
   return StageConfig(type);
 }
 
-void Gate::reset() {
+void StageGate::reset() {
   entered = 0;
   allowed = kOpen;
   fails = false;

@@ -15,7 +15,7 @@ namespace filterscope::test {
 inline constexpr Size kFakeSize{32, 16};
 
 // What a fake source does, and what has happened to it. It outlives the source.
-struct Script {
+struct SourceScript {
   SourceKind kind = SourceKind::clip;
   int frames = 10;  // Of a clip.
   int fps = 1000;
@@ -34,10 +34,10 @@ struct Script {
   std::atomic<int> reads = 0;         // Counted as they begin.
 };
 
-std::unique_ptr<Source> open_fake(Script& script, const std::stop_token& stop = {});
+std::unique_ptr<Source> open_fake(SourceScript& script, const std::stop_token& stop = {});
 
 // A stage that copies its input, when and if the test lets it.
-struct Gate {
+struct StageGate {
   static StageConfig stage();
   static void reset();
 

@@ -14,7 +14,7 @@ class WithEngine : public OnBackend {
   void SetUp() override {
     OnBackend::SetUp();
     if (IsSkipped()) return;
-    Gate::reset();
+    StageGate::reset();
     engine_ = std::make_unique<Engine>(
         backend(), [this] { ++wakes_; },
         [this](const SourceRequest& request, const std::stop_token& stop) {
@@ -22,17 +22,17 @@ class WithEngine : public OnBackend {
           return open_fake(request.name == "other" ? other_ : clip_, stop);
         });
   }
-  void TearDown() override { Gate::allowed = Gate::kOpen; }
+  void TearDown() override { StageGate::allowed = StageGate::kOpen; }
 
   static Input named(const std::string& name) { return {.source = {.name = name}}; }
 
   testing::AssertionResult open_paused(const std::string& name = "clip") {
-    Script& script = name == "other" ? other_ : clip_;
+    SourceScript& script = name == "other" ? other_ : clip_;
     script.stalls = true;
     engine_->open(named(name));
     engine_->set_playing(false);
     script.stalls = false;
-    return rests_on(0);
+    return settles_on(0);
   }
 
   std::int64_t shown() const {
@@ -40,7 +40,7 @@ class WithEngine : public OnBackend {
     return latest ? latest->after.time.index : -1;
   }
 
-  testing::AssertionResult rests_on(std::int64_t index) const {
+  testing::AssertionResult settles_on(std::int64_t index) const {
     if (eventually([&] { return !engine_->status().busy && shown() == index; })) {
       return testing::AssertionSuccess();
     }
@@ -51,26 +51,26 @@ class WithEngine : public OnBackend {
     return eventually([&] { return engine_->status().finished; });
   }
 
-  testing::AssertionResult hears(Notice::Level level, const std::string& words) {
-    std::string heard;
+  testing::AssertionResult gets_notice(Notice::Level level, const std::string& words) {
+    std::string all_text;
     bool found = false;
     eventually([&] {
       for (const Notice& notice : engine_->take_notices()) {
-        heard += notice.text + "\n";
+        all_text += notice.text + "\n";
         found = found || (notice.level == level && notice.text.find(words) != std::string::npos);
       }
       return found;
     });
-    return testing::AssertionResult(found) << "the notices were:\n" << heard;
+    return testing::AssertionResult(found) << "the notices were:\n" << all_text;
   }
 
   Rgba shown_pixel(int x, int y) {
     return from_backend(engine_->latest()->after.image).view()(x, y);
   }
 
-  Script clip_;
-  Script other_;
-  Script camera_{.kind = SourceKind::live};
+  SourceScript clip_;
+  SourceScript other_;
+  SourceScript camera_{.kind = SourceKind::live};
   TempDir folder_;
   std::atomic<int> wakes_ = 0;
   std::unique_ptr<Engine> engine_;

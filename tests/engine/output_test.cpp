@@ -29,9 +29,10 @@ std::vector<int> frames_in(const std::string& path) {
 
 class Writing : public WithEngine {
  protected:
-  std::future<ExportResult> start_export(Script& script, SinkRequest output) {
+  std::future<ExportResult> start_export(SourceScript& script, SinkRequest output) {
     output.note = [](const std::string&) {};
-    ExportJob job{.input = named("fake"), .pipeline = {Gate::stage()}, .output = std::move(output)};
+    ExportJob job{
+        .input = named("fake"), .pipeline = {StageGate::stage()}, .output = std::move(output)};
     return std::async(std::launch::async, [this, &script, job = std::move(job)] {
       return run_export(backend(), *open_fake(script), job, stop_.get_token());
     });
@@ -55,12 +56,12 @@ TEST_P(Writing, AnExportKeepsEveryFrameInOrderAndCountsDamage) {
 
 TEST_P(Writing, AnExportReadsAheadOfASlowFilterButNotFar) {
   clip_.frames = 200;
-  Gate::allowed = 0;
+  StageGate::allowed = 0;
   auto result = start_export(clip_, {.target = "null"});
   EXPECT_TRUE(eventually([&] { return clip_.reads >= 3; }));
   EXPECT_EQ(result.wait_for(std::chrono::milliseconds(50)), std::future_status::timeout);
   EXPECT_LE(clip_.reads, 6);
-  Gate::allowed = Gate::kOpen;
+  StageGate::allowed = StageGate::kOpen;
   EXPECT_EQ(result.get().stats.frames, 200);
 }
 
@@ -68,20 +69,20 @@ TEST_P(Writing, AFailureOfTheSourceOrAStageLeavesNoFinishedFile) {
   clip_.fatal = 5;
   EXPECT_THAT([&] { start_export(clip_, {.target = out_}).get(); },
               ThrowsMessage<Error>(HasSubstr("the source broke")));
-  Gate::fails = true;
+  StageGate::fails = true;
   EXPECT_THAT([&] { start_export(other_, {.target = out_, .overwrite = true}).get(); },
               ThrowsMessage<Error>(HasSubstr("the gate is broken")));
   EXPECT_FALSE(exists(out_));
 }
 
 TEST_P(Writing, ALiveExportSkipsToTheNewestFrameAndKeepsTrueTime) {
-  Gate::allowed = 0;
+  StageGate::allowed = 0;
   auto result = start_export(camera_, {.target = out_, .frame_limit = 2});
   camera_.capture(0, 5000);
-  EXPECT_TRUE(eventually([] { return Gate::entered == 1; }));
+  EXPECT_TRUE(eventually([] { return StageGate::entered == 1; }));
   for (int index = 1; index <= 20; ++index) camera_.capture(index, 5000 + 50 * index);
   EXPECT_TRUE(eventually([&] { return camera_.reads == 22; }));
-  Gate::allowed = Gate::kOpen;
+  StageGate::allowed = StageGate::kOpen;
 
   // The last few may still have been on their way to the back end.
   EXPECT_GE(result.get().stats.dropped, 16);
@@ -91,15 +92,15 @@ TEST_P(Writing, ALiveExportSkipsToTheNewestFrameAndKeepsTrueTime) {
 }
 
 TEST_P(Writing, AStopIsTheNormalEndOfALiveExport) {
-  Gate::allowed = 1;
+  StageGate::allowed = 1;
   auto result = start_export(camera_, {.target = out_});
   camera_.capture(3, 0);
-  EXPECT_TRUE(eventually([] { return Gate::entered == 1; }));
+  EXPECT_TRUE(eventually([] { return StageGate::entered == 1; }));
   // The frame that the filters hold at a stop is left out.
   camera_.capture(4, 33);
-  EXPECT_TRUE(eventually([] { return Gate::entered == 2; }));
+  EXPECT_TRUE(eventually([] { return StageGate::entered == 2; }));
   stop_.request_stop();
-  Gate::allowed = Gate::kOpen;
+  StageGate::allowed = StageGate::kOpen;
   EXPECT_TRUE(result.get().whole);
   EXPECT_THAT(frames_in(out_), ElementsAre(3));
 }
@@ -108,23 +109,23 @@ TEST_P(Writing, TheWindowExportsTheWholeClipWithoutMovingItsPicture) {
   ASSERT_TRUE(open_paused());
   engine_->seek(6);
   engine_->start_export({.target = out_});
-  ASSERT_TRUE(hears(Notice::Level::info, "saved"));
+  ASSERT_TRUE(gets_notice(Notice::Level::info, "saved"));
   EXPECT_EQ(frames_in(out_), whole_clip_);
-  EXPECT_TRUE(rests_on(6));
+  EXPECT_TRUE(settles_on(6));
 }
 
 TEST_P(Writing, ACancelledExportReplacesNothing) {
   write_file(out_, "precious");
-  engine_->set_pipeline({Gate::stage()});
+  engine_->set_pipeline({StageGate::stage()});
   ASSERT_TRUE(open_paused());
-  Gate::allowed = 6;
+  StageGate::allowed = 6;
   engine_->start_export({.target = out_, .overwrite = true});
-  ASSERT_TRUE(eventually([] { return Gate::entered == 7; }));
+  ASSERT_TRUE(eventually([] { return StageGate::entered == 7; }));
   EXPECT_EQ(engine_->status().exporting.value_or(OutputProgress{}).total, 10);
 
   engine_->cancel_export();
-  Gate::allowed = Gate::kOpen;
-  EXPECT_TRUE(hears(Notice::Level::warning, "not complete"));
+  StageGate::allowed = StageGate::kOpen;
+  EXPECT_TRUE(gets_notice(Notice::Level::warning, "not complete"));
   EXPECT_TRUE(eventually([&] { return !engine_->status().exporting; }));
   EXPECT_EQ(read_file(out_), "precious");
   EXPECT_THAT(frames_in(partial_), testing::Not(testing::IsEmpty()));
@@ -133,28 +134,28 @@ TEST_P(Writing, ACancelledExportReplacesNothing) {
 TEST_P(Writing, ACameraThatClaims30AndGives11IsRecordedAtTrueSpeed) {
   engine_->open(named("camera"));
   camera_.capture(0, 7000);
-  ASSERT_TRUE(rests_on(0));
+  ASSERT_TRUE(settles_on(0));
   engine_->start_recording({.target = folder_ / "out.mp4"});
   std::vector<double> expected;
   for (int index = 1; index <= 11; ++index) {
     camera_.capture(index, 7000 + 91 * index);
-    ASSERT_TRUE(rests_on(index));
+    ASSERT_TRUE(settles_on(index));
     expected.push_back(0.091 * (index - 1));
   }
   engine_->stop_recording();
-  ASSERT_TRUE(hears(Notice::Level::info, "saved"));
+  ASSERT_TRUE(gets_notice(Notice::Level::info, "saved"));
   EXPECT_THAT(frame_times(folder_ / "out.mp4"), Pointwise(DoubleNear(0.002), expected));
 }
 
 TEST_P(Writing, ARecordingOfAStreamWaitsForTheFiltersThroughABurst) {
   camera_.is_buffered = true;
-  Gate::allowed = 0;
-  engine_->set_pipeline({Gate::stage()});
+  StageGate::allowed = 0;
+  engine_->set_pipeline({StageGate::stage()});
   engine_->open(named("camera"), open_fake(camera_), {SinkRequest{.target = out_}});
   for (const int index : whole_clip_) camera_.capture(index, 33 * index);
-  ASSERT_TRUE(eventually([&] { return Gate::entered == 1 && camera_.reads == 3; }));
-  Gate::allowed = Gate::kOpen;
-  ASSERT_TRUE(rests_on(9));
+  ASSERT_TRUE(eventually([&] { return StageGate::entered == 1 && camera_.reads == 3; }));
+  StageGate::allowed = StageGate::kOpen;
+  ASSERT_TRUE(settles_on(9));
   engine_->close();
   EXPECT_EQ(frames_in(out_), whole_clip_);
 }
@@ -165,8 +166,8 @@ TEST_P(Writing, ARecordingHoldsNoRecomputedFrameAndNoGapForASeek) {
   engine_->start_recording({.target = out_});
   for (const int index : {1, 8, 2}) {
     engine_->seek(index);
-    ASSERT_TRUE(rests_on(index));
-    engine_->set_pipeline({Gate::stage()});
+    ASSERT_TRUE(settles_on(index));
+    engine_->set_pipeline({StageGate::stage()});
   }
   engine_->close();
   EXPECT_THAT(frames_in(out_), ElementsAre(1, 8, 2));
@@ -195,13 +196,13 @@ TEST_P(Writing, SavesTheFilteredFrameAndReplacesNothingUnasked) {
   engine_->set_pipeline({parse_stage("gray")});
   ASSERT_TRUE(open_paused());
   engine_->seek(9);
-  ASSERT_TRUE(rests_on(9));
+  ASSERT_TRUE(settles_on(9));
   engine_->save_frame(engine_->latest()->after, path, false);
-  ASSERT_TRUE(hears(Notice::Level::info, "saved"));
+  ASSERT_TRUE(gets_notice(Notice::Level::info, "saved"));
   EXPECT_THAT(frames_in(path), ElementsAre(3));  // 0.299 of 9.
 
   engine_->save_frame(engine_->latest()->after, path, false);
-  EXPECT_TRUE(hears(Notice::Level::error, "frame.png"));
+  EXPECT_TRUE(gets_notice(Notice::Level::error, "frame.png"));
 }
 
 TEST_P(Writing, AnOutputBesideTheWindowFailsIfItsBoxFileGaveNoFrameABox) {
@@ -210,7 +211,7 @@ TEST_P(Writing, AnOutputBesideTheWindowFailsIfItsBoxFileGaveNoFrameABox) {
   write_file(input.boxes.from, "1,1,2,2,4,4,0.1,-1,-1,-1\n");
   engine_->set_pipeline({parse_stage("gray:region=boxes:min_confidence=0.5")});
   engine_->open(input, open_fake(clip_), {SinkRequest{.target = out_}});
-  EXPECT_TRUE(hears(Notice::Level::error, "no frame had a box"));
+  EXPECT_TRUE(gets_notice(Notice::Level::error, "no frame had a box"));
   EXPECT_THROW(engine_->close(), Error);
   EXPECT_FALSE(exists(out_));
 }

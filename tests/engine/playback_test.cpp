@@ -52,36 +52,36 @@ TEST_P(Playback, CountsEachShowingOfAStillTowardsTheFrameLimit) {
 }
 
 TEST_P(Playback, RecomputesAPausedFrameOnlyWhenAValueChanges) {
-  Pipeline pipeline{Gate::stage(), parse_stage("blur:radius=0")};
+  Pipeline pipeline{StageGate::stage(), parse_stage("blur:radius=0")};
   engine_->set_pipeline(pipeline);
   ASSERT_TRUE(open_paused());
   engine_->set_pipeline(pipeline);
   engine_->set_mirror(false);
   std::this_thread::sleep_for(30ms);
-  EXPECT_EQ(Gate::entered, 1);
+  EXPECT_EQ(StageGate::entered, 1);
 
   pipeline[1].set("radius", 3.0);
   engine_->set_pipeline(pipeline);
-  ASSERT_TRUE(rests_on(0));
-  EXPECT_EQ(Gate::entered, 2);
+  ASSERT_TRUE(settles_on(0));
+  EXPECT_EQ(StageGate::entered, 2);
   EXPECT_LT(shown_pixel(0, 0).g, 255);
   EXPECT_EQ(engine_->stats().frames, 1);
 }
 
 TEST_P(Playback, AnswersWhileAFilterRunsAndThenAppliesOnlyTheNewestValues) {
-  Pipeline pipeline{Gate::stage(), parse_stage("blur:radius=0")};
+  Pipeline pipeline{StageGate::stage(), parse_stage("blur:radius=0")};
   ASSERT_TRUE(open_paused());
-  Gate::allowed = 0;
+  StageGate::allowed = 0;
   engine_->set_pipeline(pipeline);
-  ASSERT_TRUE(eventually([] { return Gate::entered == 1; }));
+  ASSERT_TRUE(eventually([] { return StageGate::entered == 1; }));
   for (int radius = 1; radius < 20; ++radius) {
     pipeline[1].set("radius", static_cast<double>(radius));
     engine_->set_pipeline(pipeline);
     EXPECT_TRUE(engine_->status().busy);
   }
-  Gate::allowed = Gate::kOpen;
-  ASSERT_TRUE(rests_on(0));
-  EXPECT_EQ(Gate::entered, 2);
+  StageGate::allowed = StageGate::kOpen;
+  ASSERT_TRUE(settles_on(0));
+  EXPECT_EQ(StageGate::entered, 2);
 }
 
 TEST_P(Playback, LandsExactlyWhereAnyBurstOfSeeksAndStepsLeads) {
@@ -96,7 +96,7 @@ TEST_P(Playback, LandsExactlyWhereAnyBurstOfSeeksAndStepsLeads) {
       engine_->step(step);
       expected += step;
     }
-    ASSERT_TRUE(rests_on(expected));
+    ASSERT_TRUE(settles_on(expected));
     ASSERT_EQ(shown_pixel(1, 1).r, expected);
   }
 }
@@ -104,20 +104,20 @@ TEST_P(Playback, LandsExactlyWhereAnyBurstOfSeeksAndStepsLeads) {
 TEST_P(Playback, StopsSteppingAtBothEnds) {
   ASSERT_TRUE(open_paused());
   engine_->step(-1);
-  EXPECT_TRUE(rests_on(0));
+  EXPECT_TRUE(settles_on(0));
   engine_->seek(500);
-  EXPECT_TRUE(rests_on(9));
+  EXPECT_TRUE(settles_on(9));
   engine_->step(1);
-  EXPECT_TRUE(rests_on(9));
+  EXPECT_TRUE(settles_on(9));
   engine_->step(-1);
-  EXPECT_TRUE(rests_on(8));
+  EXPECT_TRUE(settles_on(8));
 }
 
 TEST_P(Playback, MirrorsPixelsAndBoxes) {
   ASSERT_TRUE(open_paused());
   engine_->set_mirror(true);
   for (const int index : {0, 1, 2}) {
-    ASSERT_TRUE(rests_on(index));
+    ASSERT_TRUE(settles_on(index));
     EXPECT_EQ(shown_pixel(kFakeSize.width - 1, 0).g, 255);
     EXPECT_EQ(engine_->latest()->after.annotations.boxes.at(0).center_x, 0.75F);
     engine_->step(1);
@@ -138,7 +138,7 @@ TEST_P(Playback, PlaysOnWhileAnotherSourceOpensAndAfterItFails) {
   EXPECT_EQ(engine_->status().opening, "other");
 
   other_.stalls = false;
-  EXPECT_TRUE(hears(Notice::Level::error, "cannot be opened"));
+  EXPECT_TRUE(gets_notice(Notice::Level::error, "cannot be opened"));
   EXPECT_TRUE(plays_on());
   EXPECT_EQ(engine_->status().input.source.name, "clip");
 }
@@ -152,8 +152,8 @@ TEST_P(Playback, GivesUpOnASourceThatIsStillOpeningWhenAnotherIsWanted) {
 }
 
 TEST_P(Playback, ReportsAFailingStageOnceAndPlaysOn) {
-  Gate::fails = true;
-  engine_->set_pipeline({Gate::stage()});
+  StageGate::fails = true;
+  engine_->set_pipeline({StageGate::stage()});
   engine_->limit_frames(5);
   engine_->open(named("clip"));
   ASSERT_TRUE(finishes());
@@ -166,24 +166,24 @@ TEST_P(Playback, CountsADamagedFrameAndStopsAtABrokenOne) {
   clip_.damaged = 2;
   clip_.fatal = 6;
   engine_->open(named("clip"));
-  EXPECT_TRUE(hears(Notice::Level::error, "the source broke"));
-  EXPECT_TRUE(rests_on(5));
+  EXPECT_TRUE(gets_notice(Notice::Level::error, "the source broke"));
+  EXPECT_TRUE(settles_on(5));
   EXPECT_EQ(engine_->status().dropped, 1);
   engine_->seek(1);
-  EXPECT_TRUE(rests_on(1));
+  EXPECT_TRUE(settles_on(1));
 }
 
 TEST_P(Playback, ASlowFilterSkipsToACamerasNewestFrame) {
-  Gate::allowed = 0;
-  engine_->set_pipeline({Gate::stage()});
+  StageGate::allowed = 0;
+  engine_->set_pipeline({StageGate::stage()});
   engine_->open(named("camera"));
   camera_.capture(0, 0);
-  ASSERT_TRUE(eventually([] { return Gate::entered == 1; }));
+  ASSERT_TRUE(eventually([] { return StageGate::entered == 1; }));
   for (int index = 1; index <= 9; ++index) camera_.capture(index, 33 * index);
   ASSERT_TRUE(eventually([&] { return engine_->status().dropped == 8; }));
 
-  Gate::allowed = Gate::kOpen;
-  EXPECT_TRUE(rests_on(9));
+  StageGate::allowed = StageGate::kOpen;
+  EXPECT_TRUE(settles_on(9));
   EXPECT_EQ(engine_->stats().frames, 2);
 }
 
@@ -192,7 +192,7 @@ TEST_P(Playback, SaysThatACameraIsGoneUntilItIsBack) {
   camera_.unplug();
   EXPECT_TRUE(eventually([&] { return engine_->status().interruption == "disconnected"; }));
   camera_.capture(0, 0);
-  EXPECT_TRUE(rests_on(0));
+  EXPECT_TRUE(settles_on(0));
   EXPECT_EQ(engine_->status().interruption, "");
 }
 
@@ -202,13 +202,13 @@ TEST_P(Playback, WaitsForABusyCamera) {
   EXPECT_TRUE(eventually([&] { return engine_->status().interruption == "it is busy"; }));
   rival.reset();
   camera_.capture(0, 0);
-  EXPECT_TRUE(rests_on(0));
+  EXPECT_TRUE(settles_on(0));
 }
 
 TEST_P(Playback, ReleasesACameraForANewModeAndForAnotherSource) {
   engine_->open(named("camera"));
   camera_.capture(7, 0);
-  ASSERT_TRUE(rests_on(7));
+  ASSERT_TRUE(settles_on(7));
 
   const CameraMode mode{.size = kFakeSize};
   engine_->open({.source = {.name = "camera", .camera_mode = mode}});

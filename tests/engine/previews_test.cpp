@@ -46,7 +46,7 @@ TEST_P(Previews, PinnedSettingsFollowTheFramesAndNotTheSliders) {
   changed[1].set("radius", 9.0);
   previewed(changed, {.pinned = pinned});
   engine_->step(1);
-  ASSERT_TRUE(rests_on(1));
+  ASSERT_TRUE(settles_on(1));
   const auto frame = engine_->latest();
   EXPECT_TRUE(within(0, from_backend(frame->pinned), expected({"noise", "blur:radius=2"})));
   EXPECT_TRUE(within(0, from_backend(frame->shown.image), expected({"noise", "blur:radius=9"})));
@@ -77,11 +77,11 @@ TEST_P(Previews, EachTrialIsTheCropOfWhatAdoptingItWouldGive) {
 
 TEST_P(Previews, AVariantThatFailsSaysWhyAndTheNextIsTheBaseline) {
   ASSERT_TRUE(open_paused());
-  Gate::allowed = Gate::kOpen;
-  Gate::fails = true;
+  StageGate::allowed = StageGate::kOpen;
+  StageGate::fails = true;
   const Pipeline pipeline = stages({"blur"});
   const Trials trials{pipeline[0].id(),
-                      {Gate::stage(), parse_stage("gray")},
+                      {StageGate::stage(), parse_stage("gray")},
                       {0, 0, kFakeSize},
                       Trials::Baseline::first_variant};
   const auto frame = previewed(pipeline, {.trials = trials});
@@ -93,15 +93,15 @@ TEST_P(Previews, AVariantThatFailsSaysWhyAndTheNextIsTheBaseline) {
 TEST_P(Previews, TrialsThatAreNoLongerWantedEndEarly) {
   ASSERT_TRUE(open_paused());
   const Pipeline pipeline = stages({"blur"});
-  Gate::allowed = 0;
+  StageGate::allowed = 0;
   engine_->set_pipeline(
       pipeline,
-      {.trials = Trials{pipeline[0].id(), std::vector(5, Gate::stage()), {0, 0, kFakeSize}}});
-  ASSERT_TRUE(eventually([] { return Gate::entered == 1; }));
+      {.trials = Trials{pipeline[0].id(), std::vector(5, StageGate::stage()), {0, 0, kFakeSize}}});
+  ASSERT_TRUE(eventually([] { return StageGate::entered == 1; }));
   engine_->set_pipeline(pipeline);
-  Gate::allowed = Gate::kOpen;
+  StageGate::allowed = StageGate::kOpen;
   EXPECT_FALSE(previewed(pipeline, {})->tried);
-  EXPECT_EQ(Gate::entered, 1);
+  EXPECT_EQ(StageGate::entered, 1);
 }
 
 TEST_P(Previews, ASweepLeavesTheEarlierFramesOfLaterStagesAsTheyWere) {
@@ -114,7 +114,7 @@ TEST_P(Previews, ASweepLeavesTheEarlierFramesOfLaterStagesAsTheyWere) {
     for (int index = 1; index <= 2; ++index) {
       EXPECT_TRUE(eventually([&] { return (preview.trials ? other_ : clip_).reads > index; }));
       engine_->step(1);
-      EXPECT_TRUE(rests_on(index));
+      EXPECT_TRUE(settles_on(index));
     }
     return from_backend(engine_->latest()->after.image);
   };
@@ -123,7 +123,7 @@ TEST_P(Previews, ASweepLeavesTheEarlierFramesOfLaterStagesAsTheyWere) {
   EXPECT_TRUE(within(0, third_frame({.trials = trials}), plain));
 
   engine_->seek(7);
-  ASSERT_TRUE(rests_on(7));
+  ASSERT_TRUE(settles_on(7));
   EXPECT_TRUE(within(0, from_backend(engine_->latest()->after.image),
                      expected({"noise", "nlm:history=2:strength=40"})))
       << "a seek forgets them";
@@ -135,10 +135,10 @@ TEST_P(Previews, TheReferenceFollowsSeeksAndTheMirror) {
   engine_->open({.source = {.name = "clip"}, .reference = "other", .mirror = true});
   engine_->set_playing(false);
   clip_.stalls = false;
-  ASSERT_TRUE(rests_on(0));
+  ASSERT_TRUE(settles_on(0));
   for (const int index : {7, 2, 3}) {
     engine_->seek(index);
-    ASSERT_TRUE(rests_on(index));
+    ASSERT_TRUE(settles_on(index));
     const auto metrics = engine_->metrics();
     EXPECT_EQ(metrics->reference, "other");
     EXPECT_TRUE(std::isinf(metrics->shown.psnr.value_or(0)));

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(RateMeter, GivesTheLateRateAndFallsToZero) {
+TEST(RateMeter, GivesTheRecentRateAndFallsToZero) {
   RateMeter meter;
   Clock::time_point now;
   for (int i = 0; i < 50; ++i) meter.tick(now += 10ms);

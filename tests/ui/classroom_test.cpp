@@ -9,8 +9,8 @@ using testing::HasSubstr;
 
 class Classroom : public WithWindow {
  protected:
-  static constexpr Spot kLeft{400, 437};
-  static constexpr Spot kBesideEditor{800, 439};
+  static constexpr ScreenPoint kLeft{400, 437};
+  static constexpr ScreenPoint kBesideEditor{800, 439};
   static constexpr Rgba kDialog{42, 44, 51, 255}, kCyan{0, 255, 255, 255};
   static constexpr const char* kStarter = "home/.local/share/filterscope/lessons/kernel.cu";
 

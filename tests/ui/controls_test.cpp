@@ -12,7 +12,7 @@ using testing::ElementsAre;
 
 class Controls : public WithWindow {
  protected:
-  static constexpr Spot kLeft{400, 417}, kRight{700, 417};
+  static constexpr ScreenPoint kLeft{400, 417}, kRight{700, 417};
 
   // 40 frames, whose red is 5 times their index.
   void make_counter() const {
@@ -54,7 +54,7 @@ TEST_P(Controls, CardsAreSwitchedReorderedRemovedAndAdded) {
   click_on("enabled");
   EXPECT_TRUE(shows(kLeft, {128, 0, 128, 255}));
   click_on("enabled");
-  const Spot title = control("Gray");
+  const ScreenPoint title = control("Gray");
   desktop_.act(fmt::format("mousemove {} {} mousedown 1 mousemove {} 400 sleep 0.3 mouseup 1",
                            title.x, title.y, title.x));
   click_on("remove");  // Which is now pixelate's.

@@ -28,8 +28,8 @@ int count_gl_objects() {
   return count;
 }
 
-struct Holdings {
-  explicit Holdings(const Backend& backend) {
+struct ResourceUsage {
+  explicit ResourceUsage(const Backend& backend) {
     const struct mallinfo2 info = mallinfo2();
     heap = (info.uordblks + info.hblkhd) / kMegabyte;
     malloc_trim(0);
@@ -61,7 +61,7 @@ class Endurance : public ProgramOnBackend {
     engine_.emplace(backend(), Window::wake);
   }
 
-  // Clips at a rate that nothing waits for, and a still. On a GPU, NVDEC takes c.mp4.
+  // Clips with so high a rate that playback never waits, and a still. On a GPU, NVDEC takes c.mp4.
   Words make_sources() const {
     const bool is_large = GetParam() == BackendKind::cuda;
     const auto clip = [&](const char* name, const char* size, const char* codec) {
@@ -118,14 +118,14 @@ TEST_P(Endurance, ChangesOfSourceAndSizeLeaveEveryResourceLevel) {
   const auto after_changes = [&](int changes) {
     for (int i = 0; i < changes && !HasFailure(); ++i) play(sources[i % sources.size()]);
     play(sources.back());
-    show(200);  // The pools let go of the other sizes.
-    return Holdings(backend());
+    show(200);  // Enough for the pools to free the other sizes.
+    return ResourceUsage(backend());
   };
   const int changes = knob("FILTERSCOPE_ENDURE_CHANGES", 10);
-  const Holdings warm = after_changes(std::clamp(changes / 5, 5, 100));
+  const ResourceUsage warm = after_changes(std::clamp(changes / 5, 5, 100));
   constexpr int kBetweenLooks = 100;
   for (int done = 0; done < changes; done += kBetweenLooks) {
-    const Holdings now = after_changes(std::min(changes - done, kBetweenLooks));
+    const ResourceUsage now = after_changes(std::min(changes - done, kBetweenLooks));
     EXPECT_LT(now.heap, warm.heap + 16);
     EXPECT_LT(now.resident, warm.resident + 16);
     EXPECT_LT(now.device, warm.device + 64) << "this counts other programs on the GPU too";

@@ -10,7 +10,7 @@ using testing::HasSubstr;
 
 class Files : public WithWindow {
  protected:
-  static constexpr Spot kLeft{400, 417};
+  static constexpr ScreenPoint kLeft{400, 417};
 
   void make_square_that_appears(const std::string& name) const {
     make(name,

@@ -62,9 +62,10 @@ class Monkey : public WithWindow {
     return std::data(all)[random_() % all.size()];
   }
 
-  // The ways out: the menus with the large demo and real cameras, and the file dialog's button for
-  // the folder above. A click may be handled after a resize, so that is avoided at every size.
-  static bool is_forbidden(Spot spot) {
+  // Clicks that must be avoided: the menus with the large demo and real cameras, and the file
+  // dialog's button for the folder above. A click may be handled after a resize, so that is avoided
+  // at every size.
+  static bool is_forbidden(ScreenPoint spot) {
     const auto is_on_up = [&](Size window) {
       const int x = spot.x - (window.width - 640) / 2;
       const int y = spot.y - std::max((window.height - 520) / 2, 12);
@@ -73,15 +74,15 @@ class Monkey : public WithWindow {
     return (spot.x < 190 && spot.y < 44) || std::ranges::any_of(kSizes, is_on_up);
   }
 
-  Spot within_area(int left, int top, int right, int bottom) {
+  ScreenPoint within_area(int left, int top, int right, int bottom) {
     while (true) {
-      const Spot spot{between(left, right), between(top, bottom)};
+      const ScreenPoint spot{between(left, right), between(top, bottom)};
       if (!is_forbidden(spot)) return spot;
     }
   }
-  Spot in_sidebar() { return within_area(size_.width - 330, 96, size_.width - 10, 470); }
-  Spot on_canvas() { return within_area(0, 44, size_.width - 340, size_.height - 70); }
-  Spot on_transport() {
+  ScreenPoint in_sidebar() { return within_area(size_.width - 330, 96, size_.width - 10, 470); }
+  ScreenPoint on_canvas() { return within_area(0, 44, size_.width - 340, size_.height - 70); }
+  ScreenPoint on_transport() {
     return within_area(0, size_.height - 56, size_.width - 340, size_.height - 40);
   }
 
@@ -93,11 +94,11 @@ class Monkey : public WithWindow {
     desktop_.act("key " + keys);
     keep_pace(3);
   }
-  void tap(Spot spot) {
+  void tap(ScreenPoint spot) {
     click(spot);
     keep_pace(4);
   }
-  void pull(Spot from, Spot to) {
+  void pull(ScreenPoint from, ScreenPoint to) {
     drag(from, to);
     keep_pace(5);
   }
@@ -123,7 +124,7 @@ class Monkey : public WithWindow {
         {"control", [&] { tap(in_sidebar()), tap(in_sidebar()); }},
         {"typed value",
          [&] {
-           const Spot spot = in_sidebar();
+           const ScreenPoint spot = in_sidebar();
            desktop_.act(
                fmt::format("mousemove {} {} keydown ctrl click 1 keyup ctrl", spot.x, spot.y));
            enter_text(one_of({"0", "7", "-1", "1e9", "nan", "2,5"}));

@@ -1,4 +1,4 @@
-// Comparing, sweeping, undoing and keeping, driven by real input events.
+// Comparing, sweeping, undoing and saving presets, driven by real input events.
 #include "tests/support/probe.hpp"
 #include "tests/ui/with_window.hpp"
 
@@ -9,7 +9,7 @@ using testing::HasSubstr;
 
 class Tuning : public WithWindow {
  protected:
-  static constexpr Spot kLeft{400, 437}, kRight{700, 437};
+  static constexpr ScreenPoint kLeft{400, 437}, kRight{700, 437};
   static constexpr Rgba kGrayOfBlue{29, 29, 29, 255}, kMixed{128, 0, 128, 255};
 
   void launch_on_halves(Words stages) {
@@ -25,7 +25,7 @@ TEST_P(Tuning, ASweptValueThatIsSavedGivesTheSamePixelsFromTheCommandLine) {
   launch({"noisy.mkv", "-f", "nlm"});
   ASSERT_TRUE(eventually([&] { return pixel(kLeft) != Rgba{14, 15, 17, 255}; }));
   desktop_.act("key space key Home key s");
-  const Spot eighth_caption{950, 545};
+  const ScreenPoint eighth_caption{950, 545};
   ASSERT_TRUE(shows(eighth_caption, {34, 36, 41, 255}));
   click({950, 450});
   ASSERT_TRUE(shows(eighth_caption, {40, 62, 99, 255}));

@@ -12,7 +12,7 @@ class WindowManager {
   explicit WindowManager(const Desktop& desktop);
 
   void resize(Size size) const;
-  // Waits for the program's next look at its events. False if it has gone, or hangs.
+  // Waits until the program next handles its events. False if it has gone, or hangs.
   bool ping() const;
 
  private:

@@ -10,13 +10,13 @@
 
 namespace filterscope::test {
 
-// The real program in a real window of 1440x860. The places of its controls are written here once.
+// The real program in a real window of 1440x860. Tests find its controls by label.
 class WithWindow : public ProgramOnBackend {
  protected:
-  struct Spot {
+  struct ScreenPoint {
     int x, y;
   };
-  static constexpr Spot kMiddle{550, 417};  // Of a video, whose 4:3 picture is 995x746.
+  static constexpr ScreenPoint kMiddle{550, 417};  // Of a video, whose 4:3 picture is 995x746.
 
   static constexpr Rgba kRed{255, 0, 0, 255}, kBlue{0, 0, 255, 255}, kGrayOfRed{76, 76, 76, 255};
 
@@ -43,8 +43,8 @@ class WithWindow : public ProgramOnBackend {
   }
 
   // The first control with this label, once there is one. `along` is a fraction of its width.
-  Spot control(const std::string& label, double along = 0.5) const {
-    Spot found{};
+  ScreenPoint control(const std::string& label, double along = 0.5) const {
+    ScreenPoint found{};
     const auto is_listed = [&] {
       std::ifstream lines(controls_file());
       std::string name;
@@ -58,7 +58,7 @@ class WithWindow : public ProgramOnBackend {
     // A menu or a dialog takes a frame or two to find its size and its place.
     const auto has_settled = [&] {
       if (!is_listed()) return false;
-      const Spot before = found;
+      const ScreenPoint before = found;
       std::this_thread::sleep_for(std::chrono::milliseconds(150));
       return is_listed() && found.x == before.x && found.y == before.y;
     };
@@ -67,16 +67,16 @@ class WithWindow : public ProgramOnBackend {
   }
 
   void click_on(const std::string& label) const { click(control(label)); }
-  void click(Spot spot) const {
+  void click(ScreenPoint spot) const {
     desktop_.act(fmt::format("mousemove {} {} click 1", spot.x, spot.y));
   }
-  void drag(Spot from, Spot to) const {
+  void drag(ScreenPoint from, ScreenPoint to) const {
     desktop_.act(fmt::format("mousemove {} {} mousedown 1 mousemove {} {} mouseup 1", from.x,
                              from.y, to.x, to.y));
   }
   // Opens a dialog with a key, and answers it once it is there.
   void answer(const std::string& key, const std::string& name) {
-    constexpr Spot kDialog{720, 178};
+    constexpr ScreenPoint kDialog{720, 178};
     constexpr Rgba kItsColour{42, 44, 51, 255};
     ASSERT_TRUE(eventually([&] { return pixel(kDialog) != kItsColour; }))
         << "the last one is still there";
@@ -85,8 +85,8 @@ class WithWindow : public ProgramOnBackend {
     desktop_.type(name);
   }
 
-  Rgba pixel(Spot spot) const { return desktop_.grab(spot.x, spot.y, {1, 1}).view()(0, 0); }
-  testing::AssertionResult shows(Spot spot, Rgba colour, int levels = 2) const {
+  Rgba pixel(ScreenPoint spot) const { return desktop_.grab(spot.x, spot.y, {1, 1}).view()(0, 0); }
+  testing::AssertionResult shows(ScreenPoint spot, Rgba colour, int levels = 2) const {
     const auto is_there = [&] {
       return within(levels, desktop_.grab(spot.x, spot.y, {1, 1}),
                     reference::flat_picture({1, 1}, colour));

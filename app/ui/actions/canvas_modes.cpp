@@ -10,11 +10,11 @@
 namespace filterscope {
 namespace {
 
-void enter(Workspace& w, CanvasMode canvas_mode, const StageConfig& stage) {
-  if (w.canvas.mode == CanvasMode::picture) w.canvas.tile_viewport.look_like(w.canvas.view);
-  w.canvas.mode = canvas_mode;
-  w.canvas.subject = stage.id();
-  w.document.stage(stage.id())->enabled = true;
+void enter(CanvasState& canvas, CanvasMode mode, StageConfig& stage) {
+  if (canvas.mode == CanvasMode::picture) canvas.tile_viewport.look_like(canvas.transform);
+  canvas.mode = mode;
+  canvas.subject = stage.id();
+  stage.enabled = true;
 }
 
 bool can_sweep(const StageConfig& stage, const std::string& key) {
@@ -22,7 +22,7 @@ bool can_sweep(const StageConfig& stage, const std::string& key) {
       stage.params(), [&](const Param& param) { return param.key == key && is_sweepable(param); });
 }
 
-// New variants have new ids, so only those that differ are taken, or the engine would never rest.
+// New variants have new ids, which would make the engine filter again. So equal ones are not taken.
 void keep_variants(CanvasState& canvas, std::vector<StageConfig> variants) {
   const auto is_alike = [](const StageConfig& a, const StageConfig& b) {
     return &a.type() == &b.type() && a.given() == b.given();
@@ -33,59 +33,79 @@ void keep_variants(CanvasState& canvas, std::vector<StageConfig> variants) {
 
 }  // namespace
 
-void start_sweep(Workspace& workspace, const StageConfig& stage, const std::string& key) {
-  workspace.canvas.sweep = {{{key}}};
-  enter(workspace, CanvasMode::sweep, stage);
+void start_sweep(CanvasState& canvas, StageConfig& stage, const std::string& key) {
+  canvas.sweep = {{{key}}};
+  enter(canvas, CanvasMode::sweep, stage);
 }
 
-void toggle_sweep(Workspace& w) {
-  if (w.canvas.mode == CanvasMode::sweep) return leave_view(w);
-  if (const StageConfig* last = w.document.stage(w.canvas.subject);
-      last != nullptr && can_sweep(*last, w.canvas.last_key) &&
-      std::holds_alternative<Number>(last->param(w.canvas.last_key).kind)) {
-    return start_sweep(w, *last, w.canvas.last_key);
+void toggle_sweep(Document& document, CanvasState& canvas, Toasts& toasts) {
+  if (canvas.mode == CanvasMode::sweep) {
+    canvas.mode = CanvasMode::picture;
+    return;
   }
-  for (const StageConfig& stage : w.document.pipeline) {
-    // Noise is there to give the next stage something to tune.
-    if (stage.id() == noise_stage(w.document.pipeline) && &stage != &w.document.pipeline.back())
+  if (StageConfig* last = document.stage(canvas.subject);
+      last != nullptr && can_sweep(*last, canvas.last_key) &&
+      std::holds_alternative<Number>(last->param(canvas.last_key).kind)) {
+    return start_sweep(canvas, *last, canvas.last_key);
+  }
+  for (StageConfig& stage : document.pipeline) {
+    // A noise stage only makes the input for the stage that is being tuned.
+    if (stage.id() == noise_stage(document.pipeline) && &stage != &document.pipeline.back())
       continue;
     for (const Param& param : stage.params()) {
       if (stage.enabled && is_sweepable(param) && std::holds_alternative<Number>(param.kind)) {
-        return start_sweep(w, stage, param.key);
+        return start_sweep(canvas, stage, param.key);
       }
     }
   }
-  w.toasts.add({Notice::Level::warning, "no stage has a value to sweep; add one"});
+  toasts.add({Notice::Level::warning, "no stage has a value to sweep; add one"});
 }
 
-void explain(Workspace& w, CanvasMode canvas_mode) {
-  const StageType& type = find_stage_type(canvas_mode == CanvasMode::two_blurs ? "blur" : "nlm");
+void enter_teaching_mode(Document& document, CanvasState& canvas, CanvasMode mode) {
+  const StageType& type = find_stage_type(mode == CanvasMode::two_blurs ? "blur" : "nlm");
   const auto is_such = [&](const StageConfig& stage) { return &stage.type() == &type; };
-  if (const StageConfig* last = w.document.stage(w.canvas.subject);
-      last != nullptr && is_such(*last)) {
-    return enter(w, canvas_mode, *last);
+  if (StageConfig* last = document.stage(canvas.subject); last != nullptr && is_such(*last)) {
+    return enter(canvas, mode, *last);
   }
-  if (const auto found = std::ranges::find_if(w.document.pipeline, is_such);
-      found != w.document.pipeline.end()) {
-    return enter(w, canvas_mode, *found);
+  if (const auto found = std::ranges::find_if(document.pipeline, is_such);
+      found != document.pipeline.end()) {
+    return enter(canvas, mode, *found);
   }
-  if (w.document.pipeline.size() < kMaxStages)
-    enter(w, canvas_mode, w.document.pipeline.emplace_back(type));
+  if (document.pipeline.size() < kMaxStages)
+    enter(canvas, mode, document.pipeline.emplace_back(type));
 }
 
-void leave_view(Workspace& w) {
-  if (w.canvas.mode != CanvasMode::picture) {
-    w.canvas.mode = CanvasMode::picture;
-  } else if (w.canvas.magnifies) {
-    w.canvas.magnifies = false;
-  } else if (w.settings.compares) {
-    w.settings.compares = false;
+void toggle_comparing(ViewState& view) {
+  view.settings.compares = !view.settings.compares || view.canvas.mode != CanvasMode::picture;
+  view.canvas.mode = CanvasMode::picture;
+}
+
+void pin_stages(Document& document, ViewState& view) {
+  document.pinned = document.pipeline;
+  view.settings.compares = true;
+  view.canvas.mode = CanvasMode::picture;
+}
+
+void toggle_box_drawing(ViewState& view) {
+  view.canvas.draws_boxes = !view.canvas.draws_boxes;
+  view.canvas.selected_box.reset();
+  if (view.canvas.draws_boxes) view.settings.tab = SideTab::boxes;
+}
+
+void leave_mode(ViewState& view) {
+  CanvasState& canvas = view.canvas;
+  if (canvas.mode != CanvasMode::picture) {
+    canvas.mode = CanvasMode::picture;
+  } else if (canvas.magnifies) {
+    canvas.magnifies = false;
+  } else if (view.settings.compares) {
+    view.settings.compares = false;
   } else {
-    w.canvas.last_stage.reset();
+    canvas.last_stage.reset();
   }
 }
 
-void settle_canvas_mode(Document& document, CanvasState& canvas) {
+void validate_canvas_mode(Document& document, CanvasState& canvas) {
   const auto runs = [](const StageConfig* stage) { return stage != nullptr && stage->enabled; };
   if (!runs(document.stage(canvas.last_stage))) canvas.last_stage.reset();
   const StageConfig* const subject = document.stage(canvas.subject);
@@ -96,38 +116,44 @@ void settle_canvas_mode(Document& document, CanvasState& canvas) {
   if (canvas.sweep.axes.empty()) canvas.mode = CanvasMode::picture;
 }
 
-PreviewOptions preview_options_for(Workspace& w) {
-  settle_canvas_mode(w.document, w.canvas);
-  PreviewOptions preview{.last_stage = w.canvas.last_stage,
-                         .measures = w.settings.shows(SideTab::measure),
-                         .lists_launches = w.settings.shows(SideTab::device)};
-  const bool shows_all = w.canvas.mode == CanvasMode::picture ||
-                         (w.canvas.mode == CanvasMode::sweep && w.canvas.sweep.has_later_stages);
-  if (!shows_all) preview.last_stage = w.canvas.subject;
+PreviewOptions preview_options_for(Document& document, ViewState& view,
+                                   const EngineSnapshot& snapshot) {
+  CanvasState& canvas = view.canvas;
+  validate_canvas_mode(document, canvas);
+  PreviewOptions preview{.last_stage = canvas.last_stage,
+                         .measures = view.settings.shows(SideTab::measure),
+                         .lists_launches = view.settings.shows(SideTab::device)};
+  const bool shows_all = canvas.mode == CanvasMode::picture ||
+                         (canvas.mode == CanvasMode::sweep && canvas.sweep.has_later_stages);
+  if (!shows_all) preview.last_stage = canvas.subject;
   constexpr Crop kWhole{0, 0, {kMaxFrameSide, kMaxFrameSide}};
-  const StageConfig* const subject = w.document.stage(w.canvas.subject);
-  switch (w.canvas.mode) {
+  const StageConfig* const subject = document.stage(canvas.subject);
+  switch (canvas.mode) {
     case CanvasMode::picture:
-      if (w.settings.compares) preview.pinned = w.document.pinned;
+      if (view.settings.compares) preview.pinned = document.pinned;
       break;
     case CanvasMode::sweep:
-      preview.trials = {w.canvas.subject, w.canvas.sweep.variants(*subject),
-                        w.canvas.tile_viewport.crop()};
+      preview.trials = {canvas.subject, canvas.sweep.variants(*subject),
+                        canvas.tile_viewport.crop()};
       break;
     case CanvasMode::matches:
-      keep_variants(w.canvas, {nlm_matches(*subject, w.snapshot.report(w.canvas.subject).chosen)});
-      preview.trials = {w.canvas.subject, w.canvas.variants, kWhole, Trials::Baseline::none};
+      keep_variants(canvas, {nlm_matches(*subject, snapshot.report(canvas.subject).chosen)});
+      preview.trials = {canvas.subject, canvas.variants, kWhole, Trials::Baseline::none};
       break;
     case CanvasMode::ladder:
-      keep_variants(w.canvas, nlm_ladder(*subject, w.snapshot.report(w.canvas.subject).chosen));
-      preview.trials = {w.canvas.subject, w.canvas.variants, kWhole,
-                        Trials::Baseline::first_variant};
+      keep_variants(canvas, nlm_ladder(*subject, snapshot.report(canvas.subject).chosen));
+      preview.trials = {canvas.subject, canvas.variants, kWhole, Trials::Baseline::first_variant};
       break;
     case CanvasMode::weights:
     case CanvasMode::two_blurs:
       break;
   }
   return preview;
+}
+
+Pipeline shown_stages(const Document& document, const CanvasState& canvas) {
+  const auto last = std::ranges::find(document.pipeline, canvas.last_stage, &StageConfig::id);
+  return {document.pipeline.begin(), last == document.pipeline.end() ? last : last + 1};
 }
 
 }  // namespace filterscope

@@ -1,94 +1,33 @@
 #include "ui/actions/commands.hpp"
 
 #include <GLFW/glfw3.h>
-#include <fmt/chrono.h>
 
 #include <array>
 #include <cmath>
-#include <ctime>
 
-#include "filters/runtime/files.hpp"
+#include "core/limits.hpp"
+#include "filters/runtime/registry.hpp"
 #include "media/names.hpp"
 #include "ui/actions/canvas_modes.hpp"
-#include "ui/actions/editor_actions.hpp"
-#include "ui/actions/preset_actions.hpp"
+#include "ui/actions/clipboard.hpp"
+#include "ui/actions/save_dialogs.hpp"
+#include "ui/window_state.hpp"
 
 namespace filterscope {
 namespace {
 
-SinkRequest request_for(const FileChoice& choice) {
-  return {.target = literal_target(choice.path),
-          .overwrite = choice.overwrite,
-          .quality = choice.quality};
-}
-
-void ask_to_open(Workspace& w) {
-  w.panes.dialog.ask({.title = "Open an image, a video or a folder of images",
-                      .verb = "Open",
-                      .takes_folder = true,
-                      .answer = [&w](const FileChoice& choice) { w.open_any(choice.path); }});
-}
-
-void ask_to_save_frame(Workspace& w) {
-  if (!w.snapshot.latest) return;
-  const std::string suffix =
-      w.snapshot.is_still() ? "filtered" : std::to_string(w.snapshot.latest->after.time.index + 1);
-  // A canvas mode shows only the stages up to its subject, and a later stage may be what hides a
-  // face.
-  const bool is_chosen = w.canvas.mode == CanvasMode::picture && w.canvas.last_stage;
-  const Frame frame = is_chosen ? w.snapshot.latest->shown : w.snapshot.latest->after;
-  w.panes.dialog.ask({.title = "Save this frame",
-                      .verb = "Save",
-                      .stem = stem_for(w.snapshot, suffix),
-                      .formats = {".png", ".jpg"},
-                      .answer = [&w, frame](const FileChoice& choice) {
-                        w.engine.save_frame(frame, choice.path, choice.overwrite);
-                      }});
-}
-
-// Every frame of a video, as images, goes into a folder: a.png becomes a/NUMBER.png.
-std::string numbered(std::string name, std::string_view number) {
-  if (media::is_image_name(name)) name.insert(name.rfind('.'), fmt::format("/{}", number));
-  return name;
-}
-
-void ask_to_export(Workspace& w) {
-  using Formats = std::vector<std::string>;
-  if (w.snapshot.status.exporting || !(w.snapshot.can_seek() || w.snapshot.is_still())) return;
-  if (!w.attempt([&] { check_files(w.document.pipeline); })) return;
-  w.panes.dialog.ask({.title = w.snapshot.is_still() ? "Export the image" : "Export every frame",
-                      .verb = "Export",
-                      .stem = stem_for(w.snapshot, "filtered"),
-                      .formats = w.snapshot.is_still()
-                                     ? Formats{".png", ".jpg"}
-                                     : Formats{".mp4", ".webm", ".mkv", ".png", ".jpg"},
-                      .has_quality = true,
-                      .first_file =
-                          [is_still = w.snapshot.is_still()](const std::string& path) {
-                            return is_still ? path : numbered(path, "00001");
-                          },
-                      .answer =
-                          [&w, is_still = w.snapshot.is_still()](const FileChoice& choice) {
-                            SinkRequest request = request_for(choice);
-                            if (!is_still) request.target = numbered(request.target, "%05d");
-                            w.engine.start_export(std::move(request));
-                          }});
-}
-
-void toggle_recording(Workspace& w) {
-  if (w.snapshot.status.recording) return w.engine.stop_recording();
-  if (!w.snapshot.status.source || w.snapshot.is_still()) return;
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
-  w.panes.dialog.ask({.title = "Record what plays",
-                      .verb = "Record",
-                      .stem = fmt::format("recording-{:%Y%m%d-%H%M%S}", local),
-                      .formats = {".mp4", ".webm", ".mkv"},
-                      .has_quality = true,
-                      .answer = [&w](const FileChoice& choice) {
-                        w.engine.start_recording(request_for(choice));
-                      }});
+// A new stage of the type that reads such files, if there is one.
+std::optional<StageConfig> stage_for(const std::string& path, std::string_view extension) {
+  for (const StageType& type : stage_types()) {
+    for (const Param& param : type.params({})) {
+      const auto* file = std::get_if<File>(&param.kind);
+      if (file == nullptr || file->extension != extension) continue;
+      StageConfig stage(type);
+      stage.set(param.key, path);
+      return stage;
+    }
+  }
+  return std::nullopt;
 }
 
 void skip(Engine& engine, const EngineSnapshot& snapshot, double seconds) {
@@ -97,34 +36,17 @@ void skip(Engine& engine, const EngineSnapshot& snapshot, double seconds) {
               std::llround(seconds * snapshot.status.source->rate.value()));
 }
 
-void toggle_drawing(Workspace& w) {
-  w.canvas.draws_boxes = !w.canvas.draws_boxes;
-  w.canvas.selected_box.reset();
-  if (w.canvas.draws_boxes) w.settings.tab = SideTab::boxes;
+void zoom(CanvasState& canvas, int steps) {
+  canvas.shows_tiles() ? canvas.tile_viewport.zoom_by_steps(steps)
+                       : canvas.transform.zoom_by_steps(steps, canvas.transform.area().centre());
 }
 
-void toggle_comparing(Workspace& w) {
-  w.settings.compares = !w.settings.compares || w.canvas.mode != CanvasMode::picture;
-  w.canvas.mode = CanvasMode::picture;
-}
-
-void pin_stages(Workspace& w) {
-  w.document.pinned = w.document.pipeline;
-  w.settings.compares = true;
-  w.canvas.mode = CanvasMode::picture;
-}
-
-void zoom(Workspace& w, int steps) {
-  w.canvas.shows_tiles() ? w.canvas.tile_viewport.zoom_by_steps(steps)
-                         : w.canvas.view.zoom_by_steps(steps, w.canvas.view.area().centre());
-}
-
-void delete_box(Workspace& w) {
-  BoxEdits& edits = w.snapshot.status.input.edits;
-  const std::optional<std::size_t> selected = std::exchange(w.canvas.selected_box, std::nullopt);
+void delete_box(InputEditor& input, CanvasState& canvas) {
+  BoxEdits edits = input.current().edits;
+  const std::optional<std::size_t> selected = std::exchange(canvas.selected_box, std::nullopt);
   if (selected.value_or(SIZE_MAX) >= edits.own.size()) return;
   edits.own.erase(edits.own.begin() + static_cast<std::ptrdiff_t>(*selected));
-  w.engine.set_edits(edits);
+  input.set_edits(edits);
 }
 
 }  // namespace
@@ -133,111 +55,144 @@ namespace command {
 
 constexpr bool kControl = true, kShift = true, kRepeats = true;
 
-const Command open{"Open a file", "Ctrl+O", {'O', kControl}, ask_to_open};
-const Command save_frame{"Save this frame", "Ctrl+S", {'S', kControl}, ask_to_save_frame};
-const Command export_all{"Export every frame", "Ctrl+E", {'E', kControl}, ask_to_export};
-const Command record{"Start or stop recording", "R", {'R'}, toggle_recording};
-const Command play{"Play or pause", "Space", {' '}, [](Workspace& w) {
-                     w.engine.set_playing(!w.snapshot.status.playing);
-                   }};
-const Command step_back{
-    "A frame back", "←", {GLFW_KEY_LEFT}, [](Workspace& w) { w.engine.step(-1); }, kRepeats};
-const Command step_forward{
-    "A frame on", "→", {GLFW_KEY_RIGHT}, [](Workspace& w) { w.engine.step(1); }, kRepeats};
-const Command skip_back{"Five seconds back",
-                        "Shift+←",
-                        {GLFW_KEY_LEFT, false, kShift},
-                        [](Workspace& w) { skip(w.engine, w.snapshot, -5); },
-                        kRepeats};
-const Command skip_forward{"Five seconds on",
-                           "Shift+→",
-                           {GLFW_KEY_RIGHT, false, kShift},
-                           [](Workspace& w) { skip(w.engine, w.snapshot, 5); },
-                           kRepeats};
-const Command rewind{
-    "To the start", "Home", {GLFW_KEY_HOME}, [](Workspace& w) { w.engine.seek(0); }};
-const Command loop{
-    "Loop", "L", {'L'}, [](Workspace& w) { w.engine.set_looping(!w.snapshot.status.looping); }};
-const Command compare{"Compare before and after", "W", {'W'}, toggle_comparing};
-const Command pin{"Pin these settings as A", "A", {'A'}, pin_stages};
-const Command magnify{
-    "Magnifier", "Z", {'Z'}, [](Workspace& w) { w.canvas.magnifies = !w.canvas.magnifies; }};
-const Command sweep{"Sweep a value", "S", {'S'}, toggle_sweep};
-const Command inspect{
-    "Inspect non-local means", "I", {'I'}, [](Workspace& w) { explain(w, CanvasMode::weights); }};
-const Command leave{"Back to the plain picture", "Esc", {GLFW_KEY_ESCAPE}, leave_view};
-const Command undo{"Undo",
-                   "Ctrl+Z",
-                   {'Z', kControl},
-                   [](Workspace& w) { w.document.history.undo(w.document.pipeline); },
-                   kRepeats};
-const Command redo{"Redo",
-                   "Ctrl+Shift+Z",
-                   {'Z', kControl, kShift},
-                   [](Workspace& w) { w.document.history.redo(w.document.pipeline); },
-                   kRepeats};
-const Command save_preset{"Save as a preset…", "Ctrl+P", {'P', kControl}, ask_to_save_preset};
-const Command copy{"Copy as command", "Ctrl+C", {'C', kControl}, copy_as_command};
-const Command fit{"Fit the window", "F", {'F'}, [](Workspace& w) { w.canvas.view.fit(); }};
-const Command actual_size{"Actual pixels", "1", {'1'}, [](Workspace& w) {
-                            w.canvas.view.zoom_to(1, w.canvas.view.area().centre());
-                          }};
-const Command zoom_in{"Zoom in", "+", {'+'}, [](Workspace& w) { zoom(w, 1); }, kRepeats};
-const Command zoom_out{"Zoom out", "−", {'-'}, [](Workspace& w) { zoom(w, -1); }, kRepeats};
-const Command mirror{"Mirror", "M", {'M'}, [](Workspace& w) {
-                       w.engine.set_mirror(!w.snapshot.status.input.mirror);
-                     }};
-const Command draw_boxes{"Draw your own boxes", "B", {'B'}, toggle_drawing};
-const Command remove_box{"Delete the chosen box", "Delete", {GLFW_KEY_DELETE}, delete_box};
-const Command sidebar{"Show or hide the side panel", "Tab", {GLFW_KEY_TAB}, [](Workspace& w) {
-                        w.settings.shows_sidebar = !w.settings.shows_sidebar;
-                      }};
-const Command full_screen{
-    "Full screen", "F11", {GLFW_KEY_F11}, [](Workspace& w) { w.toggles_full_screen = true; }};
-const Command keys{"List the keys", "?", {'?'}, [](Workspace& w) { w.panes.shows_keys = true; }};
-const Command quit{"Quit", "Ctrl+Q", {'Q', kControl}, filterscope::quit};
+// clang-format off
+const Command open{"Open a file", "Ctrl+O", {'O', kControl}, [](WindowState& w) {
+  w.dialogs.file.ask_to_open("Open an image, a video or a folder of images",
+                             [&w](const auto& path) { open_file(w, path); }, FileDialog::kOrFolder);
+}};
+const Command save_frame{"Save this frame", "Ctrl+S", {'S', kControl},
+  [](WindowState& w) { ask_to_save_frame(w.engine, w.snapshot, w.view.canvas, w.dialogs.file); }};
+const Command export_all{"Export every frame", "Ctrl+E", {'E', kControl},
+  [](WindowState& w) { ask_to_export(w.engine, w.snapshot, w.document.pipeline, w.dialogs); }};
+const Command record{"Start or stop recording", "R", {'R'}, [](WindowState& w) {
+  if (w.snapshot.status.recording) return w.engine.stop_recording();
+  ask_to_record(w.engine, w.snapshot, w.dialogs.file);
+}};
+const Command save_boxes{"Save the boxes of every frame", "", {},
+  [](WindowState& w) { ask_to_save_boxes(w.engine, w.snapshot, w.dialogs.file); }};
+const Command save_preset{"Save as a preset…", "Ctrl+P", {'P', kControl},
+  [](WindowState& w) { ask_to_save_preset(w.document.pipeline, w.dialogs); }};
+const Command copy{"Copy as command", "Ctrl+C", {'C', kControl}, [](WindowState& w) {
+  copy_as_command(w.input.current(), shown_stages(w.document, w.view.canvas), w.dialogs.toasts);
+}};
+const Command copy_opencv{"Copy as OpenCV", "", {}, [](WindowState& w) {
+  copy_equivalent(as_opencv(shown_stages(w.document, w.view.canvas)), w.dialogs.toasts);
+}};
+const Command copy_ffmpeg{"Copy as FFmpeg filter", "", {}, [](WindowState& w) {
+  copy_equivalent(as_ffmpeg(shown_stages(w.document, w.view.canvas)), w.dialogs.toasts);
+}};
+
+const Command play{"Play or pause", "Space", {' '},
+  [](WindowState& w) { w.engine.set_playing(!w.snapshot.status.playing); }};
+const Command step_back{"A frame back", "←", {GLFW_KEY_LEFT},
+  [](WindowState& w) { w.engine.step(-1); }, kRepeats};
+const Command step_forward{"A frame on", "→", {GLFW_KEY_RIGHT},
+  [](WindowState& w) { w.engine.step(1); }, kRepeats};
+const Command skip_back{"Five seconds back", "Shift+←", {GLFW_KEY_LEFT, false, kShift},
+  [](WindowState& w) { skip(w.engine, w.snapshot, -5); }, kRepeats};
+const Command skip_forward{"Five seconds on", "Shift+→", {GLFW_KEY_RIGHT, false, kShift},
+  [](WindowState& w) { skip(w.engine, w.snapshot, 5); }, kRepeats};
+const Command rewind{"To the start", "Home", {GLFW_KEY_HOME},
+  [](WindowState& w) { w.engine.seek(0); }};
+const Command loop{"Loop", "L", {'L'},
+  [](WindowState& w) { w.engine.set_looping(!w.snapshot.status.looping); }};
+const Command mirror{"Mirror", "M", {'M'},
+  [](WindowState& w) { w.engine.set_mirror(!w.snapshot.status.input.mirror); }};
+
+const Command undo{"Undo", "Ctrl+Z", {'Z', kControl},
+  [](WindowState& w) { w.document.history.undo(w.document.pipeline); }, kRepeats};
+const Command redo{"Redo", "Ctrl+Shift+Z", {'Z', kControl, kShift},
+  [](WindowState& w) { w.document.history.redo(w.document.pipeline); }, kRepeats};
+const Command draw_boxes{"Draw your own boxes", "B", {'B'},
+  [](WindowState& w) { toggle_box_drawing(w.view); }};
+const Command remove_box{"Delete the chosen box", "Delete", {GLFW_KEY_DELETE},
+  [](WindowState& w) { delete_box(w.input, w.view.canvas); }};
+
+const Command compare{"Compare before and after", "W", {'W'},
+  [](WindowState& w) { toggle_comparing(w.view); }};
+const Command pin{"Pin these settings as A", "A", {'A'},
+  [](WindowState& w) { pin_stages(w.document, w.view); }};
+const Command magnify{"Magnifier", "Z", {'Z'},
+  [](WindowState& w) { w.view.canvas.magnifies = !w.view.canvas.magnifies; }};
+const Command sweep{"Sweep a value", "S", {'S'},
+  [](WindowState& w) { toggle_sweep(w.document, w.view.canvas, w.dialogs.toasts); }};
+const Command inspect{"Inspect non-local means", "I", {'I'},
+  [](WindowState& w) { enter_teaching_mode(w.document, w.view.canvas, CanvasMode::weights); }};
+const Command leave{"Back to the plain picture", "Esc", {GLFW_KEY_ESCAPE},
+  [](WindowState& w) { leave_mode(w.view); }};
+const Command fit{"Fit the window", "F", {'F'},
+  [](WindowState& w) { w.view.canvas.transform.fit(); }};
+const Command actual_size{"Actual pixels", "1", {'1'},
+  [](WindowState& w) { w.view.canvas.transform.zoom_to(1, w.view.canvas.transform.area().centre()); }};
+const Command zoom_in{"Zoom in", "+", {'+'},
+  [](WindowState& w) { zoom(w.view.canvas, 1); }, kRepeats};
+const Command zoom_out{"Zoom out", "−", {'-'},
+  [](WindowState& w) { zoom(w.view.canvas, -1); }, kRepeats};
+
+const Command sidebar{"Show or hide the side panel", "Tab", {GLFW_KEY_TAB},
+  [](WindowState& w) { w.view.settings.shows_sidebar = !w.view.settings.shows_sidebar; }};
+const Command full_screen{"Full screen", "F11", {GLFW_KEY_F11},
+  [](WindowState& w) { w.view.toggles_full_screen = true; }};
+const Command keys{"List the keys", "?", {'?'},
+  [](WindowState& w) { w.dialogs.opens_key_list = true; }};
+const Command quit{"Quit", "Ctrl+Q", {'Q', kControl},
+  [](WindowState& w) { w.editor.close([&w] { w.quits = true; }); }};
+
+constexpr std::array kKeyed{
+  &play, &step_back, &step_forward, &skip_back, &skip_forward, &rewind, &loop, &open, &save_frame,
+  &export_all, &record, &save_preset, &copy, &undo, &redo, &quit, &compare, &pin, &magnify, &sweep,
+  &inspect, &leave, &fit, &actual_size, &zoom_in, &zoom_out, &mirror, &draw_boxes, &remove_box,
+  &sidebar, &full_screen, &keys};
+// clang-format on
 
 }  // namespace command
 
-std::span<const Command* const> all_commands() {
-  using namespace command;
-  static constexpr std::array kAll{&play,          &step_back,     &step_forward,
-                                   &skip_back,     &skip_forward,  &command::rewind,
-                                   &loop,          &command::open, &save_frame,
-                                   &export_all,    &record,        &save_preset,
-                                   &command::copy, &undo,          &redo,
-                                   &command::quit, &compare,       &pin,
-                                   &magnify,       &sweep,         &inspect,
-                                   &leave,         &fit,           &actual_size,
-                                   &zoom_in,       &zoom_out,      &command::mirror,
-                                   &draw_boxes,    &remove_box,    &sidebar,
-                                   &full_screen,   &keys};
-  return kAll;
+std::span<const Command* const> keyed_commands() {
+  return command::kKeyed;
 }
 
-void run_shortcut(Workspace& workspace) {
-  const Gui& gui = Gui::current();
-  const bool is_taken =
-      ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
-  if (workspace.panes.editor && gui.key() == command::save_frame.key &&
-      (ImGui::GetIO().WantTextInput || workspace.panes.editor->file.is_changed())) {
-    return save_code(workspace);
-  }
-  for (const Command* each : all_commands()) {
-    if (gui.key() != each->key || (gui.key_repeats() && !each->repeats)) continue;
-    if (!is_taken || each == &command::quit) each->run(workspace);
-  }
-}
-
-void command_button(Workspace& workspace, const Command& command, const Button& look) {
-  if (button(command.key_name.data(), look)) command.run(workspace);
+void CommandRunner::button(const Command& command, const Button& look) {
+  if (filterscope::button(command.key_name.data(), look)) run(command);
   tooltip(command.label, command.key_name);
 }
 
-std::string stem_for(const EngineSnapshot& snapshot, std::string_view suffix) {
-  const std::string stem =
-      std::filesystem::path(media::display_name(snapshot.status.input.source.name)).stem();
-  return fmt::format("{}-{}", stem.empty() || snapshot.is_live() ? "picture" : stem, suffix);
+void CommandRunner::menu_row(int id, const Command& command, ListRow look) {
+  look.label = command.label;
+  look.detail = command.key_name;
+  if (filterscope::menu_row(id, look)) run(command);
+}
+
+void run_shortcut(WindowState& window) {
+  const Gui& gui = Gui::current();
+  const bool is_typing = ImGui::GetIO().WantTextInput;
+  if (window.editor.file && gui.key() == command::save_frame.key &&
+      (is_typing || window.editor.has_changes())) {
+    return window.editor.save();
+  }
+  const bool is_taken = is_typing || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup);
+  for (const Command* each : keyed_commands()) {
+    if (gui.key() != each->key || (gui.key_repeats() && !each->repeats)) continue;
+    if (!is_taken || each == &command::quit) each->run(window);
+  }
+}
+
+void open_file(WindowState& window, const std::string& path) {
+  const std::string extension = media::is_url(path) ? "" : media::extension_of(path);
+  if (extension == ".onnx" || extension == ".cfg" || extension == ".weights") {
+    window.input.choose_detector(path);
+  } else if (extension == ".json" || extension == ".txt" || extension == ".csv") {
+    window.input.read_boxes(path);
+  } else if (extension == ".names") {
+    window.input.read_class_names(path);
+  } else if (extension == kPresetExtension) {
+    window.presets.load_file(path);
+  } else if (std::optional<StageConfig> added = stage_for(path, extension)) {
+    Pipeline& pipeline = window.document.pipeline;
+    if (pipeline.size() < kMaxStages) pipeline.push_back(std::move(*added));
+    window.view.settings.tab = SideTab::filters;
+  } else {
+    window.input.open({.name = path});
+  }
 }
 
 }  // namespace filterscope

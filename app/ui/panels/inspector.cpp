@@ -17,8 +17,8 @@ ImU32 ink_of(Rgba pixel) {
   return IM_COL32(pixel.r, pixel.g, pixel.b, pixel.a);
 }
 
-// Square cells about one that stands for the pixel under the pointer.
-struct Cells {
+// A grid of square cells, centred on the pixel under the pointer.
+struct CellGrid {
   Point centre;
   double side;
 
@@ -70,7 +70,7 @@ void draw_weights(const Framebuffer& input, Pixel at, const NlmParams& params, c
   };
   fill(plate, colour::kCard, px(8));
 
-  const Cells around{left.centre(), side / (2 * reach + 1)};
+  const CellGrid around{left.centre(), side / (2 * reach + 1)};
   around.paint(reach, [&](int dx, int dy) {
     return pixels.view()(mirror(own.x + dx, crop.size.width), mirror(own.y + dy, crop.size.height));
   });
@@ -81,7 +81,7 @@ void draw_weights(const Framebuffer& input, Pixel at, const NlmParams& params, c
   draw_text("patch", under(left), kPatchInk);
   draw_text("search window", under(left), kSearchInk, Align::right);
 
-  const Cells heat{right.centre(), around.side};
+  const CellGrid heat{right.centre(), around.side};
   heat.paint(params.search, [&](int dx, int dy) { return match_colour(weights.at(dx, dy)); });
   heat.frame(params.search, kSearchInk);
   draw_text("Each neighbour's weight", {right.x, plate.y + px(2), side, line}, colour::kText);
@@ -92,7 +92,7 @@ void draw_weights(const Framebuffer& input, Pixel at, const NlmParams& params, c
             Align::centre);
 }
 
-// Returns the map if it is there to show, and else the stage's result.
+// Returns the map of matches if there is one, and otherwise the stage's result.
 std::shared_ptr<const Image> backdrop_of(const EngineSnapshot& snapshot, const CanvasState& canvas,
                                          const Rect& area) {
   const ProcessedFrame& frame = *snapshot.latest;
@@ -117,20 +117,20 @@ void draw_inspector(const EngineSnapshot& snapshot, CanvasState& canvas, Texture
   const UseFont font(Font::small);
   const Size size = snapshot.latest->before.image->size();
   const Point pointer{ImGui::GetMousePos().x, ImGui::GetMousePos().y};
-  canvas.view.arrange(area, size);
-  take_pointer(area);
-  zoom_and_pan(canvas.view, pointer);
+  canvas.transform.arrange(area, size);
+  capture_pointer(area);
+  zoom_and_pan(canvas.transform, pointer);
   const bool is_hovered = ImGui::IsItemHovered();
-  const Rect place = canvas.view.placement();
+  const Rect place = canvas.transform.placement();
   textures.renderer().draw(textures.picture_of(backdrop_of(snapshot, canvas, area)),
                            snapshot.latest->before.alpha, place, area);
 
   const StageRun* const run = snapshot.watched_run(canvas.subject);
-  const std::optional<Pixel> at = pixel_under(canvas.view, pointer, size);
+  const std::optional<Pixel> at = pixel_under(canvas.transform, pointer, size);
   if (run == nullptr || !at || !is_hovered) return;
   const NlmParams params = nlm_settings(*run->config, run->report.chosen);
-  const double zoom = canvas.view.zoom();
-  const Cells on_picture{{place.x + (at->x + 0.5) * zoom, place.y + (at->y + 0.5) * zoom}, zoom};
+  const double zoom = canvas.transform.zoom();
+  const CellGrid on_picture{{place.x + (at->x + 0.5) * zoom, place.y + (at->y + 0.5) * zoom}, zoom};
   on_picture.frame(params.search, kSearchInk);
   on_picture.frame(params.patch, kPatchInk);
   draw_weights(textures.picture_of(run->in).framebuffer(), *at, params, area, params.search * zoom);

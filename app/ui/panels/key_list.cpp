@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "ui/actions/commands.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace filterscope {
@@ -12,7 +11,7 @@ void draw_key_list(bool& is_wanted) {
   if (!begin_dialog("keys", "Keys", {760, 600})) return;
 
   std::vector<std::pair<std::string_view, std::string_view>> rows;
-  for (const Command* command : all_commands())
+  for (const Command* command : keyed_commands())
     rows.emplace_back(command->key_name, command->label);
   rows.insert(rows.end(), {{"Hold O", "Show the original"},
                            {"Wheel", "Zoom about the pointer"},

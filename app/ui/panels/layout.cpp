@@ -1,38 +1,83 @@
 #include <array>
 
-#include "ui/actions/canvas_modes.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/widgets.hpp"
+#include "ui/window_state.hpp"
 
 namespace filterscope {
 namespace {
 
-void draw_tab(Workspace& workspace, const RenderContext& render_context) {
-  switch (workspace.settings.tab) {
+void draw_toolbar(WindowState& w, CommandRunner& commands, const Rect& area) {
+  const Panel panel("toolbar", area, {8, 8});
+  fill({area.x, area.bottom() - px(1), area.width, px(1)}, colour::kLine);
+  const bool is_wide = area.width >= px(1120);
+  draw_open_menu(w.input, w.recent, commands);
+  draw_camera_menu(w.input, w.view.cameras, w.snapshot, commands);
+  draw_presets_menu(w.presets, w.view.presets, commands, is_wide);
+  draw_tools_menu(w.document.history, w.view.canvas, commands, is_wide);
+  draw_learn_menu(w.document, w.view, w.editor, commands, is_wide);
+  draw_output_controls(w.engine, w.snapshot, commands, is_wide);
+  draw_view_controls(w.view, commands, area);
+}
+
+void draw_tab(WindowState& w, CommandRunner& commands, const RenderContext& render_context) {
+  switch (w.view.settings.tab) {
     case SideTab::filters:
-      return draw_stage_cards(workspace);
+      return draw_stage_cards(w.document, w.view, w.editor, w.dialogs, w.snapshot);
     case SideTab::boxes:
-      return draw_box_settings(workspace);
+      return draw_box_settings(w.input, w.dialogs, w.document.pipeline, w.view.canvas, w.snapshot,
+                               commands);
     case SideTab::measure:
-      draw_measures(workspace);
-      return draw_frame_times(workspace.snapshot, workspace.document);
+      draw_measures(w.input, w.dialogs.file, w.snapshot);
+      return draw_frame_times(w.snapshot, w.document);
     case SideTab::device:
-      return draw_device(workspace.snapshot, workspace.device, render_context);
+      return draw_device(w.snapshot, w.device, render_context);
   }
 }
 
-void draw_sidebar(Workspace& workspace, const RenderContext& render_context, const Rect& area) {
+void draw_sidebar(WindowState& w, CommandRunner& commands, const RenderContext& render_context,
+                  const Rect& area) {
   const Panel panel("sidebar", area, {10, 10});
   fill({area.x, area.y, px(1), area.height}, colour::kLine);
   static const std::array<std::string, 4> tabs{"Filters", "Boxes", "Measure", "Device"};
-  auto tab = static_cast<std::size_t>(workspace.settings.tab);
+  auto tab = static_cast<std::size_t>(w.view.settings.tab);
   segments("tabs", tabs, tab, ImGui::GetContentRegionAvail().x);
-  workspace.settings.tab = static_cast<SideTab>(tab);
+  w.view.settings.tab = static_cast<SideTab>(tab);
   ImGui::Dummy({0, 0});
 
   ImGui::BeginChild(tabs.at(tab).c_str());
-  draw_tab(workspace, render_context);
+  draw_tab(w, commands, render_context);
   ImGui::EndChild();
+}
+
+void draw_canvas_mode(WindowState& w, const RenderContext& render_context, const Rect& area) {
+  CanvasState& canvas = w.view.canvas;
+  TextureCache& textures = render_context.textures;
+  switch (canvas.mode) {
+    case CanvasMode::picture:
+      return draw_picture(w.view, w.input, w.snapshot, textures, area);
+    case CanvasMode::sweep:
+      return draw_sweep(w.snapshot, w.document, canvas, textures, area);
+    case CanvasMode::weights:
+    case CanvasMode::matches:
+      return draw_inspector(w.snapshot, canvas, textures, area);
+    case CanvasMode::ladder:
+      return draw_ladder(w.view.settings, w.snapshot, canvas, textures, area);
+    case CanvasMode::two_blurs:
+      return draw_two_blurs(w.view.settings, w.snapshot, canvas, render_context, area);
+  }
+}
+
+void draw_canvas(WindowState& w, const RenderContext& render_context, const Rect& area) {
+  const Panel panel("canvas", area, {0, 0},
+                    ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                        ImGuiWindowFlags_NoScrollWithMouse);
+  const CanvasState& canvas = w.view.canvas;
+  if (!w.snapshot.status.interruption.empty()) fill(area, colour::kVeil);
+  if (canvas.mode != CanvasMode::two_blurs) render_context.blur_comparison.reset();
+  if (w.snapshot.latest) w.device.attempt([&] { draw_canvas_mode(w, render_context, area); });
+  const bool is_plain = canvas.mode == CanvasMode::picture;
+  draw_canvas_message(w.snapshot, w.device,
+                      is_plain ? w.document.stage(canvas.last_stage) : nullptr, area);
 }
 
 enum class Edge : std::uint8_t { top, bottom, left, right };
@@ -55,30 +100,38 @@ Rect cut(Rect& rest, Edge edge, double size) {
 
 }  // namespace
 
-void draw_panels(Workspace& workspace, const RenderContext& render_context) {
+void draw_panels(WindowState& window, const RenderContext& render_context) {
+  Document& document = window.document;
+  ViewState& view = window.view;
+  Dialogs& dialogs = window.dialogs;
+  const EngineSnapshot& snapshot = window.snapshot;
+  CommandRunner commands(window);
+
   Rect rest{0, 0, ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y};
-  draw_toolbar(workspace, cut(rest, Edge::top, px(44)));
-  draw_status_bar(workspace.snapshot, render_context, cut(rest, Edge::bottom, px(26)));
-  if (workspace.settings.shows_sidebar)
-    draw_sidebar(workspace, render_context, cut(rest, Edge::right, px(340)));
-  if (!workspace.snapshot.is_still()) draw_transport(workspace, cut(rest, Edge::bottom, px(44)));
-
-  settle_canvas_mode(workspace.document, workspace.canvas);
-  if (workspace.canvas.mode != CanvasMode::picture || workspace.settings.compares) {
-    draw_view_bar(workspace, cut(rest, Edge::top, px(40)));
+  draw_toolbar(window, commands, cut(rest, Edge::top, px(44)));
+  draw_status_bar(snapshot, render_context, cut(rest, Edge::bottom, px(26)));
+  if (view.settings.shows_sidebar)
+    draw_sidebar(window, commands, render_context, cut(rest, Edge::right, px(340)));
+  if (!snapshot.is_still())
+    draw_transport(window.engine, snapshot, commands, cut(rest, Edge::bottom, px(44)));
+  validate_canvas_mode(document, view.canvas);
+  if (view.canvas.mode != CanvasMode::picture || view.settings.compares) {
+    draw_view_bar(document, view, dialogs.toasts, snapshot, commands, cut(rest, Edge::top, px(40)));
   }
-  if (workspace.panes.editor) {
-    const double width = std::min<double>(px(workspace.panes.editor_width), rest.width - px(160));
-    draw_editor(workspace, cut(rest, Edge::left, width));
+  if (window.editor.file) {
+    const double width = std::min<double>(px(window.editor.width), rest.width - px(160));
+    draw_editor(window.editor, document.pipeline, snapshot, cut(rest, Edge::left, width));
   }
-  settle_canvas_mode(workspace.document, workspace.canvas);
-  draw_canvas(workspace, render_context, rest);
+  validate_canvas_mode(document, view.canvas);
+  draw_canvas(window, render_context, rest);
 
-  workspace.toasts.draw(rest);
-  workspace.panes.dialog.draw();
-  draw_key_list(workspace.panes.shows_keys);
-  draw_consent(workspace);
-  draw_device_lost(workspace);
+  dialogs.toasts.draw(rest);
+  dialogs.file.draw();
+  draw_key_list(dialogs.opens_key_list);
+  // Only one question can be open at a time, and the editor's comes first.
+  if (window.quits || window.editor.after_closing) return;
+  if (!window.device.why_lost.empty()) return draw_device_lost(window.device, commands);
+  if (dialogs.unconfirmed) draw_consent(dialogs.unconfirmed, document.pipeline);
 }
 
 }  // namespace filterscope

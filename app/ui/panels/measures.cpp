@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/containers.hpp"
 #include "ui/widgets/number_format.hpp"
 
 namespace filterscope {
@@ -77,40 +76,38 @@ void draw_quality(const FrameMetrics& metrics) {
   tooltip("The structural similarity to the reference. 1 is identical.");
 }
 
-void draw_reference(Workspace& w, const FrameMetrics& metrics) {
-  const std::string& name = w.snapshot.latest->clean.name;
+void draw_reference(InputEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot) {
+  const std::string& name = snapshot.latest->clean.name;
   {
     const UseFont font(Font::small);
     paragraph(name.empty() ? "PSNR and SSIM need a clean picture: choose one, or add a Noise stage."
-              : metrics.reference.empty()
+              : snapshot.metrics->reference.empty()
                   ? fmt::format("{} has no such frame.", name)
                   : fmt::format("Against {}.", std::filesystem::path(name).filename().string()),
               colour::kMuted, ImGui::CalcItemWidth());
   }
-  const bool has_file = !w.snapshot.status.input.reference.empty();
+  const bool has_file = !input.current().reference.empty();
   if (!button("reference", {.label = has_file ? "Forget the reference" : "Choose a reference…",
                             .kind = Button::Kind::raised,
                             .width = ImGui::CalcItemWidth()})) {
     return;
   }
-  if (has_file) return w.choose_reference("");
-  w.panes.dialog.ask(
-      {.title = "Open the clean picture or video",
-       .verb = "Open",
-       .takes_folder = true,
-       .answer = [&w](const FileChoice& choice) { w.choose_reference(choice.path); }});
+  if (has_file) return input.choose_reference("");
+  dialog.ask_to_open(
+      "Open the clean picture or video", [&](const auto& path) { input.choose_reference(path); },
+      FileDialog::kOrFolder);
 }
 
 }  // namespace
 
-void draw_measures(Workspace& workspace) {
-  const std::shared_ptr<const FrameMetrics> metrics = workspace.engine.metrics();
-  if (!metrics || !workspace.snapshot.latest) return caption("Measuring…");
+void draw_measures(InputEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot) {
+  const std::shared_ptr<const FrameMetrics>& metrics = snapshot.metrics;
+  if (!metrics || !snapshot.latest) return caption("Measuring…");
   card([&] { draw_histogram(metrics->shown.histogram); });
   card([&] {
     heading("Quality");
     draw_quality(*metrics);
-    draw_reference(workspace, *metrics);
+    draw_reference(input, dialog, snapshot);
   });
 }
 

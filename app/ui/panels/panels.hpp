@@ -1,8 +1,13 @@
 // The parts of the window. Each is a function of the state that it shows and edits.
 #pragma once
 
+#include "ui/actions/canvas_modes.hpp"
+#include "ui/actions/commands.hpp"
+#include "ui/actions/kernel_editor.hpp"
+#include "ui/actions/preset_loader.hpp"
 #include "ui/render/texture_cache.hpp"
-#include "ui/state/workspace.hpp"
+#include "ui/state/device_state.hpp"
+#include "ui/state/recent_files.hpp"
 #include "ui/teaching/blur_comparison.hpp"
 
 namespace filterscope {
@@ -15,42 +20,63 @@ struct RenderContext {
 };
 
 // Lays out and draws them all.
-void draw_panels(Workspace& workspace, const RenderContext& render_context);
+void draw_panels(WindowState& window, const RenderContext& render_context);
 
-void draw_toolbar(Workspace& workspace, const Rect& area);
-// The controls of a comparison or a canvas mode.
-void draw_view_bar(Workspace& workspace, const Rect& area);
-void draw_canvas(Workspace& workspace, const RenderContext& render_context, const Rect& area);
-void draw_editor(Workspace& workspace, const Rect& area);
-void draw_transport(Workspace& workspace, const Rect& area);
-void draw_status_bar(const EngineSnapshot& snapshot, const RenderContext& render_context,
-                     const Rect& area);
-void draw_key_list(bool& is_wanted);
-void draw_consent(Workspace& workspace);
-void draw_device_lost(Workspace& workspace);
+// The toolbar.
+void draw_open_menu(InputEditor& input, const RecentFiles& recent, CommandRunner& commands);
+void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
+                      const EngineSnapshot& snapshot, CommandRunner& commands);
+void draw_presets_menu(PresetLoader& presets, std::vector<std::filesystem::path>& files,
+                       CommandRunner& commands, bool is_wide);
+void draw_tools_menu(const UndoHistory& history, const CanvasState& canvas, CommandRunner& commands,
+                     bool is_wide);
+void draw_learn_menu(Document& document, ViewState& view, KernelEditor& editor,
+                     CommandRunner& commands, bool is_wide);
+void draw_output_controls(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
+                          bool is_wide);
+void draw_view_controls(const ViewState& view, CommandRunner& commands, const Rect& area);
 
-// The rest draw into the current window. Those of the canvas need a frame to show.
-void draw_presets_menu(Workspace& workspace, bool is_wide);
-void draw_tools_menu(Workspace& workspace, bool is_wide);
-void draw_learn_menu(Workspace& workspace, bool is_wide);
-
-void draw_stage_cards(Workspace& workspace);
-void draw_box_settings(Workspace& workspace);
-void draw_measures(Workspace& workspace);
+// The side panel's tabs.
+void draw_stage_cards(Document& document, ViewState& view, KernelEditor& editor, Dialogs& dialogs,
+                      const EngineSnapshot& snapshot);
+void draw_box_settings(InputEditor& input, Dialogs& dialogs, const Pipeline& pipeline,
+                       const CanvasState& canvas, const EngineSnapshot& snapshot,
+                       CommandRunner& commands);
+void draw_measures(InputEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot);
 void draw_frame_times(const EngineSnapshot& snapshot, Document& document);
 void draw_device(const EngineSnapshot& snapshot, DeviceState& device,
                  const RenderContext& render_context);
 
-void draw_picture(Workspace& workspace, TextureCache& textures, const Rect& area);
+// The panes around the canvas. The view bar has the controls of a comparison or a canvas mode.
+void draw_view_bar(Document& document, ViewState& view, Toasts& toasts,
+                   const EngineSnapshot& snapshot, CommandRunner& commands, const Rect& area);
+void draw_editor(KernelEditor& editor, const Pipeline& pipeline, const EngineSnapshot& snapshot,
+                 const Rect& area);
+void draw_transport(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
+                    const Rect& area);
+void draw_status_bar(const EngineSnapshot& snapshot, const RenderContext& render_context,
+                     const Rect& area);
+
+// The canvas's modes, which need a frame to show.
+void draw_picture(ViewState& view, InputEditor& input, const EngineSnapshot& snapshot,
+                  TextureCache& textures, const Rect& area);
 void draw_sweep(const EngineSnapshot& snapshot, Document& document, CanvasState& canvas,
                 TextureCache& textures, const Rect& area);
 void draw_inspector(const EngineSnapshot& snapshot, CanvasState& canvas, TextureCache& textures,
                     const Rect& area);
-void draw_ladder(Settings& settings, const EngineSnapshot& snapshot, CanvasState& canvas,
-                 TextureCache& textures, const Rect& area);
-void draw_two_blurs(Settings& settings, const EngineSnapshot& snapshot, CanvasState& canvas,
-                    const RenderContext& render_context, const Rect& area);
-// The picture is the last item.
-void edit_own_boxes(Engine& engine, const EngineSnapshot& snapshot, CanvasState& canvas);
+void draw_ladder(const WindowSettings& settings, const EngineSnapshot& snapshot,
+                 CanvasState& canvas, TextureCache& textures, const Rect& area);
+void draw_two_blurs(const WindowSettings& settings, const EngineSnapshot& snapshot,
+                    CanvasState& canvas, const RenderContext& render_context, const Rect& area);
+// The picture must be the last item.
+void edit_own_boxes(InputEditor& input, CanvasState& canvas);
+// `last_stage` is the one that the picture stops at, or null.
+void draw_canvas_message(const EngineSnapshot& snapshot, const DeviceState& device,
+                         const StageConfig* last_stage, const Rect& area);
+
+// The dialogs, other than that for files.
+void draw_key_list(bool& is_wanted);
+void draw_consent(std::optional<UnconfirmedPreset>& preset, Pipeline& pipeline);
+void draw_device_lost(DeviceState& device, CommandRunner& commands);
 
 }  // namespace filterscope

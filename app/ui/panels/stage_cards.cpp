@@ -4,24 +4,21 @@
 
 #include "core/limits.hpp"
 #include "filters/runtime/registry.hpp"
-#include "ui/actions/canvas_modes.hpp"
-#include "ui/actions/editor_actions.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/containers.hpp"
 #include "ui/widgets/number_format.hpp"
 #include "ui/widgets/param_control.hpp"
 
 namespace filterscope {
 namespace {
 
-struct CardOutcome {
+struct CardInteraction {
   Rect rect;
   bool is_held = false;
   bool is_removed = false;
 };
 
-void draw_stage_menu(Workspace& workspace, const StageConfig& stage) {
-  const bool is_last = workspace.canvas.last_stage == stage.id();
+void draw_stage_menu(CanvasState& canvas, StageConfig& stage) {
+  const bool is_last = canvas.last_stage == stage.id();
   if (button("menu", {.icon = is_last ? Icon::eye : Icon::more, .on = is_last}))
     ImGui::OpenPopup("views");
   tooltip("Look at this stage, or sweep one of its values");
@@ -29,17 +26,18 @@ void draw_stage_menu(Workspace& workspace, const StageConfig& stage) {
   int id = 0;
   if (menu_row(id++,
                {Icon::eye, "Show the picture after this stage", "", is_last, stage.enabled})) {
-    workspace.canvas.last_stage = is_last ? std::nullopt : std::optional(stage.id());
+    canvas.last_stage = is_last ? std::nullopt : std::optional(stage.id());
   }
   for (const Param& param : stage.params()) {
     if (!is_sweepable(param) || !std::holds_alternative<Number>(param.kind)) continue;
     if (menu_row(id++, {Icon::grid, "Sweep: " + param.label}))
-      start_sweep(workspace, stage, param.key);
+      start_sweep(canvas, stage, param.key);
   }
   ImGui::EndPopup();
 }
 
-void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome) {
+void draw_header(CanvasState& canvas, const FrameTimes& times, StageConfig& stage,
+                 CardInteraction& outcome) {
   const float width = ImGui::CalcItemWidth();
   toggle("enabled", stage.enabled);
   tooltip("Switch this stage on or off");
@@ -50,8 +48,7 @@ void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome)
   outcome.is_held = ImGui::IsItemActive();
   if (ImGui::IsItemHovered() || outcome.is_held) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
   tooltip(stage.type().summary, "Drag to reorder.");
-  if (const auto time = workspace.snapshot.milliseconds.find(stage.id());
-      stage.enabled && time != workspace.snapshot.milliseconds.end()) {
+  if (const auto time = times.find(stage.id()); stage.enabled && time != times.end()) {
     const UseFont font(Font::small);
     draw_text(time_text(time->second), inset(last_item_rect(), px(4)), colour::kMuted,
               Align::right);
@@ -61,7 +58,7 @@ void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome)
     draw_text(stage.type().label, last_item_rect(), stage.enabled ? colour::kText : colour::kMuted);
   }
   ImGui::SameLine(0, 0);
-  draw_stage_menu(workspace, stage);
+  draw_stage_menu(canvas, stage);
   ImGui::SameLine(0, 0);
   if (button("reset", {.icon = Icon::reset, .enabled = !stage.given().empty()})) stage.reset();
   tooltip("Back to the defaults");
@@ -70,15 +67,15 @@ void draw_header(Workspace& workspace, StageConfig& stage, CardOutcome& outcome)
   tooltip("Remove this stage");
 }
 
-void ask_for_file(Workspace& w, StageConfig::Id id, const Param& param) {
-  w.panes.dialog.ask({.title = fmt::format("Open a {} file", std::get<File>(param.kind).extension),
-                      .verb = "Open",
-                      .answer = [&w, id, key = param.key](const FileChoice& choice) {
-                        if (StageConfig* stage = w.document.stage(id)) stage->set(key, choice.path);
-                      }});
+// The stage is looked up again with the answer, since it may have been removed by then.
+void ask_for_file(Document& document, FileDialog& dialog, StageConfig::Id id, const Param& param) {
+  dialog.ask_to_open(fmt::format("Open a {} file", std::get<File>(param.kind).extension),
+                     [&document, id, key = param.key](const std::string& path) {
+                       if (StageConfig* stage = document.stage(id)) stage->set(key, path);
+                     });
 }
 
-// Whoever switches automatic values on wants them all, whatever the sliders said.
+// Switching automatic values on clears the values that the user gave for those parameters.
 void set_value(StageConfig& stage, const Param& param, const Value& value) {
   const std::vector<Param> before(stage.params().begin(), stage.params().end());
   stage.set(param.key, value);
@@ -88,25 +85,27 @@ void set_value(StageConfig& stage, const Param& param, const Value& value) {
   }
 }
 
-void draw_param(Workspace& w, StageConfig& stage, const Param& param, const Value& shown) {
-  const auto value = param_control(
-      param, shown, w.toasts,
-      {stage.enabled, stage.chooses(param), [&] { ask_for_file(w, stage.id(), param); }});
+void draw_param(Document& document, CanvasState& canvas, Dialogs& dialogs, StageConfig& stage,
+                const Param& param, const Value& shown) {
+  const auto value = param_control(param, shown, dialogs.toasts,
+                                   {stage.enabled, stage.chooses(param), [&] {
+                                      ask_for_file(document, dialogs.file, stage.id(), param);
+                                    }});
   if (!value) return;
   const bool resets = ImGui::IsMouseClicked(ImGuiMouseButton_Right);
   resets ? stage.unset(param.key) : set_value(stage, param, *value);
-  if (w.canvas.mode != CanvasMode::picture) return;
-  w.canvas.subject = stage.id();
-  w.canvas.last_key = param.key;
+  if (canvas.mode != CanvasMode::picture) return;
+  canvas.subject = stage.id();
+  canvas.last_key = param.key;
 }
 
-void draw_edit_button(Workspace& workspace, const StageConfig& stage) {
+void draw_edit_button(KernelEditor& editor, const StageConfig& stage) {
   if (button("edit", {.icon = Icon::code,
                       .label = "Edit",
                       .kind = Button::Kind::raised,
                       .enabled = !to_text(stage.value("file")).empty(),
                       .width = ImGui::CalcItemWidth()})) {
-    open_editor(workspace, stage);
+    editor.open(stage);
   }
 }
 
@@ -118,8 +117,9 @@ void draw_report(const StageReport& report) {
     paragraph(report.problem.substr(0, kMostShown), colour::kError, ImGui::CalcItemWidth());
 }
 
-void draw_params(Workspace& workspace, StageConfig& stage, const GivenValues& chosen) {
-  const bool is_unfolded = workspace.panes.unfolded.contains(stage.id());
+void draw_params(Document& document, ViewState& view, Dialogs& dialogs, StageConfig& stage,
+                 const GivenValues& chosen) {
+  const bool is_unfolded = view.unfolded_cards.contains(stage.id());
   bool has_more = false;
   // By index, since a new value may change the list.
   for (std::size_t i = 0; i < stage.params().size(); ++i) {
@@ -128,37 +128,22 @@ void draw_params(Workspace& workspace, StageConfig& stage, const GivenValues& ch
     const bool is_usual = stage.value(param.key) == param.initial() && !param.automatic;
     if (param.idle || (param.advanced && !is_unfolded && is_usual)) continue;
     const bool is_chosen = stage.chooses(param) && chosen.contains(param.key);
-    draw_param(workspace, stage, param, is_chosen ? chosen.at(param.key) : stage.value(param.key));
+    draw_param(document, view.canvas, dialogs, stage, param,
+               is_chosen ? chosen.at(param.key) : stage.value(param.key));
   }
   if (!has_more) return;
   const UseFont font(Font::small);
   ImGui::InvisibleButton("more", {ImGui::CalcItemWidth(), px(18)});
-  if (ImGui::IsItemClicked() && workspace.panes.unfolded.erase(stage.id()) == 0) {
-    workspace.panes.unfolded.insert(stage.id());
+  if (ImGui::IsItemClicked() && view.unfolded_cards.erase(stage.id()) == 0) {
+    view.unfolded_cards.insert(stage.id());
   }
   draw_text(is_unfolded ? "Less" : "More", last_item_rect(),
             ImGui::IsItemHovered() ? colour::kText : colour::kMuted, Align::centre);
 }
 
-CardOutcome draw_card(Workspace& workspace, StageConfig& stage) {
-  CardOutcome outcome;
-  ImGui::PushID(static_cast<int>(stage.id()));
-  outcome.rect = card([&] {
-    draw_header(workspace, stage, outcome);
-    const StageReport report = workspace.snapshot.report(stage.id());
-    draw_params(workspace, stage, report.chosen);
-    const bool is_edited = workspace.panes.edits(stage);
-    if (stage.type().runs_code && !is_edited) draw_edit_button(workspace, stage);
-    if (!is_edited) draw_report(report);
-  });
-  if (outcome.is_held) outline(outcome.rect, colour::kAccent, px(8));
-  ImGui::PopID();
-  return outcome;
-}
-
-// A held card passes a neighbour once the pointer is where its title would then be.
-void reorder(Pipeline& pipeline, std::span<const CardOutcome> cards) {
-  const auto held = std::ranges::find(cards, true, &CardOutcome::is_held) - cards.begin();
+// A dragged card swaps with a neighbour once the pointer reaches its title's new position.
+void reorder(Pipeline& pipeline, std::span<const CardInteraction> cards) {
+  const auto held = std::ranges::find(cards, true, &CardInteraction::is_held) - cards.begin();
   if (held == std::ssize(cards)) return;
   const double pointer = ImGui::GetMousePos().y;
   const double top = cards[held].rect.y;
@@ -189,11 +174,25 @@ void draw_add_menu(Pipeline& pipeline) {
 
 }  // namespace
 
-void draw_stage_cards(Workspace& workspace) {
-  Pipeline& pipeline = workspace.document.pipeline;
-  std::vector<CardOutcome> cards;
-  for (StageConfig& stage : pipeline) cards.push_back(draw_card(workspace, stage));
-  const auto removed = std::ranges::find(cards, true, &CardOutcome::is_removed) - cards.begin();
+void draw_stage_cards(Document& document, ViewState& view, KernelEditor& editor, Dialogs& dialogs,
+                      const EngineSnapshot& snapshot) {
+  Pipeline& pipeline = document.pipeline;
+  std::vector<CardInteraction> cards;
+  for (StageConfig& stage : pipeline) {
+    CardInteraction& outcome = cards.emplace_back();
+    ImGui::PushID(static_cast<int>(stage.id()));
+    outcome.rect = card([&] {
+      draw_header(view.canvas, snapshot.milliseconds, stage, outcome);
+      const StageReport report = snapshot.report(stage.id());
+      draw_params(document, view, dialogs, stage, report.chosen);
+      if (editor.edits(stage)) return;  // The editor shows the report.
+      if (stage.type().runs_code) draw_edit_button(editor, stage);
+      draw_report(report);
+    });
+    if (outcome.is_held) outline(outcome.rect, colour::kAccent, px(8));
+    ImGui::PopID();
+  }
+  const auto removed = std::ranges::find(cards, true, &CardInteraction::is_removed) - cards.begin();
   if (removed < std::ssize(cards)) {
     pipeline.erase(pipeline.begin() + removed);
   } else {

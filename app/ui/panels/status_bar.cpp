@@ -1,23 +1,22 @@
 #include <fmt/core.h>
 
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/widgets.hpp"
 
 namespace filterscope {
 namespace {
 
-struct Field {
+struct StatusField {
   std::string text;
   ImU32 colour = colour::kMuted;
   std::string help;
 };
 
-std::vector<Field> source_fields(const EngineSnapshot& snapshot) {
+std::vector<StatusField> source_fields(const EngineSnapshot& snapshot) {
   const EngineStatus& status = snapshot.status;
   if (!status.source) return {};
   const SourceInfo& source = *status.source;
-  std::vector<Field> fields{{source.name, colour::kText},
-                            {fmt::format("{} × {}", source.size.width, source.size.height)}};
+  std::vector<StatusField> fields{{source.name, colour::kText},
+                                  {fmt::format("{} × {}", source.size.width, source.size.height)}};
   if (!snapshot.is_still()) {
     fields.push_back({status.playing
                           ? fmt::format("{:.0f} of {:.4g} fps", status.fps, source.rate.value())
@@ -36,7 +35,7 @@ std::vector<Field> source_fields(const EngineSnapshot& snapshot) {
   return fields;
 }
 
-std::vector<Field> render_context_fields(const RenderContext& render_context) {
+std::vector<StatusField> render_context_fields(const RenderContext& render_context) {
   const Backend& backend = *render_context.backend.backend;
   const std::string& why_host = render_context.presenter.why_host();
   if (backend.kind() == BackendKind::cpu) {
@@ -44,19 +43,21 @@ std::vector<Field> render_context_fields(const RenderContext& render_context) {
             {"host copy", colour::kMuted, why_host}};
   }
   return {{"CUDA, " + backend.device_name()},
-          why_host.empty() ? Field{"interop", colour::kGood,
-                                   "CUDA writes the window's framebuffer. No pixel leaves the GPU."}
-                           : Field{"host copy: " + why_host, colour::kWarning, why_host}};
+          why_host.empty()
+              ? StatusField{"interop", colour::kGood,
+                            "CUDA writes the window's framebuffer. No pixel leaves the GPU."}
+              : StatusField{"host copy: " + why_host, colour::kWarning, why_host}};
 }
 
-float width_of(std::span<const Field> fields, float widest) {
+float width_of(std::span<const StatusField> fields, float widest) {
   float width = 0;
-  for (const Field& field : fields) width += std::min(text_width(field.text), widest) + px(18);
+  for (const StatusField& field : fields)
+    width += std::min(text_width(field.text), widest) + px(18);
   return width;
 }
 
-void draw_fields(std::span<const Field> fields, Rect place, float widest) {
-  for (const Field& field : fields) {
+void draw_fields(std::span<const StatusField> fields, Rect place, float widest) {
+  for (const StatusField& field : fields) {
     place.width = std::max(std::min(text_width(field.text), widest), 1.0F);
     move_to(place.x, place.y);
     ImGui::PushID(static_cast<int>(place.x));
@@ -75,9 +76,9 @@ void draw_status_bar(const EngineSnapshot& snapshot, const RenderContext& render
   const Panel panel("status", area, {0, 0});
   const UseFont font(Font::small);
   fill({area.x, area.y, area.width, px(1)}, colour::kLine);
-  const std::vector<Field> left = source_fields(snapshot);
-  const std::vector<Field> right = render_context_fields(render_context);
-  // The longest fields give way until all fit.
+  const std::vector<StatusField> left = source_fields(snapshot);
+  const std::vector<StatusField> right = render_context_fields(render_context);
+  // The longest fields are shortened until all fit.
   auto widest = static_cast<float>(area.width);
   while (widest > px(40) && width_of(left, widest) + width_of(right, widest) > area.width - px(24))
     widest -= px(8);

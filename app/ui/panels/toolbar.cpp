@@ -3,39 +3,17 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "ui/actions/commands.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace filterscope {
 namespace {
 
-void draw_open_menu(Workspace& workspace) {
-  if (button("open", {.icon = Icon::folder, .label = "Open"})) ImGui::OpenPopup("sources");
-  if (!begin_menu("sources", px(380))) return;
-  int id = 0;
-  const bool browses =
-      menu_row(id++, {Icon::folder, "File, folder or URL…", command::open.key_name});
-  if (menu_row(id++, {Icon::film, "Demo"})) workspace.open({});
-  if (!workspace.recent.paths().empty()) ImGui::Separator();
-  for (const std::string& path : workspace.recent.paths()) {
-    const std::filesystem::path file(path);
-    if (menu_row(
-            id++,
-            {.label = (file.has_filename() ? file : file.parent_path()).filename().native()})) {
-      workspace.open({.name = path});
-    }
-    tooltip(path);
-  }
-  ImGui::EndPopup();
-  if (browses) command::open.run(workspace);
-}
-
-void draw_camera_rows(Workspace& workspace, const Camera& camera, int& id) {
-  const SourceRequest& playing = workspace.snapshot.status.input.source;
-  const bool is_playing =
-      workspace.snapshot.is_live() && workspace.snapshot.status.source->name == camera.name;
-  const Row row{Icon::camera, camera.name, camera.path, is_playing && !playing.camera_mode};
-  if (menu_row(id++, row)) workspace.open({.name = camera.path});
+void draw_camera_rows(InputEditor& input, const EngineSnapshot& snapshot, const Camera& camera,
+                      int& id) {
+  const SourceRequest& playing = snapshot.status.input.source;
+  const bool is_playing = snapshot.is_live() && snapshot.status.source->name == camera.name;
+  const ListRow row{Icon::camera, camera.name, camera.path, is_playing && !playing.camera_mode};
+  if (menu_row(id++, row)) input.open({.name = camera.path});
   if (!camera.problem.empty()) paragraph(camera.problem, colour::kWarning);
   const std::optional<CameraMode> best = choose_camera_mode(camera.modes, std::nullopt);
   for (const CameraMode& mode : camera.modes) {
@@ -44,30 +22,9 @@ void draw_camera_rows(Workspace& workspace, const Camera& camera, int& id) {
     const std::string rest =
         mode.fps ? fmt::format("{:.4g} fps, {}", *mode.fps, mode.format) : mode.format;
     if (menu_row(id++, {Icon::blank, size, rest, is_playing && playing.camera_mode == mode})) {
-      workspace.open({.name = camera.path, .camera_mode = mode});
+      input.open({.name = camera.path, .camera_mode = mode});
     }
   }
-}
-
-void draw_camera_menu(Workspace& workspace) {
-  if (button("camera", {.icon = Icon::camera, .label = "Camera"})) {
-    workspace.panes.cameras = list_cameras();
-    for (Camera& camera : workspace.panes.cameras) {
-      std::ranges::stable_sort(camera.modes, std::greater{}, [](const CameraMode& mode) {
-        return std::pair(mode.size.width * mode.size.height, mode.fps);
-      });
-    }
-    ImGui::OpenPopup("cameras");
-  }
-  if (!begin_menu("cameras", px(380))) return;
-  int id = 0;
-  const Icon tick = workspace.snapshot.status.input.mirror ? Icon::check : Icon::blank;
-  if (menu_row(id++, {tick, "Mirror", command::mirror.key_name})) command::mirror.run(workspace);
-  ImGui::Separator();
-  if (workspace.panes.cameras.empty())
-    menu_row(id++, {.icon = Icon::blank, .label = "No camera is connected", .enabled = false});
-  for (const Camera& camera : workspace.panes.cameras) draw_camera_rows(workspace, camera, id);
-  ImGui::EndPopup();
 }
 
 void draw_export_progress(Engine& engine, const OutputProgress& progress) {
@@ -83,64 +40,91 @@ void draw_export_progress(Engine& engine, const OutputProgress& progress) {
   if (button("cancel", {.label = "Cancel", .kind = Button::Kind::raised})) engine.cancel_export();
 }
 
-void draw_outputs(Workspace& workspace, bool is_wide) {
-  command_button(workspace, command::save_frame,
-                 {.icon = Icon::image,
-                  .label = is_wide ? "Save frame" : "",
-                  .enabled = workspace.snapshot.latest != nullptr});
-  ImGui::SameLine();
-  if (workspace.snapshot.status.exporting)
-    return draw_export_progress(workspace.engine, *workspace.snapshot.status.exporting);
-  command_button(workspace, command::export_all,
-                 {.icon = Icon::share,
-                  .label = "Export",
-                  .enabled = workspace.snapshot.can_seek() || workspace.snapshot.is_still()});
+}  // namespace
+
+void draw_open_menu(InputEditor& input, const RecentFiles& recent, CommandRunner& commands) {
+  if (button("open", {.icon = Icon::folder, .label = "Open"})) ImGui::OpenPopup("sources");
+  if (!begin_menu("sources", px(380))) return;
+  int id = 0;
+  const bool browses =
+      menu_row(id++, {Icon::folder, "File, folder or URL…", command::open.key_name});
+  if (menu_row(id++, {Icon::film, "Demo"})) input.open({});
+  if (!recent.paths().empty()) ImGui::Separator();
+  for (const std::string& path : recent.paths()) {
+    const std::filesystem::path file(path);
+    if (menu_row(
+            id++,
+            {.label = (file.has_filename() ? file : file.parent_path()).filename().native()})) {
+      input.open({.name = path});
+    }
+    tooltip(path);
+  }
+  ImGui::EndPopup();
+  if (browses) commands.run(command::open);
 }
 
-void draw_view_controls(Workspace& workspace, const Rect& area) {
-  const ViewTransform& view = workspace.canvas.view;
-  const bool has_view = !workspace.canvas.shows_tiles();
+void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
+                      const EngineSnapshot& snapshot, CommandRunner& commands) {
+  ImGui::SameLine();
+  if (button("camera", {.icon = Icon::camera, .label = "Camera"})) {
+    cameras = list_cameras();
+    for (Camera& camera : cameras) {
+      std::ranges::stable_sort(camera.modes, std::greater{}, [](const CameraMode& mode) {
+        return std::pair(mode.size.width * mode.size.height, mode.fps);
+      });
+    }
+    ImGui::OpenPopup("cameras");
+  }
+  if (!begin_menu("cameras", px(380))) return;
+  int id = 0;
+  const Icon tick = snapshot.status.input.mirror ? Icon::check : Icon::blank;
+  if (menu_row(id++, {tick, "Mirror", command::mirror.key_name})) commands.run(command::mirror);
+  ImGui::Separator();
+  if (cameras.empty())
+    menu_row(id++, {.icon = Icon::blank, .label = "No camera is connected", .enabled = false});
+  for (const Camera& camera : cameras) draw_camera_rows(input, snapshot, camera, id);
+  ImGui::EndPopup();
+}
+
+void draw_output_controls(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
+                          bool is_wide) {
+  ImGui::SameLine(0, px(18));
+  commands.button(command::save_frame, {.icon = Icon::image,
+                                        .label = is_wide ? "Save frame" : "",
+                                        .enabled = snapshot.latest != nullptr});
+  ImGui::SameLine();
+  if (snapshot.status.exporting) return draw_export_progress(engine, *snapshot.status.exporting);
+  commands.button(command::export_all,
+                  {.icon = Icon::share, .label = "Export", .enabled = snapshot.can_export()});
+}
+
+void draw_view_controls(const ViewState& view, CommandRunner& commands, const Rect& area) {
+  const ViewTransform& transform = view.canvas.transform;
+  const bool is_single = !view.canvas.shows_tiles();
   const std::array<std::pair<const Command*, Button>, 5> controls{{
       {&command::compare,
        {.icon = Icon::compare,
         .label = "Compare",
-        .on = workspace.settings.compares && workspace.canvas.mode == CanvasMode::picture}},
-      {&command::fit, {.label = "Fit", .enabled = has_view, .on = has_view && view.is_fitted()}},
+        .on = view.settings.compares && view.canvas.mode == CanvasMode::picture}},
+      {&command::fit,
+       {.label = "Fit", .enabled = is_single, .on = is_single && transform.is_fitted()}},
       {&command::actual_size,
        {.label = "1:1",
-        .enabled = has_view,
-        .on = has_view && !view.is_fitted() && view.zoom() == 1}},
+        .enabled = is_single,
+        .on = is_single && !transform.is_fitted() && transform.zoom() == 1}},
       {&command::keys, {.icon = Icon::keys}},
       {&command::sidebar, {.icon = Icon::sidebar}},
   }};
   double left = area.right() - px(6);
   for (const auto& control : controls) left -= width_of(control.second) + px(4);
   draw_text(fmt::format("{:.0f}%",
-                        100 * (has_view ? view.zoom() : workspace.canvas.tile_viewport.zoom())),
+                        100 * (is_single ? transform.zoom() : view.canvas.tile_viewport.zoom())),
             {left - px(66), area.y, px(56), area.height}, colour::kMuted, Align::right);
   move_to(left, area.y + px(8));
   for (const auto& [command, look] : controls) {
-    command_button(workspace, *command, look);
+    commands.button(*command, look);
     ImGui::SameLine();
   }
-}
-
-}  // namespace
-
-void draw_toolbar(Workspace& workspace, const Rect& area) {
-  const Panel panel("toolbar", area, {8, 8});
-  fill({area.x, area.bottom() - px(1), area.width, px(1)}, colour::kLine);
-  draw_open_menu(workspace);
-  ImGui::SameLine();
-  draw_camera_menu(workspace);
-  const bool is_wide = area.width >= px(1120);
-  for (const auto draw_menu : {draw_presets_menu, draw_tools_menu, draw_learn_menu}) {
-    ImGui::SameLine();
-    draw_menu(workspace, is_wide);
-  }
-  ImGui::SameLine(0, px(18));
-  draw_outputs(workspace, is_wide);
-  draw_view_controls(workspace, area);
 }
 
 }  // namespace filterscope

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "ui/actions/commands.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace filterscope {
@@ -41,7 +40,7 @@ void draw_position(Engine& engine, const EngineSnapshot& snapshot, float width) 
     return fmt::format("{} / {}    {} / {}", clock_text(frame / source->rate.value()),
                        clock_text(count / source->rate.value()), frame + 1, count);
   };
-  // As wide as the widest digits would make it, so that the bar stands still.
+  // The text is measured with the widest digit, so that the bar keeps its length.
   std::string widest = describe(count);
   std::ranges::replace_if(
       widest, [](char c) { return c >= '0' && c <= '9'; }, '4');
@@ -54,21 +53,22 @@ void draw_position(Engine& engine, const EngineSnapshot& snapshot, float width) 
 
 }  // namespace
 
-void draw_transport(Workspace& workspace, const Rect& area) {
+void draw_transport(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
+                    const Rect& area) {
   const Panel panel("transport", area, {8, 8});
-  const EngineStatus& status = workspace.snapshot.status;
+  const EngineStatus& status = snapshot.status;
   const auto control = [&](const Command& command, const Button& look) {
-    command_button(workspace, command, look);
+    commands.button(command, look);
     ImGui::SameLine();
   };
   control(command::play, {.icon = status.playing ? Icon::pause : Icon::play,
                           .kind = Button::Kind::raised,
                           .width = px(40)});
-  control(command::step_back, {.icon = Icon::step_back, .enabled = workspace.snapshot.can_seek()});
+  control(command::step_back, {.icon = Icon::step_back, .enabled = snapshot.can_seek()});
   control(command::step_forward, {.icon = Icon::step_forward});
   control(command::loop, {.icon = Icon::loop,
-                          .enabled = workspace.snapshot.can_seek(),
-                          .on = status.looping && workspace.snapshot.can_seek()});
+                          .enabled = snapshot.can_seek(),
+                          .on = status.looping && snapshot.can_seek()});
 
   const std::string label = status.recording ? clock_text(status.recording->seconds) : "Record";
   const Button record{.icon = status.recording ? Icon::stop : Icon::record,
@@ -77,10 +77,9 @@ void draw_transport(Workspace& workspace, const Rect& area) {
                       .width = px(88),
                       .icon_colour = colour::kError};
   ImGui::SameLine(0, px(8));
-  draw_position(workspace.engine, workspace.snapshot,
-                ImGui::GetContentRegionAvail().x - width_of(record) - px(8));
+  draw_position(engine, snapshot, ImGui::GetContentRegionAvail().x - width_of(record) - px(8));
   ImGui::SameLine(0, px(8));
-  command_button(workspace, command::record, record);
+  commands.button(command::record, record);
 }
 
 }  // namespace filterscope

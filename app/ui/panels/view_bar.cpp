@@ -1,6 +1,5 @@
 #include <array>
 
-#include "ui/actions/commands.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/param_control.hpp"
 
@@ -15,11 +14,11 @@ bool plain_button(const char* label, std::string_view help, bool enabled = true)
   return clicked;
 }
 
-void draw_gain(Settings& settings, Toasts& toasts) {
+void draw_gain(WindowSettings& settings, Toasts& toasts) {
   static const Param gain{"gain", "Gain",
                           Number{.min = 1,
-                                 .max = Settings::kMostGain,
-                                 .initial = Settings{}.gain,
+                                 .max = WindowSettings::kMostGain,
+                                 .initial = WindowSettings{}.gain,
                                  .whole = true,
                                  .logarithmic = true},
                           "How many times the difference is amplified."};
@@ -30,21 +29,21 @@ void draw_gain(Settings& settings, Toasts& toasts) {
   ImGui::PopItemWidth();
 }
 
-void draw_compare_controls(Workspace& w) {
+void draw_compare_controls(Document& document, WindowSettings& settings, Toasts& toasts,
+                           CommandRunner& commands) {
   static const std::array<std::string, 3> modes{"Wipe", "Side by side", "Difference"};
-  auto mode = static_cast<std::size_t>(w.settings.compare);
+  auto mode = static_cast<std::size_t>(settings.compare);
   segments("mode", modes, mode, px(300));
-  w.settings.compare = static_cast<Compare>(mode);
-  if (w.settings.compare == Compare::difference) draw_gain(w.settings, w.toasts);
+  settings.compare = static_cast<CompareMode>(mode);
+  if (settings.compare == CompareMode::difference) draw_gain(settings, toasts);
 
   ImGui::SameLine(0, px(12));
-  command_button(
-      w, command::pin,
-      {.label = w.document.pinned ? "Pin again" : "Pin as A", .kind = Button::Kind::raised});
-  if (!w.document.pinned) return;
+  commands.button(command::pin, {.label = document.pinned ? "Pin again" : "Pin as A",
+                                 .kind = Button::Kind::raised});
+  if (!document.pinned) return;
   if (plain_button("Swap", "Takes up A's settings, and pins these in their place"))
-    std::swap(*w.document.pinned, w.document.pipeline);
-  if (plain_button("Unpin", "Compares with the input again")) w.document.pinned.reset();
+    std::swap(*document.pinned, document.pipeline);
+  if (plain_button("Unpin", "Compares with the input again")) document.pinned.reset();
 }
 
 void draw_axis_menu(Sweep& sweep, const StageConfig& stage, std::size_t axis) {
@@ -108,38 +107,40 @@ void draw_hint(std::string_view text, double end) {
 
 }  // namespace
 
-void draw_view_bar(Workspace& w, const Rect& area) {
+void draw_view_bar(Document& document, ViewState& view, Toasts& toasts,
+                   const EngineSnapshot& snapshot, CommandRunner& commands, const Rect& area) {
+  WindowSettings& settings = view.settings;
+  CanvasState& canvas = view.canvas;
   const Panel panel("view bar", area, {10, 6});
   const Button done{.label = "Done", .kind = Button::Kind::raised};
   const double end = area.right() - width_of(done) - px(8);
   ImGui::PushClipRect(ImVec2(area.x, area.y), ImVec2(end - px(4), area.bottom()), true);
-  switch (w.canvas.mode) {
+  switch (canvas.mode) {
     case CanvasMode::picture:
-      draw_compare_controls(w);
+      draw_compare_controls(document, settings, toasts, commands);
       draw_hint("Hold O for the original.", end);
       break;
     case CanvasMode::sweep:
-      draw_sweep_controls(w.snapshot, w.document, w.canvas, *w.document.stage(w.canvas.subject));
+      draw_sweep_controls(snapshot, document, canvas, *document.stage(canvas.subject));
       draw_hint("Click a tile to adopt it.", end);
       break;
     case CanvasMode::weights:
     case CanvasMode::matches:
-      draw_inspector_controls(w.canvas);
+      draw_inspector_controls(canvas);
       draw_hint("Point at a pixel to see its weights.", end);
       break;
     case CanvasMode::ladder:
     case CanvasMode::two_blurs:
-      heading(w.canvas.mode == CanvasMode::ladder ? "The optimisation ladder"
-                                                  : "One blur, two APIs");
-      draw_gain(w.settings, w.toasts);
+      heading(canvas.mode == CanvasMode::ladder ? "The optimisation ladder" : "One blur, two APIs");
+      draw_gain(settings, toasts);
       draw_hint("Grey is no difference. Drag moves, the wheel zooms.", end);
       break;
   }
   ImGui::PopClipRect();
   move_to(end, area.y + px(6));
   if (button("done", done)) {
-    if (w.canvas.mode == CanvasMode::picture) w.settings.compares = false;
-    w.canvas.mode = CanvasMode::picture;
+    if (canvas.mode == CanvasMode::picture) settings.compares = false;
+    canvas.mode = CanvasMode::picture;
   }
   tooltip("Back to the plain picture", command::leave.key_name);
 }

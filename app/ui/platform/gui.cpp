@@ -31,7 +31,7 @@ namespace {
 constexpr std::array kFontHeights{16.0F, 15.0F, 16.0F, 20.0F, 15.0F, 14.0F};
 
 ImFont* add_font(Font font, float scale) {
-  // Latin with its extensions, Greek, Cyrillic, punctuation, arrows, and the stand-in for the rest.
+  // Latin with its extensions, Greek, Cyrillic, punctuation, arrows, and the replacement character.
   static constexpr std::array<ImWchar, 15> kRanges{0x20,   0x24F,  0x370,  0x52F,  0x1E00,
                                                    0x1EFF, 0x2010, 0x203A, 0x2190, 0x2193,
                                                    0x2212, 0x2212, 0xFFFD, 0xFFFD, 0};
@@ -158,7 +158,7 @@ void Gui::take_events() {
   std::deque<input::Event>& events = window_.events();
   bool has_moved = false;
   for (bool takes_more = true; takes_more && !events.empty(); events.pop_front()) {
-    // Widgets must see where the pointer went in one frame, and what it did there in the next.
+    // A click is delivered one frame after the move before it, so that widgets see both.
     const input::Event& event = events.front();
     const bool acts = std::holds_alternative<input::Button>(event) ||
                       std::holds_alternative<input::Scroll>(event);
@@ -194,7 +194,7 @@ bool Gui::take(const input::Key& key) {
   if (is_down) key_repeats_ = key.action == GLFW_REPEAT;
   if (key.action == GLFW_PRESS && !control) held_.insert(key_in_layout(key));
   if (!is_down) held_.erase(key_in_layout(key));
-  // A key that types arrives again, as Text.
+  // A printable key is handled when its Text event arrives.
   if (is_modifier || (key.key < GLFW_KEY_ESCAPE && !control)) return true;
   if (is_down) key_ = KeyPress{key_in_layout(key), control, (key.mods & GLFW_MOD_SHIFT) != 0};
   return false;

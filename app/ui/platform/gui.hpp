@@ -39,13 +39,13 @@ class Gui {
   void begin_frame();
   void end_frame();
 
-  // The one whose frame is under way.
+  // The instance between begin_frame() and end_frame().
   static const Gui& current();
   float scale() const { return scale_; }
   // The key that went down for this frame, and whether that was its automatic repetition.
   const std::optional<KeyPress>& key() const { return key_; }
   bool key_repeats() const { return key_repeats_; }
-  // Whether a key that went down without Ctrl still is.
+  // Whether a key that was pressed without Ctrl is still down.
   bool is_held(int key) const { return held_.contains(key); }
   // For how long the item under the pointer has been under it.
   float hover_seconds() const;

@@ -4,7 +4,7 @@
 
 namespace filterscope {
 
-void DeviceState::use(const std::function<void()>& action) {
+void DeviceState::attempt(const std::function<void()>& action) {
   try {
     if (why_lost.empty()) action();
   } catch (const DeviceLost& error) {

@@ -23,8 +23,8 @@ struct DeviceState {
   std::string why_lost;                    // Empty while the GPU works.
   std::optional<BackendKind> restarts_on;  // After the window quits.
 
-  // Does what needs the GPU, unless that is lost. A failure is noted for the window to show.
-  void use(const std::function<void()>& action);
+  // Runs work that needs the GPU, unless that is lost. A failure is kept for the window to show.
+  void attempt(const std::function<void()>& action);
 };
 
 }  // namespace filterscope

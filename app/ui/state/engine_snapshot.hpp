@@ -16,6 +16,7 @@ inline constexpr std::size_t kFramesGraphed = 96;
 struct EngineSnapshot {
   EngineStatus status;
   std::shared_ptr<const ProcessedFrame> latest;
+  std::shared_ptr<const FrameMetrics> metrics;
   FrameTimes milliseconds;                // A moving average.
   std::deque<FrameTimes> frame_times;     // The newest last.
   std::optional<double> latency_seconds;  // From a live source's capture to the screen, averaged.
@@ -23,13 +24,14 @@ struct EngineSnapshot {
 
   bool can_seek() const { return status.source && status.source->seekable && !is_still(); }
   bool is_still() const { return status.source && status.source->kind == SourceKind::still; }
+  bool can_export() const { return (can_seek() || is_still()) && !status.exporting; }
   bool is_live() const { return status.source && status.source->kind == SourceKind::live; }
 
   // Of the frame that is shown; empty if the stage had no part in it.
   StageReport report(StageConfig::Id id) const;
   // A stage's part in that frame, with its pictures; null until the engine has kept them.
   const StageRun* watched_run(StageConfig::Id id) const;
-  // Makes a frame the latest, and notes its times and its classes.
+  // Also records the frame's times and classes.
   void show(std::shared_ptr<const ProcessedFrame> frame);
 };
 

@@ -16,9 +16,9 @@ struct SweepAxis {
 
 struct Sweep {
   std::vector<SweepAxis> axes;    // One, or two: across and down.
-  bool has_later_stages = false;  // They would hide what this one does.
+  bool has_later_stages = false;  // Whether the tiles show the stages after the swept one too.
 
-  // In reading order. Those that would be alike are left out.
+  // In reading order, without duplicates.
   std::vector<StageConfig> variants(const StageConfig& stage) const;
   // How many make a row, if there are two axes.
   std::size_t columns(const StageConfig& stage) const;

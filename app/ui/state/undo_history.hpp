@@ -6,7 +6,6 @@
 
 namespace filterscope {
 
-// The pipelines that the user has had.
 class UndoHistory {
  public:
   // Call it between gestures, so that a whole drag is one step. A change forgets what was undone.

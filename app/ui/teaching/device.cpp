@@ -4,7 +4,6 @@
 #include <array>
 
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/containers.hpp"
 #include "ui/widgets/number_format.hpp"
 
 namespace filterscope {
@@ -27,7 +26,7 @@ void draw_path(DeviceState& device, const RenderContext& render_context) {
   heading("To the screen");
   auto chosen = static_cast<std::size_t>(presenter.path());
   if (segments("path", kPaths, chosen, ImGui::CalcItemWidth())) {
-    device.use([&] { presenter.choose(static_cast<PresentPath>(chosen)); });
+    device.attempt([&] { presenter.choose(static_cast<PresentPath>(chosen)); });
   }
   tooltip("With interop, CUDA writes OpenGL's texture. A host copy crosses the bus twice.");
 
@@ -67,11 +66,11 @@ void draw_launch(const KernelLaunch& launch, const GpuFacts& gpu) {
 
 void draw_device(const EngineSnapshot& snapshot, DeviceState& device,
                  const RenderContext& render_context) {
-  // Figures that changed with every frame could not be read.
+  // The figures are refreshed twice a second, so that they can be read.
   DeviceSnapshot& seen = device.shown;
   const bool is_due = Clock::now() - seen.taken > std::chrono::milliseconds(500);
   if (is_due) {
-    device.use([&] { seen.facts = render_context.backend.backend->facts(); });
+    device.attempt([&] { seen.facts = render_context.backend.backend->facts(); });
     seen.taken = Clock::now();
   }
   if (snapshot.latest && (is_due || !snapshot.status.playing || snapshot.is_still())) {

@@ -1,4 +1,4 @@
-// The editor pane: plain text with line numbers, over what the compiler has to say.
+// The editor pane: plain text with line numbers, above the compiler's messages.
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 #include <imgui.h>
@@ -7,14 +7,13 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "ui/actions/editor_actions.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/containers.hpp"
 
 namespace filterscope {
 namespace {
 
-void draw_title(Workspace& w, CodeFile& file) {
+void draw_title(KernelEditor& editor) {
+  EditedFile& file = *editor.file;
   const auto lesson =
       std::ranges::find(lessons(), file.path().filename().native(), &Lesson::file_name);
   const bool can_restore =
@@ -35,12 +34,12 @@ void draw_title(Workspace& w, CodeFile& file) {
   tooltip("Back to the lesson's own text",
           "Save first. Your file stays as it is until you save again.");
   ImGui::SameLine();
-  if (button("save", save)) save_code(w);
+  if (button("save", save)) editor.save();
   tooltip("Save the file, which compiles it", "Ctrl+S");
   ImGui::SameLine();
 }
 
-void draw_conflict(CodeFile& file) {
+void draw_conflict(EditedFile& file) {
   const Button take{.label = "Take that one", .kind = Button::Kind::raised};
   caption("Another program has saved this file.", colour::kWarning,
           ImGui::GetContentRegionAvail().x - width_of(take) - px(4));
@@ -48,7 +47,7 @@ void draw_conflict(CodeFile& file) {
   if (button("take", take)) file.discard_changes();
 }
 
-void draw_code(CodeFile& file, const std::string& problem, float height) {
+void draw_code(EditedFile& file, const std::string& problem, float height) {
   const UseFont font(Font::code);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const Rect page{corner.x, corner.y, ImGui::GetContentRegionAvail().x, height};
@@ -95,40 +94,40 @@ void draw_divider(double& width, const Rect& area) {
        is_engaged ? colour::kAccent : colour::kLine);
 }
 
-void draw_question(Workspace& w) {
+void draw_question(KernelEditor& editor) {
   if (!ImGui::IsPopupOpen("unsaved")) ImGui::OpenPopup("unsaved");
   if (!begin_dialog("unsaved", "Save your changes?", {460, 160})) return;
-  paragraph(w.panes.editor->file.path().filename().native() + " has changes that are not saved.");
+  paragraph(editor.file->path().filename().native() + " has changes that are not saved.");
   // Escape cancels, so that it never discards the changes.
   const bool goes_back = was_pressed(GLFW_KEY_ESCAPE);
   const std::optional<bool> saves = choose_between("Discard", "Save");
   ImGui::EndPopup();
   if (!saves) return;
-  const std::function<void()> next = std::exchange(w.panes.editor->after_closing, nullptr);
+  const std::function<void()> next = std::exchange(editor.after_closing, nullptr);
   if (goes_back) return;
-  *saves ? save_code(w) : w.panes.editor->file.discard_changes();
-  if (!w.panes.editor->file.is_changed()) close_editor(w.panes, next);
+  *saves ? editor.save() : editor.file->discard_changes();
+  if (!editor.has_changes()) editor.close(next);
 }
 
 }  // namespace
 
-void draw_editor(Workspace& w, const Rect& area) {
+void draw_editor(KernelEditor& editor, const Pipeline& pipeline, const EngineSnapshot& snapshot,
+                 const Rect& area) {
   const Panel panel("editor", area, {0, 0});
-  draw_divider(w.panes.editor_width, area);
+  draw_divider(editor.width, area);
   move_to(area.x + px(8), area.y + px(8));
   ImGui::BeginChild("page", ImVec2(area.width - px(16), area.height - px(16)));
-  CodeFile& file = w.panes.editor->file;
-  const auto stage = std::ranges::find_if(w.document.pipeline, [&](const StageConfig& each) {
-    return each.enabled && w.panes.edits(each);
-  });
-  const bool is_in_use = stage != w.document.pipeline.end();
+  EditedFile& file = *editor.file;
+  const auto stage = std::ranges::find_if(
+      pipeline, [&](const StageConfig& each) { return each.enabled && editor.edits(each); });
+  const bool is_in_use = stage != pipeline.end();
 
-  draw_title(w, file);
+  draw_title(editor);
   const bool closes = button("close", {.icon = Icon::close});
   tooltip("Close the editor");
   if (file.is_in_conflict()) draw_conflict(file);
 
-  const StageReport report = is_in_use ? w.snapshot.report(stage->id()) : StageReport{};
+  const StageReport report = is_in_use ? snapshot.report(stage->id()) : StageReport{};
   const float below = report.problem.empty() ? px(24) : std::min<float>(px(130), area.height / 3);
   draw_code(file, report.problem,
             std::max(ImGui::GetContentRegionAvail().y - below - px(6), px(20)));
@@ -147,8 +146,8 @@ void draw_editor(Workspace& w, const Rect& area) {
   ImGui::EndChild();
   ImGui::EndChild();
 
-  if (closes) close_editor(w.panes);
-  if (w.panes.editor && w.panes.editor->after_closing) draw_question(w);
+  if (closes) editor.close();
+  if (editor.after_closing) draw_question(editor);
 }
 
 }  // namespace filterscope

@@ -1,11 +1,10 @@
-// The graph of each frame's time, stage upon stage.
+// The graph of each frame's time, stacked by stage.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/containers.hpp"
 #include "ui/widgets/number_format.hpp"
 
 namespace filterscope {

@@ -9,13 +9,13 @@
 
 namespace filterscope {
 
-void draw_ladder(Settings& settings, const EngineSnapshot& snapshot, CanvasState& canvas,
-                 TextureCache& textures, const Rect& area) {
+void draw_ladder(const WindowSettings& settings, const EngineSnapshot& snapshot,
+                 CanvasState& canvas, TextureCache& textures, const Rect& area) {
   const ProcessedFrame& frame = *snapshot.latest;
   const std::size_t rungs = canvas.variants.size();
   if (rungs == 0) return;
   const std::vector<Tile> tiles = lay_out_tiles(area, 2 * rungs, rungs);
-  steer(canvas.tile_viewport, tiles, frame.before.image->size(), area);
+  pan_and_zoom_tiles(canvas.tile_viewport, tiles, frame.before.image->size(), area);
   if (!frame.tried || frame.tried->baseline != Trials::Baseline::first_variant ||
       frame.trials.size() != rungs) {
     return draw_banner("Running each rung. On a CPU the first two take many seconds.", area);

@@ -7,8 +7,8 @@
 
 namespace filterscope {
 
-void draw_two_blurs(Settings& settings, const EngineSnapshot& snapshot, CanvasState& canvas,
-                    const RenderContext& render_context, const Rect& area) {
+void draw_two_blurs(const WindowSettings& settings, const EngineSnapshot& snapshot,
+                    CanvasState& canvas, const RenderContext& render_context, const Rect& area) {
   const StageRun* const run = snapshot.watched_run(canvas.subject);
   if (run == nullptr) return;
   Backend& backend = *render_context.backend.backend;
@@ -20,7 +20,7 @@ void draw_two_blurs(Settings& settings, const EngineSnapshot& snapshot, CanvasSt
 
   const std::vector<Tile> tiles = lay_out_tiles(area, 3, 3);
   const Size size = run->out->size();
-  steer(canvas.tile_viewport, tiles, size, area);
+  pan_and_zoom_tiles(canvas.tile_viewport, tiles, size, area);
   const auto place = [&](const Tile& tile) {
     return canvas.tile_viewport.placement({0, 0, size}, tile.picture);
   };

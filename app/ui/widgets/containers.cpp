@@ -93,7 +93,7 @@ std::optional<bool> choose_between(std::string_view first, std::string_view seco
   return accepts;
 }
 
-bool menu_row(int id, const Row& look) {
+bool menu_row(int id, const ListRow& look) {
   const bool clicked = list_row(id, look);
   if (clicked) ImGui::CloseCurrentPopup();
   return clicked;

@@ -1,4 +1,4 @@
-// What holds the window's controls: cards, menus and dialogs.
+// Cards, menus and dialogs.
 #pragma once
 
 #include <functional>
@@ -27,6 +27,6 @@ bool begin_dialog(const char* id, std::string_view title, ImVec2 size);
 std::optional<bool> choose_between(std::string_view first, std::string_view second);
 
 // A line of a menu, which closes it when clicked.
-bool menu_row(int id, const Row& look);
+bool menu_row(int id, const ListRow& look);
 
 }  // namespace filterscope

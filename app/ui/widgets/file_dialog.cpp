@@ -25,7 +25,7 @@ fs::path home() {
 
 }  // namespace
 
-void FileDialog::ask(FileQuestion question) {
+void FileDialog::ask(FileRequest question) {
   question_ = std::move(question);
   is_opening_ = true;
   std::error_code absent;
@@ -33,6 +33,14 @@ void FileDialog::ask(FileQuestion question) {
   const fs::path start = question_->folder.empty() ? usual_folder_ : question_->folder;
   enter(fs::is_directory(start, absent) ? start : fs::current_path(absent));
   name_ = saves() ? question_->stem + question_->formats.front() : "";
+}
+
+void FileDialog::ask_to_open(std::string title, std::function<void(const std::string&)> open,
+                             bool takes_folder) {
+  ask({.title = std::move(title),
+       .verb = "Open",
+       .takes_folder = takes_folder,
+       .answer = [open = std::move(open)](const FileChoice& choice) { open(choice.path); }});
 }
 
 void FileDialog::enter(const fs::path& folder) {

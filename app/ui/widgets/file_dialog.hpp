@@ -14,7 +14,7 @@ struct FileChoice {
   int quality = 75;
 };
 
-struct FileQuestion {
+struct FileRequest {
   std::string title;
   std::string verb;  // On the button.
   // To save: the name to suggest, without an extension, and the extensions. To open, neither.
@@ -31,7 +31,11 @@ struct FileQuestion {
 // Asks for a file to open or to save, over the rest of the window.
 class FileDialog {
  public:
-  void ask(FileQuestion question);
+  static constexpr bool kOrFolder = true;
+
+  void ask(FileRequest question);
+  void ask_to_open(std::string title, std::function<void(const std::string& path)> open,
+                   bool takes_folder = false);
   void start_in(const std::filesystem::path& folder) { usual_folder_ = folder; }
   void draw();
 
@@ -50,7 +54,7 @@ class FileDialog {
   void draw_format();
   std::optional<FileChoice> settle();
 
-  std::optional<FileQuestion> question_;
+  std::optional<FileRequest> question_;
   bool is_opening_ = false;
   bool wants_keyboard_ = false;
   std::filesystem::path folder_;

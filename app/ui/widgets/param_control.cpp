@@ -33,7 +33,7 @@ std::optional<std::string> typing_popup(const std::string& initial) {
 }
 
 std::optional<Value> control(const Param& param, const Number& number, const Value& value,
-                             const ControlLook& look) {
+                             const ControlOptions& look) {
   const std::string text = to_text(value);
   double position = slider_position(number, std::get<double>(value));
   const std::string shown = (look.is_chosen ? "auto  " : "") + value_text(param, value);
@@ -70,7 +70,7 @@ bool drop_down(const Choice& choice, std::size_t& chosen, float width) {
 }
 
 std::optional<Value> control(const Param& param, const Choice& choice, const Value& value,
-                             const ControlLook& look) {
+                             const ControlOptions& look) {
   const float width = px(186);
   label_row(param, width, look.lit);
   std::size_t chosen =
@@ -85,7 +85,7 @@ std::optional<Value> control(const Param& param, const Choice& choice, const Val
 }
 
 std::optional<Value> control(const Param& param, const Switch& /*kind*/, const Value& value,
-                             const ControlLook& look) {
+                             const ControlOptions& look) {
   label_row(param, px(28), look.lit);
   bool on = std::get<bool>(value);
   const bool changed = toggle("switch", on);
@@ -94,7 +94,7 @@ std::optional<Value> control(const Param& param, const Switch& /*kind*/, const V
 }
 
 std::optional<Value> control(const Param& param, const File& /*kind*/, const Value& value,
-                             const ControlLook& look) {
+                             const ControlOptions& look) {
   label_row(param, px(186), look.lit);
   const std::filesystem::path path = std::get<std::string>(value);
   if (field_button("file", path.empty() ? "Choose…" : path.filename().native(), Icon::folder,
@@ -107,7 +107,7 @@ std::optional<Value> control(const Param& param, const File& /*kind*/, const Val
 }  // namespace
 
 std::optional<Value> param_control(const Param& param, const Value& value, Toasts& toasts,
-                                   const ControlLook& look) {
+                                   const ControlOptions& look) {
   ImGui::PushID(param.key.c_str());
   const Finally pop(ImGui::PopID);
   try {

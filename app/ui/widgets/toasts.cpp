@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "media/names.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -16,6 +17,16 @@ void Toasts::add(Notice notice) {
   std::erase_if(toasts_, [&](const Toast& toast) { return toast.notice.text == notice.text; });
   if (toasts_.size() == kMostShown) toasts_.pop_front();
   toasts_.push_back({std::move(notice), Clock::now() + life});
+}
+
+bool Toasts::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const Error& error) {
+    add({Notice::Level::error, error.what()});
+    return false;
+  }
 }
 
 void Toasts::draw(const Rect& area) {

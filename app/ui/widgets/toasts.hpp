@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 
 #include "engine/status.hpp"
@@ -12,8 +13,10 @@ namespace filterscope {
 class Toasts {
  public:
   void add(Notice notice);
+  // Turns an Error into a toast, and returns whether there was none.
+  bool attempt(const std::function<void()>& action);
   void draw(const Rect& area);
-  // When the next one goes.
+  // When the next one expires.
   std::optional<Clock::time_point> next_change() const;
 
  private:

@@ -160,7 +160,7 @@ bool button(const char* id, const Button& look) {
   return clicked && look.enabled;
 }
 
-bool list_row(int id, const Row& look) {
+bool list_row(int id, const ListRow& look) {
   ImGui::PushID(id);
   const bool clicked = ImGui::InvisibleButton(
       "row", {std::max(ImGui::GetContentRegionAvail().x, 1.0F), row_height()});

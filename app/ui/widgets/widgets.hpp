@@ -79,14 +79,14 @@ float width_of(const Button& look);
 bool button(const char* id, const Button& look);
 
 // A line of a menu or a list, as wide as there is room.
-struct Row {
+struct ListRow {
   Icon icon = Icon::none;
   std::string_view label;
   std::string_view detail;
   bool selected = false;
   bool enabled = true;
 };
-bool list_row(int id, const Row& look);
+bool list_row(int id, const ListRow& look);
 
 bool toggle(const char* id, bool& on);
 // Buttons side by side, of which one is chosen.

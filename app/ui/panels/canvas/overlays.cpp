@@ -24,33 +24,35 @@ void draw_banner(const std::string& text, const Rect& area) {
   paragraph(text, colour::kText, wrap);
 }
 
-void take_pointer(const Rect& area) {
+void capture_pointer(const Rect& area) {
   move_to(area.x, area.y);
   ImGui::InvisibleButton("picture", ImVec2(std::max(area.width, 1.0), std::max(area.height, 1.0)),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                              ImGuiButtonFlags_MouseButtonRight);
 }
 
-void zoom_and_pan(ViewTransform& view, Point pointer, bool has_left_button) {
+void zoom_and_pan(ViewTransform& transform, Point pointer, bool has_left_button) {
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsWindowHovered() && io.MouseWheel != 0) {
     // A wheel clicks in whole steps, and a touchpad glides.
     if (io.MouseWheel == std::round(io.MouseWheel)) {
-      view.zoom_by_steps(static_cast<int>(io.MouseWheel), pointer);
+      transform.zoom_by_steps(static_cast<int>(io.MouseWheel), pointer);
     } else {
-      view.zoom_to(view.zoom() * std::exp2(io.MouseWheel / 2), pointer);
+      transform.zoom_to(transform.zoom() * std::exp2(io.MouseWheel / 2), pointer);
     }
   }
   if (!ImGui::IsItemActive() || (!has_left_button && io.MouseDown[ImGuiMouseButton_Left])) return;
   if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    view.is_fitted() ? view.zoom_to(view.zoom() < 1 ? 1 : 2 * view.zoom(), pointer) : view.fit();
+    transform.is_fitted()
+        ? transform.zoom_to(transform.zoom() < 1 ? 1 : 2 * transform.zoom(), pointer)
+        : transform.fit();
   } else if (!ImGui::IsItemActivated()) {
-    view.pan({io.MouseDelta.x, io.MouseDelta.y});
+    transform.pan({io.MouseDelta.x, io.MouseDelta.y});
   }
 }
 
-std::optional<Pixel> pixel_under(const ViewTransform& view, Point point, Size picture) {
-  const auto [x, y] = view.pixel_at({point.x + 0.5, point.y + 0.5});
+std::optional<Pixel> pixel_under(const ViewTransform& transform, Point point, Size picture) {
+  const auto [x, y] = transform.pixel_at({point.x + 0.5, point.y + 0.5});
   if (x < 0 || y < 0 || x >= picture.width || y >= picture.height) return std::nullopt;
   return Pixel{static_cast<int>(x), static_cast<int>(y)};
 }

@@ -9,22 +9,22 @@
 
 namespace filterscope {
 
-// A few words on a plate, which starts, is centred or ends at `x`.
+// A short label on a rounded background, which starts, is centred or ends at `x`.
 void draw_chip(std::string_view text, double x, double y, Align side);
 // A paragraph in the middle of an area.
 void draw_banner(const std::string& text, const Rect& area);
 
-// Makes an area the last item, for any button of the pointer.
-void take_pointer(const Rect& area);
-// Follows take_pointer(). `pointer` is where that is within the view's area.
-void zoom_and_pan(ViewTransform& view, Point pointer, bool has_left_button = true);
+// Covers an area with an invisible ImGui item that takes every mouse button.
+void capture_pointer(const Rect& area);
+// Follows capture_pointer(). `pointer` is its position within the transform's area.
+void zoom_and_pan(ViewTransform& transform, Point pointer, bool has_left_button = true);
 
 struct Pixel {
   int x = 0;
   int y = 0;
 };
 // The one under a point, unless that is off the picture.
-std::optional<Pixel> pixel_under(const ViewTransform& view, Point point, Size picture);
+std::optional<Pixel> pixel_under(const ViewTransform& transform, Point point, Size picture);
 
 // Where a box of this size goes, near the pointer and within the area.
 Rect beside_pointer(double width, double height, const Rect& area, double clearance = 0);

@@ -3,13 +3,12 @@
 #include <cmath>
 
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/widgets.hpp"
 
 namespace filterscope {
 namespace {
 
 // Between the window's pixels and fractions of the source.
-struct Mapping {
+struct PictureMapping {
   Rect picture;
   bool mirror;
 
@@ -27,7 +26,7 @@ struct Mapping {
 
 // Chooses the topmost box under the pointer, or starts a new one. A corner resizes, about the one
 // opposite.
-void begin_drag(CanvasState& canvas, std::vector<Box>& boxes, const Mapping& mapping) {
+void begin_drag(CanvasState& canvas, std::vector<Box>& boxes, const PictureMapping& mapping) {
   const ImVec2 pointer = ImGui::GetMousePos();
   const Point at = mapping.fraction_at(pointer);
   for (std::size_t i = boxes.size(); i-- > 0;) {
@@ -71,10 +70,10 @@ void draw_handles(const Rect& rect, bool is_selected) {
 
 }  // namespace
 
-void edit_own_boxes(Engine& engine, const EngineSnapshot& snapshot, CanvasState& canvas) {
-  BoxEdits edits = snapshot.status.input.edits;
+void edit_own_boxes(InputEditor& input, CanvasState& canvas) {
+  BoxEdits edits = input.current().edits;
   std::vector<Box>& boxes = edits.own;
-  const Mapping mapping{canvas.view.placement(), snapshot.status.input.mirror};
+  const PictureMapping mapping{canvas.transform.placement(), input.current().mirror};
   if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) begin_drag(canvas, boxes, mapping);
 
   const std::size_t selected = canvas.selected_box.value_or(SIZE_MAX);
@@ -86,7 +85,7 @@ void edit_own_boxes(Engine& engine, const EngineSnapshot& snapshot, CanvasState&
       boxes.erase(boxes.begin() + static_cast<std::ptrdiff_t>(selected));
       canvas.selected_box.reset();
     }
-    engine.set_edits(edits);
+    input.set_edits(edits);
   }
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) canvas.box_drag.reset();
   for (std::size_t i = 0; i < boxes.size(); ++i) {

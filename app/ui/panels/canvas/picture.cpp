@@ -11,9 +11,9 @@
 namespace filterscope {
 namespace {
 
-using Pair = std::array<ComparedImage, 2>;
+using ImagePair = std::array<ComparedImage, 2>;
 
-Pair compared_images_of(const ProcessedFrame& frame) {
+ImagePair compared_images_of(const ProcessedFrame& frame) {
   if (frame.pinned) return {{{"A", frame.pinned}, {"B", frame.shown.image}}};
   return {{{"Before", frame.before.image}, {"After", frame.shown.image}}};
 }
@@ -36,16 +36,17 @@ void draw_wipe(double& wipe, const Rect& area) {
   draw_icon(Icon::right, {middle.x + px(5), middle.y}, colour::kField);
 }
 
-void label_divide(const Pair& pair, double x, const Rect& area) {
+void label_sides(const ImagePair& pair, double x, const Rect& area) {
   draw_chip(pair[0].label, x - px(10), area.bottom() - px(36), Align::right);
   draw_chip(pair[1].label, x + px(10), area.bottom() - px(36), Align::left);
 }
 
 // `shift` is how far right of the view's area the second picture's is.
-void paint(const Settings& settings, const EngineSnapshot& snapshot, const CanvasState& canvas,
-           TextureCache& textures, const Pair& pair, const Rect& area, double shift) {
-  const Rect place = canvas.view.placement();
-  const Rect& first = canvas.view.area();
+void paint(const WindowSettings& settings, const EngineSnapshot& snapshot,
+           const CanvasState& canvas, TextureCache& textures, const ImagePair& pair,
+           const Rect& area, double shift) {
+  const Rect place = canvas.transform.placement();
+  const Rect& first = canvas.transform.area();
   const auto draw = [&](const ComparedImage& one, double right, const Rect& clip) {
     textures.renderer().draw(textures.picture_of(one.image), snapshot.latest->before.alpha,
                              {place.x + right, place.y, place.width, place.height}, clip);
@@ -60,17 +61,17 @@ void paint(const Settings& settings, const EngineSnapshot& snapshot, const Canva
   }
   if (!settings.compares) return draw(pair[1], 0, area);
   switch (settings.compare) {
-    case Compare::wipe: {
+    case CompareMode::wipe: {
       const double left = std::round(area.width * canvas.wipe);
       draw(pair[0], 0, {area.x, area.y, left, area.height});
       draw(pair[1], 0, {area.x + left, area.y, area.width - left, area.height});
-      return label_divide(pair, area.x + left, area);
+      return label_sides(pair, area.x + left, area);
     }
-    case Compare::side_by_side:
+    case CompareMode::side_by_side:
       draw(pair[0], 0, first);
       draw(pair[1], shift, {first.x + shift, first.y, first.width, first.height});
-      return label_divide(pair, middle, area);
-    case Compare::difference: {
+      return label_sides(pair, middle, area);
+    case CompareMode::difference: {
       const ImageTexture& other = textures.picture_of(pair[0].image);
       textures.renderer().draw_difference(textures.picture_of(pair[1].image), other, settings.gain,
                                           place, area);
@@ -83,24 +84,28 @@ void paint(const Settings& settings, const EngineSnapshot& snapshot, const Canva
 
 }  // namespace
 
-void draw_picture(Workspace& w, TextureCache& textures, const Rect& area) {
-  const auto is = [&](Compare mode) { return w.settings.compares && w.settings.compare == mode; };
-  const Pair pair = compared_images_of(*w.snapshot.latest);
-  const Size size = w.snapshot.latest->before.image->size();
-  const double shift = is(Compare::side_by_side) ? std::ceil(area.width / 2) + px(2) : 0;
-  w.canvas.view.arrange({area.x, area.y, area.width - shift, area.height}, size);
+void draw_picture(ViewState& view, InputEditor& input, const EngineSnapshot& snapshot,
+                  TextureCache& textures, const Rect& area) {
+  const WindowSettings& settings = view.settings;
+  CanvasState& canvas = view.canvas;
+  const auto is = [&](CompareMode mode) { return settings.compares && settings.compare == mode; };
+  const ImagePair pair = compared_images_of(*snapshot.latest);
+  const Size size = snapshot.latest->before.image->size();
+  const double shift = is(CompareMode::side_by_side) ? std::ceil(area.width / 2) + px(2) : 0;
+  canvas.transform.arrange({area.x, area.y, area.width - shift, area.height}, size);
 
-  if (is(Compare::wipe)) draw_wipe(w.canvas.wipe, area);
-  take_pointer(area);
+  if (is(CompareMode::wipe)) draw_wipe(canvas.wipe, area);
+  capture_pointer(area);
   Point pointer{ImGui::GetMousePos().x, ImGui::GetMousePos().y};
   if (pointer.x >= area.x + shift) pointer.x -= shift;
-  zoom_and_pan(w.canvas.view, pointer, !w.canvas.draws_boxes);
-  const bool magnifies = w.canvas.magnifies && ImGui::IsItemHovered();
-  if (w.canvas.draws_boxes) edit_own_boxes(w.engine, w.snapshot, w.canvas);
+  zoom_and_pan(canvas.transform, pointer, !canvas.draws_boxes);
+  const bool magnifies = canvas.magnifies && ImGui::IsItemHovered();
+  if (canvas.draws_boxes) edit_own_boxes(input, canvas);
 
-  paint(w.settings, w.snapshot, w.canvas, textures, pair, area, shift);
-  if (const std::optional<Pixel> at = pixel_under(w.canvas.view, pointer, size); at && magnifies) {
-    draw_magnifier(textures, pair, w.snapshot.latest->before.alpha, *at, area);
+  paint(settings, snapshot, canvas, textures, pair, area, shift);
+  if (const std::optional<Pixel> at = pixel_under(canvas.transform, pointer, size);
+      at && magnifies) {
+    draw_magnifier(textures, pair, snapshot.latest->before.alpha, *at, area);
   }
 }
 

@@ -22,9 +22,9 @@ double psnr_of(const Trial& trial) {
   return trial.comparison ? trial.comparison->psnr : 0;
 }
 
-// Whether the trials are of this sweep, if perhaps with other values or another crop.
-bool is_answer(const std::optional<Trials>& tried, const Sweep& sweep,
-               std::span<const StageConfig> variants) {
+// Whether the trials are of this sweep. Their crop and their other parameters may be out of date.
+bool belongs_to_sweep(const std::optional<Trials>& tried, const Sweep& sweep,
+                      std::span<const StageConfig> variants) {
   const auto is_alike = [&](const StageConfig& asked, const StageConfig& made) {
     return asked.id() == made.id() && std::ranges::all_of(sweep.axes, [&](const SweepAxis& axis) {
              const auto given = made.given().find(axis.key);
@@ -44,13 +44,14 @@ void draw_sweep(const EngineSnapshot& snapshot, Document& document, CanvasState&
   const std::vector<Tile> tiles =
       lay_out_tiles(area, variants.size(), sweep.axes.size() > 1 ? sweep.columns(stage) : 0);
   const ProcessedFrame& frame = *snapshot.latest;
-  if (const auto clicked = steer(canvas.tile_viewport, tiles, frame.before.image->size(), area)) {
+  if (const auto clicked =
+          pan_and_zoom_tiles(canvas.tile_viewport, tiles, frame.before.image->size(), area)) {
     stage = variants[*clicked];
   }
   const bool is_hovered = ImGui::IsItemHovered();
 
   const bool is_ready =
-      is_answer(frame.tried, sweep, variants) && frame.trials.size() == tiles.size();
+      belongs_to_sweep(frame.tried, sweep, variants) && frame.trials.size() == tiles.size();
   const double best = is_ready ? psnr_of(std::ranges::max(frame.trials, {}, psnr_of)) : 0;
   for (std::size_t i = 0; i < tiles.size(); ++i) {
     const Tile& tile = tiles[i];

@@ -34,10 +34,11 @@ std::vector<Tile> lay_out_tiles(const Rect& area, std::size_t count, std::size_t
   return tiles;
 }
 
-std::optional<std::size_t> steer(TileViewport& tile_viewport, std::span<const Tile> tiles,
-                                 Size picture, const Rect& area) {
+std::optional<std::size_t> pan_and_zoom_tiles(TileViewport& tile_viewport,
+                                              std::span<const Tile> tiles, Size picture,
+                                              const Rect& area) {
   const ImGuiIO& io = ImGui::GetIO();
-  take_pointer(area);
+  capture_pointer(area);
   if (ImGui::IsItemHovered())
     tile_viewport.zoom_by_steps(static_cast<int>(std::lround(io.MouseWheel)));
   tile_viewport.arrange(tiles.front().picture, picture);

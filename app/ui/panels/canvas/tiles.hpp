@@ -18,9 +18,10 @@ struct Tile {
 // In reading order. With no number of columns, it takes that which gives the squarest tiles.
 std::vector<Tile> lay_out_tiles(const Rect& area, std::size_t count, std::size_t columns = 0);
 
-// Lets the pointer pan and zoom the peephole. Returns the tile that was clicked without a drag.
-std::optional<std::size_t> steer(TileViewport& tile_viewport, std::span<const Tile> tiles,
-                                 Size picture, const Rect& area);
+// Lets the pointer pan and zoom the viewport. Returns the tile that was clicked without a drag.
+std::optional<std::size_t> pan_and_zoom_tiles(TileViewport& tile_viewport,
+                                              std::span<const Tile> tiles, Size picture,
+                                              const Rect& area);
 
 // The trial's picture, or why there is none.
 void draw_trial(TextureCache& textures, const Trial& trial, Alpha alpha, const Rect& placement,

@@ -6,13 +6,13 @@
 namespace filterscope {
 
 // A text file that is being edited here, and perhaps elsewhere too. Its functions throw Error.
-class CodeFile {
+class EditedFile {
  public:
-  explicit CodeFile(std::filesystem::path path);
+  explicit EditedFile(std::filesystem::path path);
 
   const std::filesystem::path& path() const { return path_; }
   std::string& text() { return text_; }
-  // It changes whenever the text is replaced by other means than text().
+  // Counts the times that the text was replaced other than through text().
   int generation() const { return generation_; }
 
   bool is_changed() const { return text_ != saved_; }
@@ -20,14 +20,13 @@ class CodeFile {
   bool is_in_conflict() const { return is_in_conflict_; }
 
   void replace(std::string text);
-  // Reloads the file, unless that would lose changes.
-  // Returns whether that was new.
-  bool look_again();
+  // Returns whether the file has changed on disk. Its text is taken unless that would lose edits.
+  bool reload();
   void discard_changes();
   // Throws if another program has saved the file meanwhile; a second call overwrites that.
   void save();
-  // Keeps changes beside the file when no one can be asked about them, and returns where.
-  std::filesystem::path rescue() const;
+  // Writes the changes beside the file, for when the user cannot be asked. Returns the path.
+  std::filesystem::path save_backup() const;
 
  private:
   std::filesystem::path path_;

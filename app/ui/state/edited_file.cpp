@@ -1,4 +1,4 @@
-#include "ui/state/code_file.hpp"
+#include "ui/state/edited_file.hpp"
 
 #include <fmt/core.h>
 
@@ -21,15 +21,15 @@ std::string read_code(const std::filesystem::path& path) {
 
 }  // namespace
 
-CodeFile::CodeFile(std::filesystem::path path)
+EditedFile::EditedFile(std::filesystem::path path)
     : path_(std::move(path)), saved_(read_code(path_)), text_(saved_) {}
 
-void CodeFile::replace(std::string text) {
+void EditedFile::replace(std::string text) {
   text_ = std::move(text);
   ++generation_;
 }
 
-bool CodeFile::look_again() {
+bool EditedFile::reload() {
   const bool has_changes = is_changed();
   std::string now;
   try {
@@ -44,20 +44,20 @@ bool CodeFile::look_again() {
   return true;
 }
 
-void CodeFile::discard_changes() {
+void EditedFile::discard_changes() {
   replace(saved_);
   is_in_conflict_ = false;
 }
 
-std::filesystem::path CodeFile::rescue() const {
+std::filesystem::path EditedFile::save_backup() const {
   std::filesystem::path beside = path_.string() + ".unsaved";
   save_file(beside, text_);
   return beside;
 }
 
-void CodeFile::save() {
+void EditedFile::save() {
   const bool was_in_conflict = is_in_conflict_;
-  look_again();
+  reload();
   if (is_in_conflict_ && !was_in_conflict) {
     throw Error(fmt::format("another program has saved {}; save again to replace its text",
                             path_.string()));

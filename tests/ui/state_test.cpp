@@ -5,11 +5,11 @@
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
 #include "ui/render/tile_viewport.hpp"
-#include "ui/state/code_file.hpp"
+#include "ui/state/edited_file.hpp"
 #include "ui/state/recent_files.hpp"
-#include "ui/state/settings.hpp"
 #include "ui/state/sweep.hpp"
 #include "ui/state/undo_history.hpp"
+#include "ui/state/window_settings.hpp"
 
 namespace filterscope::test {
 namespace {
@@ -43,7 +43,7 @@ TEST(Undo, GoesBackAndForthAndAChangeForgetsWhatWasUndone) {
   EXPECT_THAT(numbers_of(pipeline, "radius"), ElementsAre(2));
 }
 
-TEST(Sweeping, SpansTheRangeWithoutRepeatsAndNarrowsAboutTheValue) {
+TEST(Sweep, SpansTheRangeWithoutRepeatsAndNarrowsAboutTheValue) {
   const StageConfig nlm = parse_stage("nlm:strength=20");
   EXPECT_THAT(numbers_of(Sweep{{{"patch"}}}.variants(nlm), "patch"),
               ElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
@@ -59,7 +59,7 @@ TEST(Sweeping, SpansTheRangeWithoutRepeatsAndNarrowsAboutTheValue) {
   EXPECT_FALSE(sweep.can_widen());
 }
 
-TEST(Sweeping, TwoAxesGoAcrossAndThenDown) {
+TEST(Sweep, TwoAxesGoAcrossAndThenDown) {
   const StageConfig blur = parse_stage("blur");
   const Sweep sweep{{{"passes"}, {"kind"}}};
   const std::vector<StageConfig> variants = sweep.variants(blur);
@@ -69,7 +69,7 @@ TEST(Sweeping, TwoAxesGoAcrossAndThenDown) {
   EXPECT_EQ(variants[4].choice("kind"), "box");
 }
 
-TEST(Peeping, TheCropFillsItsTileWhereverItIsDragged) {
+TEST(TileViewport, TheCropFillsItsTileWhereverItIsDragged) {
   const Rect tile{10, 20, 201, 143};
   TileViewport tile_viewport;
   for (int zoom = 1; zoom <= 5; ++zoom, tile_viewport.zoom_by_steps(1)) {
@@ -81,37 +81,37 @@ TEST(Peeping, TheCropFillsItsTileWhereverItIsDragged) {
   }
 }
 
-TEST(Editing, TakesUpAnotherEditorsTextUnlessThatWouldLoseChanges) {
+TEST(EditedFile, TakesUpAnotherEditorsTextUnlessThatWouldLoseChanges) {
   const TempDir folder;
   const std::string path = folder / "a.cu";
   write_file(path, "one");
-  CodeFile file(path);
+  EditedFile file(path);
   write_file(path, "two");
-  file.look_again();
+  file.reload();
   EXPECT_EQ(file.text(), "two");
 
   file.text() = "mine";
   write_file(path, "three");
   EXPECT_THAT(error_of([&] { file.save(); }), HasSubstr("another program"));
   EXPECT_EQ(read_file(path), "three");
-  EXPECT_EQ(read_file(file.rescue()), "mine");
+  EXPECT_EQ(read_file(file.save_backup()), "mine");
   EXPECT_TRUE(file.is_in_conflict());
   file.save();
   EXPECT_EQ(read_file(path), "mine");
   EXPECT_FALSE(file.is_changed() || file.is_in_conflict());
 
   write_file(path, "caf\xE9");
-  EXPECT_THAT(error_of([&] { CodeFile(path).text(); }), HasSubstr("UTF-8"));
+  EXPECT_THAT(error_of([&] { EditedFile(path).text(); }), HasSubstr("UTF-8"));
 }
 
 TEST(StoredSettings, VersionOneOpensWhole) {
   const std::filesystem::path fixture = source_dir() / "tests/fixtures/window-v1.json";
-  const Settings settings = read_settings(fixture);
+  const WindowSettings settings = read_settings(fixture);
   EXPECT_EQ(settings.size, (Size{1300, 750}));
   EXPECT_FALSE(settings.shows_sidebar);
   EXPECT_EQ(settings.tab, SideTab::measure);
   EXPECT_TRUE(settings.compares);
-  EXPECT_EQ(settings.compare, Compare::side_by_side);
+  EXPECT_EQ(settings.compare, CompareMode::side_by_side);
   EXPECT_EQ(settings.gain, 9);
 }
 

@@ -1,4 +1,4 @@
-#include "ui/state/box_memory.hpp"
+#include "ui/state/saved_boxes.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,27 +7,27 @@
 namespace filterscope::test {
 namespace {
 
-TEST(BoxMemory, GivesEachSourceItsOwnBoxesBackAndStoresNoSecret) {
+TEST(SavedBoxes, GivesEachSourceItsOwnBoxesBackAndStoresNoSecret) {
   const TempDir folder;
   Input camera{.source = {.name = "rtsp://me:secret@host/a?key=secret"},
                .detection = {.detector = "faces"}};
   camera.detection.assign("hold=7");
   camera.edits = {{Box{0.25F, 0.5F, 0.1F, 0.2F, 3, "box"}}, {"dog"}};
-  BoxMemory before;
+  SavedBoxes before;
   before.remember(camera);
   before.save(folder / "boxes.json");
   EXPECT_THAT(read_file(folder / "boxes.json"), testing::Not(testing::HasSubstr("secret")));
 
-  const BoxMemory after(folder / "boxes.json");
+  const SavedBoxes after(folder / "boxes.json");
   EXPECT_EQ(after.last_detection(), camera.detection);
   EXPECT_EQ(after.recalled({.source = camera.source}).edits, camera.edits);
   EXPECT_FALSE(after.recalled({.source = {.name = "other.mp4"}}).has_boxes());
 }
 
-TEST(BoxMemory, GivesNoDrawnBoxesWithoutTheFileThatTheyAddedTo) {
+TEST(SavedBoxes, GivesNoDrawnBoxesWithoutTheFileThatTheyAddedTo) {
   const TempDir folder;
   write_file(folder / "a.txt", "");
-  BoxMemory memory;
+  SavedBoxes memory;
   memory.remember({.source = {.name = "a.mp4"}, .boxes = {folder / "a.txt"}, .edits = {{Box{}}}});
   EXPECT_EQ(memory.recalled({.source = {.name = "a.mp4"}}).boxes.from, folder / "a.txt");
   std::filesystem::remove(folder / "a.txt");

@@ -2,12 +2,15 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/box.hpp"
+#include "media/camera.hpp"
 #include "ui/render/tile_viewport.hpp"
 #include "ui/state/sweep.hpp"
+#include "ui/state/window_settings.hpp"
 
 namespace filterscope {
 
@@ -21,13 +24,13 @@ struct BoxDrag {
   bool resizes = false;
 };
 
-// How the picture is looked at. None of it changes an output.
+// The canvas's mode, its zoom and its tools.
 struct CanvasState {
   CanvasMode mode = CanvasMode::picture;
-  StageConfig::Id subject = 0;                // It is also the stage that was changed last.
+  StageConfig::Id subject = 0;                // In the plain mode, the stage that was changed last.
   std::string last_key;                       // The subject's parameter that was changed last.
   std::optional<StageConfig::Id> last_stage;  // The picture is shown as this one leaves it.
-  ViewTransform view;
+  ViewTransform transform;
   double wipe = 0.5;  // A fraction of the canvas's width.
   bool magnifies = false;
 
@@ -42,6 +45,17 @@ struct CanvasState {
   bool shows_tiles() const {
     return mode == CanvasMode::sweep || mode == CanvasMode::ladder || mode == CanvasMode::two_blurs;
   }
+};
+
+// How the document is shown. None of it changes an output.
+struct ViewState {
+  WindowSettings settings;
+  CanvasState canvas;
+  std::set<StageConfig::Id> unfolded_cards;  // They show their advanced parameters.
+  bool toggles_full_screen = false;
+  // These two are as they were when their menu opened.
+  std::vector<Camera> cameras;
+  std::vector<std::filesystem::path> presets;
 };
 
 }  // namespace filterscope

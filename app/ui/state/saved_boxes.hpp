@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,19 +9,22 @@
 
 namespace filterscope {
 
+// Absent unless `name` is that of a file or a folder, and not a keyword such as `demo`.
+std::optional<std::filesystem::path> absolute_path(const std::string& name);
+
 // What gave the window its boxes: the last detector, and for each recent source its file of boxes,
 // the boxes that were drawn and the classes that were hidden. It is stored as boxes.json.
-class BoxMemory {
+class SavedBoxes {
  public:
-  BoxMemory() = default;
+  SavedBoxes() = default;
   // These throw Error.
-  explicit BoxMemory(const std::filesystem::path& file);
+  explicit SavedBoxes(const std::filesystem::path& file);
   void save(const std::filesystem::path& file) const;
 
   void remember(const Input& input);
   // The input, with what was remembered for its source.
   Input recalled(Input input) const;
-  // Says that the source's file of boxes has gone; otherwise it is empty.
+  // A warning if the source's file of boxes no longer exists; otherwise empty.
   std::string problem_with(const Input& input) const;
   const Detection& last_detection() const { return detection_; }
 

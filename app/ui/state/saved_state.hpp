@@ -5,32 +5,32 @@
 #include <vector>
 
 #include "filters/runtime/pipeline.hpp"
-#include "ui/state/box_memory.hpp"
-#include "ui/state/settings.hpp"
+#include "ui/state/saved_boxes.hpp"
+#include "ui/state/window_settings.hpp"
 
 namespace filterscope {
 
-// What the last window left: its settings, its boxes, and its stages as a preset. A file that
-// cannot be read is set aside, and not replaced.
-class LastState {
+// The settings, boxes and stages that are kept from one run to the next. A file that cannot be read
+// is renamed, and not replaced.
+class SavedState {
  public:
   static std::filesystem::path stages_file();
 
   // Unless it `remembers`, it has the defaults and saves nothing.
-  explicit LastState(bool remembers);
+  explicit SavedState(bool remembers);
 
-  const Settings& settings() const { return settings_; }
+  const WindowSettings& settings() const { return settings_; }
   const std::optional<Pipeline>& stages() const { return stages_; }
-  const BoxMemory& boxes() const { return boxes_; }
+  const SavedBoxes& boxes() const { return boxes_; }
   const std::vector<std::string>& problems() const { return problems_; }
 
   // Throws Error.
-  void save(const Settings& settings, const Pipeline& stages, const BoxMemory& boxes) const;
+  void save(const WindowSettings& settings, const Pipeline& stages, const SavedBoxes& boxes) const;
 
  private:
-  Settings settings_;
+  WindowSettings settings_;
   std::optional<Pipeline> stages_;
-  BoxMemory boxes_;
+  SavedBoxes boxes_;
   std::vector<std::string> problems_;
   bool saves_;
 };

@@ -1,4 +1,4 @@
-#include "ui/state/settings.hpp"
+#include "ui/state/window_settings.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -13,9 +13,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(SideTab, {{SideTab::filters, "filters"},
                                        {SideTab::boxes, "boxes"},
                                        {SideTab::measure, "measure"},
                                        {SideTab::device, "device"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Compare, {{Compare::wipe, "wipe"},
-                                       {Compare::side_by_side, "side_by_side"},
-                                       {Compare::difference, "difference"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(CompareMode, {{CompareMode::wipe, "wipe"},
+                                           {CompareMode::side_by_side, "side_by_side"},
+                                           {CompareMode::difference, "difference"}})
 
 namespace {
 
@@ -31,18 +31,18 @@ void for_each_field(auto& settings, const auto& visit) {
 
 }  // namespace
 
-Settings read_settings(const std::filesystem::path& file) {
-  Settings settings;
+WindowSettings read_settings(const std::filesystem::path& file) {
+  WindowSettings settings;
   read_stored(file, [&](const nlohmann::ordered_json& json) {
     for_each_field(settings, [&](const char* key, auto& field) { field = json.value(key, field); });
   });
   for (int* side : {&settings.size.width, &settings.size.height})
     *side = std::clamp(*side, 1, kMaxFrameSide);
-  settings.gain = std::clamp(settings.gain, 1.0, Settings::kMostGain);
+  settings.gain = std::clamp(settings.gain, 1.0, WindowSettings::kMostGain);
   return settings;
 }
 
-void write_settings(const std::filesystem::path& file, const Settings& settings) {
+void write_settings(const std::filesystem::path& file, const WindowSettings& settings) {
   nlohmann::ordered_json json;
   for_each_field(settings, [&](const char* key, const auto& field) { json[key] = field; });
   write_stored(file, json);

@@ -1,4 +1,4 @@
-#include "ui/state/box_memory.hpp"
+#include "ui/state/saved_boxes.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -15,12 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-// The same from any folder, and with no secret.
+// It works from any folder, and holds no password.
 std::string stored_name(const std::string& name) {
-  std::error_code absent;
-  const bool is_word = name == "demo" || name == "camera" || name == "motion" || name == "faces";
-  if (is_word || !fs::exists(name, absent)) return media::display_name(name);
-  return fs::absolute(name).lexically_normal();
+  const std::optional<fs::path> path = absolute_path(name);
+  return path ? path->lexically_normal().string() : media::display_name(name);
 }
 
 Json json_of(const Box& box) {
@@ -35,7 +33,14 @@ Box box_from(const Json& json) {
 
 }  // namespace
 
-BoxMemory::BoxMemory(const fs::path& file) {
+std::optional<fs::path> absolute_path(const std::string& name) {
+  const bool is_keyword =
+      name == "demo" || name == "camera" || name == "-" || name == "motion" || name == "faces";
+  if (std::error_code absent; is_keyword || !fs::exists(name, absent)) return std::nullopt;
+  return fs::absolute(name);
+}
+
+SavedBoxes::SavedBoxes(const fs::path& file) {
   read_stored(file, [&](const Json& json) {
     detection_ = {json.at("detector"), json.at("names"), json.at("track")};
     for (const Json& option : json.at("options")) detection_.assign(option.get<std::string>());
@@ -50,7 +55,7 @@ BoxMemory::BoxMemory(const fs::path& file) {
   });
 }
 
-void BoxMemory::save(const fs::path& file) const {
+void SavedBoxes::save(const fs::path& file) const {
   Json options = Json::array(), sources = Json::array();
   for (const auto& [key, value] : detection_.values) options.push_back(key + "=" + to_text(value));
   for (const Entry& entry : entries_) {
@@ -70,7 +75,7 @@ void BoxMemory::save(const fs::path& file) const {
                       {"sources", sources}});
 }
 
-void BoxMemory::remember(const Input& input) {
+void SavedBoxes::remember(const Input& input) {
   constexpr std::size_t kMostSources = 50;
   detection_ = input.detection;
   detection_.detector = stored_name(detection_.detector);
@@ -82,7 +87,7 @@ void BoxMemory::remember(const Input& input) {
               input.edits};
   if (!problem_with(input).empty() && input.edits == BoxEdits{}) return;  // The file may come back.
   std::erase_if(entries_, [&](const Entry& old) { return old.source == entry.source; });
-  // A pipe cannot be opened again, and drawn boxes alone would pass for all that is to be hidden.
+  // A pipe cannot be opened again. Restoring only the drawn boxes would leave the rest uncovered.
   const bool has_pipe = input.boxes.from == "-" || is_live_address(input.boxes.from);
   if (has_pipe || !is_utf8(entry.source + entry.boxes.from + entry.boxes.names)) return;
   if (entry.boxes.from.empty() && entry.edits == BoxEdits{}) return;
@@ -90,7 +95,7 @@ void BoxMemory::remember(const Input& input) {
   entries_.resize(std::min(entries_.size(), kMostSources));
 }
 
-Input BoxMemory::recalled(Input input) const {
+Input SavedBoxes::recalled(Input input) const {
   const Entry* const entry = entry_for(input);
   if (entry == nullptr || !problem_with(input).empty()) return input;
   input.edits = entry->edits;
@@ -98,7 +103,7 @@ Input BoxMemory::recalled(Input input) const {
   return input;
 }
 
-std::string BoxMemory::problem_with(const Input& input) const {
+std::string SavedBoxes::problem_with(const Input& input) const {
   const Entry* const entry = entry_for(input);
   std::error_code absent;
   if (entry == nullptr || entry->boxes.from.empty() || input.asks_for_boxes() ||
@@ -108,7 +113,7 @@ std::string BoxMemory::problem_with(const Input& input) const {
          "; put it back, and open the source again";
 }
 
-const BoxMemory::Entry* BoxMemory::entry_for(const Input& input) const {
+const SavedBoxes::Entry* SavedBoxes::entry_for(const Input& input) const {
   const auto entry = std::ranges::find(entries_, stored_name(input.source.name), &Entry::source);
   return entry != entries_.end() ? &*entry : nullptr;
 }

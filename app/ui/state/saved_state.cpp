@@ -1,4 +1,4 @@
-#include "ui/state/last_state.hpp"
+#include "ui/state/saved_state.hpp"
 
 #include <fmt/core.h>
 
@@ -22,11 +22,11 @@ fs::path boxes_file() {
 
 }  // namespace
 
-fs::path LastState::stages_file() {
+fs::path SavedState::stages_file() {
   return state_file("last.toml");
 }
 
-LastState::LastState(bool remembers) : saves_(remembers) {
+SavedState::SavedState(bool remembers) : saves_(remembers) {
   const auto read = [&](const fs::path& file, const auto& take) {
     try {
       if (std::error_code absent; remembers && exists(file, absent)) take(file);
@@ -40,12 +40,12 @@ LastState::LastState(bool remembers) : saves_(remembers) {
     }
   };
   read(settings_file(), [&](const fs::path& file) { settings_ = read_settings(file); });
-  read(boxes_file(), [&](const fs::path& file) { boxes_ = BoxMemory(file); });
+  read(boxes_file(), [&](const fs::path& file) { boxes_ = SavedBoxes(file); });
   read(stages_file(), [&](const fs::path& file) { stages_ = read_preset(file); });
 }
 
-void LastState::save(const Settings& settings, const Pipeline& stages,
-                     const BoxMemory& boxes) const {
+void SavedState::save(const WindowSettings& settings, const Pipeline& stages,
+                      const SavedBoxes& boxes) const {
   if (!saves_) return;
   write_settings(settings_file(), settings);
   save_file(stages_file(), preset_text(stages));

@@ -8,24 +8,24 @@
 namespace filterscope {
 
 enum class SideTab : std::uint8_t { filters, boxes, measure, device };
-enum class Compare : std::uint8_t { wipe, side_by_side, difference };
+enum class CompareMode : std::uint8_t { wipe, side_by_side, difference };
 
 // How the user has arranged the window.
-struct Settings {
+struct WindowSettings {
   static constexpr double kMostGain = 64;
 
   Size size{1440, 860};  // In units of layout.
   bool shows_sidebar = true;
   SideTab tab = SideTab::filters;
   bool compares = false;
-  Compare compare = Compare::wipe;
+  CompareMode compare = CompareMode::wipe;
   double gain = 4;  // Of a difference.
 
   bool shows(SideTab which) const { return shows_sidebar && tab == which; }
 };
 
 // These throw Error. What the file lacks, or all if there is none, has its default.
-Settings read_settings(const std::filesystem::path& file);
-void write_settings(const std::filesystem::path& file, const Settings& settings);
+WindowSettings read_settings(const std::filesystem::path& file);
+void write_settings(const std::filesystem::path& file, const WindowSettings& settings);
 
 }  // namespace filterscope

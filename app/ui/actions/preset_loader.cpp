@@ -1,0 +1,35 @@
+#include "ui/actions/preset_loader.hpp"
+
+namespace filterscope {
+
+Pipeline without_code(Pipeline stages) {
+  for (StageConfig& stage : stages) stage.enabled &= !stage.type().runs_code;
+  return stages;
+}
+
+void PresetLoader::load(Pipeline stages, const std::string& name) {
+  pipeline = without_code(stages);
+  tab = SideTab::filters;
+  if (has_regions(stages) && input.has_source() && !input.current().has_boxes()) {
+    dialogs.toasts.add(
+        {Notice::Level::warning,
+         "these stages go by boxes, and there are none; find or draw some in the Boxes tab"});
+  }
+  if (runs_code(stages)) dialogs.unconfirmed = {name, std::move(stages)};
+}
+
+void PresetLoader::load(const BuiltInPreset& preset) {
+  if (!preset.detector.empty() && !input.current().has_boxes())
+    input.choose_detector(std::string(preset.detector));
+  load(preset.pipeline(), std::string(preset.name));
+}
+
+void PresetLoader::load_file(const std::string& path) {
+  dialogs.toasts.attempt([&] { load(read_preset(path), path); });
+}
+
+void PresetLoader::ask_for_file() {
+  dialogs.file.ask_to_open("Open a preset", [this](const auto& path) { load_file(path); });
+}
+
+}  // namespace filterscope

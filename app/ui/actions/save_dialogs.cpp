@@ -1,0 +1,116 @@
+#include "ui/actions/save_dialogs.hpp"
+
+#include <fmt/chrono.h>
+
+#include <ctime>
+
+#include "filters/presets/preset.hpp"
+#include "filters/runtime/files.hpp"
+#include "media/names.hpp"
+#include "media/output/partial_file.hpp"
+
+namespace filterscope {
+namespace {
+
+SinkRequest request_for(const FileChoice& choice) {
+  return {.target = literal_target(choice.path),
+          .overwrite = choice.overwrite,
+          .quality = choice.quality};
+}
+
+// The suggested name of a file that is made from the source.
+std::string suggested_stem(const EngineSnapshot& snapshot, std::string_view suffix) {
+  const std::string stem =
+      std::filesystem::path(media::display_name(snapshot.status.input.source.name)).stem();
+  return fmt::format("{}-{}", stem.empty() || snapshot.is_live() ? "picture" : stem, suffix);
+}
+
+// Every frame of a video, as images, goes into a folder: a.png becomes a/NUMBER.png.
+std::string numbered(std::string name, std::string_view number) {
+  if (media::is_image_name(name)) name.insert(name.rfind('.'), fmt::format("/{}", number));
+  return name;
+}
+
+}  // namespace
+
+void ask_to_save_frame(Engine& engine, const EngineSnapshot& snapshot, const CanvasState& canvas,
+                       FileDialog& dialog) {
+  if (!snapshot.latest) return;
+  // A teaching mode or a sweep leaves out the later stages, one of which may hide a face.
+  const bool is_chosen = canvas.mode == CanvasMode::picture && canvas.last_stage;
+  const Frame frame = is_chosen ? snapshot.latest->shown : snapshot.latest->after;
+  const std::string suffix =
+      snapshot.is_still() ? "filtered" : std::to_string(frame.time.index + 1);
+  dialog.ask({.title = "Save this frame",
+              .verb = "Save",
+              .stem = suggested_stem(snapshot, suffix),
+              .formats = {".png", ".jpg"},
+              .answer = [&engine, frame](const FileChoice& choice) {
+                engine.save_frame(frame, choice.path, choice.overwrite);
+              }});
+}
+
+void ask_to_export(Engine& engine, const EngineSnapshot& snapshot, const Pipeline& pipeline,
+                   Dialogs& dialogs) {
+  if (!snapshot.can_export() || !dialogs.toasts.attempt([&] { check_files(pipeline); })) return;
+  const bool is_still = snapshot.is_still();
+  std::vector<std::string> formats{".png", ".jpg"};
+  if (!is_still) formats.insert(formats.begin(), {".mp4", ".webm", ".mkv"});
+  const auto start = [&engine, is_still](const FileChoice& choice) {
+    SinkRequest request = request_for(choice);
+    if (!is_still) request.target = numbered(request.target, "%05d");
+    engine.start_export(std::move(request));
+  };
+  dialogs.file.ask(
+      {.title = is_still ? "Export the image" : "Export every frame",
+       .verb = "Export",
+       .stem = suggested_stem(snapshot, "filtered"),
+       .formats = std::move(formats),
+       .has_quality = true,
+       .first_file = [=](const auto& path) { return is_still ? path : numbered(path, "00001"); },
+       .answer = start});
+}
+
+void ask_to_record(Engine& engine, const EngineSnapshot& snapshot, FileDialog& dialog) {
+  if (!snapshot.status.source || snapshot.is_still()) return;
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  dialog.ask({.title = "Record what plays",
+              .verb = "Record",
+              .stem = fmt::format("recording-{:%Y%m%d-%H%M%S}", local),
+              .formats = {".mp4", ".webm", ".mkv"},
+              .has_quality = true,
+              .answer = [&](const auto& choice) { engine.start_recording(request_for(choice)); }});
+}
+
+void ask_to_save_boxes(Engine& engine, const EngineSnapshot& snapshot, FileDialog& dialog) {
+  dialog.ask(
+      {.title = "Save boxes as darknet's JSON or as MOT",
+       .verb = "Save",
+       .stem = suggested_stem(snapshot, "boxes"),
+       .formats = {".json", ".txt"},
+       .answer = [&](const auto& choice) { engine.export_boxes(choice.path, choice.overwrite); }});
+}
+
+void ask_to_save_preset(const Pipeline& pipeline, Dialogs& dialogs) {
+  const auto save = [&](const FileChoice& choice) {
+    dialogs.toasts.attempt([&] {
+      const std::filesystem::path file = choice.path;
+      save_file(file, preset_text(pipeline, folder_of_preset(file)), choice.overwrite);
+      std::error_code absent;
+      const std::string name = file.stem();
+      const std::string hint =
+          equivalent(preset_file(name), file, absent) ? "; -p " + name + " loads it" : "";
+      dialogs.toasts.add({Notice::Level::info, "saved " + choice.path + hint});
+    });
+  };
+  dialogs.file.ask({.title = "Save these stages as a preset",
+                    .verb = "Save",
+                    .stem = "my-preset",
+                    .formats = {std::string(kPresetExtension)},
+                    .folder = user_preset_folder(),
+                    .answer = save});
+}
+
+}  // namespace filterscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/actions/kernel_editor.hpp"
+#include "ui/actions/preset_loader.hpp"
+#include "ui/state/device_state.hpp"
+#include "ui/state/recent_files.hpp"
+#include "ui/state/view_state.hpp"
+
+namespace filterscope {
+
+// All the parts of the window's state. Only the viewer, the layout and the table of commands see
+// it whole; a panel or an action takes the parts that it uses.
+struct WindowState {
+  Engine& engine;
+  ViewState view;
+  Document document;
+  Dialogs dialogs;
+  EngineSnapshot snapshot;
+  DeviceState device;
+  RecentFiles recent;
+  SavedBoxes saved_boxes;
+  bool quits = false;
+
+  InputEditor input{engine, snapshot, saved_boxes, document.pipeline};
+  PresetLoader presets{document.pipeline, view.settings.tab, input, dialogs};
+  KernelEditor editor{dialogs.toasts};
+};
+
+}  // namespace filterscope
