@@ -33,6 +33,7 @@ dependencies:
   - font-ttf-dejavu
   - libhwy
   - tbb-devel
+  - onnxruntime-cpp >=1.21 *cpu*
   - libopencv
   - cli11
   - fmt

@@ -4,6 +4,19 @@ include(GNUInstallDirs)
 
 # Libraries from outside the system's folders, such as conda's, are still found once it is installed.
 set_target_properties(filterscope PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The ONNX Runtime that was fetched is in a cache, so a copy is installed and searched first.
+if(onnxruntime_folder PATH_EQUAL ${fetched_onnxruntime}/lib)
+  set(private_libraries lib/filterscope)
+  file(RELATIVE_PATH from_program /${CMAKE_INSTALL_BINDIR} /${private_libraries})
+  set_target_properties(filterscope PROPERTIES INSTALL_RPATH $ORIGIN/${from_program})
+  if(FILTERSCOPE_ALL_GPUS)
+    # A package is for other computers, so it has no path of this one, and no need of cuDNN.
+    set_target_properties(filterscope PROPERTIES INSTALL_RPATH_USE_LINK_PATH OFF)
+    set(left_out PATTERN *providers_cuda* EXCLUDE)
+  endif()
+  install(DIRECTORY ${onnxruntime_folder}/ DESTINATION ${private_libraries}
+    PATTERN libonnxruntime.so EXCLUDE ${left_out})
+endif()
 install(TARGETS filterscope)
 install(FILES filterscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES filterscope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)

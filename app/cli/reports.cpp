@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/limits.hpp"
+#include "detect/inference/onnx_session.hpp"
 #include "filters/metrics/kernel_profile.hpp"
 #include "filters/runtime/registry.hpp"
 
@@ -54,6 +55,7 @@ std::string info_report(const BackendChoice& choice) {
   add("device", choice.backend->device_name());
   for (const auto& [label, value] : describe(choice.backend->facts())) add(label, value);
   if (!choice.why_not_cuda.empty()) add("no CUDA", choice.why_not_cuda);
+  add("networks", inference::describe_onnx_runtime(*choice.backend));
   add("OpenGL", describe_renderer());
   add("limits", fmt::format("{} pixels a side, {} megapixels, {} stages", kMaxFrameSide,
                             kMaxFramePixels / 1'000'000, kMaxStages));

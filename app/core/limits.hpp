@@ -25,6 +25,7 @@ inline constexpr int kMaxLineBytes = 65'536;
 inline constexpr int kMaxJsonDepth = 32;
 inline constexpr std::uint64_t kMaxModelBytes = 1024 << 20;
 inline constexpr std::int64_t kMaxModelCfgBytes = 1 << 20;
+inline constexpr int kMaxModelInputSide = 4096;
 
 inline constexpr int kMaxCubeSide = 256;
 inline constexpr int kMaxCurvePoints = 65'536;

@@ -1,2 +1,2 @@
 filterscope_layer(detect filterscope_backend filterscope_media
-  PRIVATE opencv_networks nlohmann_json::nlohmann_json fmt::fmt)
+  PRIVATE onnx_runtime opencv_networks ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json fmt::fmt)

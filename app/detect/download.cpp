@@ -30,16 +30,26 @@ std::string read_whole(const std::string& address, std::int64_t expected, const 
   return content;
 }
 
+std::string on_hugging_face(std::string_view path) {
+  const char* const mirror = std::getenv("HF_ENDPOINT");
+  return fmt::format(
+      "{}/{}", mirror != nullptr && *mirror != '\0' ? mirror : "https://huggingface.co", path);
+}
+
 }  // namespace
 
 CachedFile face_model() {
-  constexpr const char* kName = "face_detection_yunet_2023mar.onnx";
-  const char* const mirror = std::getenv("HF_ENDPOINT");
-  return {
-      fmt::format("{}/opencv/face_detection_yunet/resolve/main/{}",
-                  mirror != nullptr && *mirror != '\0' ? mirror : "https://huggingface.co", kName),
-      "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4", 232'589,
-      user_folder("XDG_CACHE_HOME", ".cache") / kName};
+  const std::string name = "face_detection_yunet_2023mar.onnx";
+  return {on_hugging_face("opencv/face_detection_yunet/resolve/main/" + name),
+          "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4", 232'589,
+          user_folder("XDG_CACHE_HOME", ".cache") / name};
+}
+
+CachedFile person_model() {
+  return {on_hugging_face("onnx-community/mediapipe_selfie_segmentation/resolve/"
+                          "be49485c8e027524be38591817fc5cd31bd9d00e/onnx/model.onnx"),
+          "3241ac4ad8aa35bdaf33946776db29f7c283a413aa0b0dacb9483594b4531aad", 462'352,
+          user_folder("XDG_CACHE_HOME", ".cache") / "mediapipe_selfie_segmentation.onnx"};
 }
 
 fs::path fetch(const CachedFile& file, const Note& progress, const std::stop_token& stop) {

@@ -17,8 +17,9 @@ struct CachedFile {
   std::filesystem::path path;
 };
 
-// YuNet, in the user's cache folder.
-CachedFile face_model();
+// These are kept in the user's cache folder.
+CachedFile face_model();    // YuNet.
+CachedFile person_model();  // MediaPipe's selfie segmentation.
 
 // Returns its path, once the file there has the right checksum. Throws Error.
 std::filesystem::path fetch(const CachedFile& file, const Note& progress,

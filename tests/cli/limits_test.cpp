@@ -133,7 +133,7 @@ TEST_F(Limits, OfAModel) {
       refuses(kMaxModelBytes >> 20, "--detect", text("a.cfg", "[net]\nwidth=32\nheight=32\n")));
   EXPECT_TRUE(refuses(kMaxModelCfgBytes >> 20, "--detect", sized("a.cfg", kMaxModelCfgBytes + 1)));
   EXPECT_TRUE(
-      refuses(kMaxFrameSide, "--detect", text("a.cfg", "[net]\nwidth=60000\nheight=60000\n")));
+      refuses(kMaxModelInputSide, "--detect", text("a.cfg", "[net]\nwidth=60000\nheight=60000\n")));
 }
 
 TEST_F(Limits, OfAColourTable) {

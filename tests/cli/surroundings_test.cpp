@@ -34,9 +34,7 @@ class Surroundings : public testing::Test, public Workplace {
     write_file(path(file(".txt")), "1,1,5.5,5,20,20,0.75\n");
     write_file(path(file(".names")), "çiçek\n");
     write_file(path(file(".cube")), "LUT_1D_SIZE 2\n0.9 0.8 0.7\n0.1 0.2 0.3\n");
-    std::vector<float> detections{4, 3, 2, 4, 0.9F, 0.1F, 0.8F};
-    detections.resize(7 * 10);
-    write_file(path(file(".onnx")), tiny_onnx(detections, 10));
+    write_file(path(file(".onnx")), tiny_onnx({{{{1, 63, 7}, {16, 12, 8, 16, 0.9F, 0.1F, 0.8F}}}}));
     write_file(path(file("-labels/0001.txt")), "0 0.5 0.5 0.25 0.25\n");
 
     succeed({file(".mkv"),

@@ -2,98 +2,144 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/limits.hpp"
 #include "detect/overlap.hpp"
 
-namespace filterscope::network {
+namespace filterscope::inference {
 namespace {
 
-void add(Annotations& found, Size unit, float x, float y, float width, float height, int class_id,
-         float confidence) {
-  const Box box{x / unit.width,
-                y / unit.height,
-                width / unit.width,
-                height / unit.height,
-                class_id,
-                "",
-                std::min(confidence, 1.0F)};
-  // Written so that NaN fails.
-  const bool is_sane = box.width > 0 && box.width < 3 && box.height > 0 && box.height < 3 &&
-                       std::abs(box.center_x) < 3 && std::abs(box.center_y) < 3;
-  if (is_sane) found.boxes.push_back(box);
-}
-
-// `at(box, field)` reads a centre and a size, and the classes' scores from `first_score` on.
-template <typename At, typename Objectness>
-void read_scored(const At& at, int boxes, int first_score, int fields, const Objectness& objectness,
-                 Size unit, float least, Annotations& found) {
-  found.class_count = fields - first_score;
-  for (int i = 0; i < boxes; ++i) {
-    int best = first_score;
-    for (int field = best + 1; field < fields; ++field) {
-      if (at(i, field) > at(i, best)) best = field;
-    }
-    const float confidence = at(i, best) * objectness(i);
-    if (confidence >= least) {
-      add(found, unit, at(i, 0), at(i, 1), at(i, 2), at(i, 3), best - first_score, confidence);
-    }
-  }
-}
-
-float certain(int /*box*/) {
-  return 1;
+int grid_cells(Size input, int stride) {
+  return (input.width / stride) * (input.height / stride);
 }
 
 }  // namespace
 
-void read_darknet(const Table& output, float least, Annotations& found) {
-  // OpenCV has multiplied the scores by the objectness already.
-  read_scored(output, output.rows, 5, output.columns, certain, {1, 1}, least, found);
+Table::Table(const Tensor& tensor) {
+  const Shape& shape = tensor.shape;
+  if (shape.size() < 2 || !std::in_range<int>(tensor.values.size())) return;
+  const std::int64_t height = shape[shape.size() - 2], width = shape.back();
+  if (height * width != std::ssize(tensor.values)) return;
+  data = tensor.values.data();
+  rows = static_cast<int>(height);
+  columns = static_cast<int>(width);
+  row_step = width;
 }
 
-void read_yunet(const Table& face, const Table& object, const Table& boxes, int stride, Size input,
-                float least, Annotations& found) {
-  found.class_count = 1;
-  const int across = input.width / stride;
-  for (int i = 0; i < boxes.rows; ++i) {
-    const float confidence = std::sqrt(face(i, 0) * object(i, 0));
-    if (!(confidence >= least)) continue;
-    const auto [row, column] = std::div(i, across);
-    add(found, input, (column + boxes(i, 0)) * stride, (row + boxes(i, 1)) * stride,
-        std::exp(boxes(i, 2)) * stride, std::exp(boxes(i, 3)) * stride, 0, confidence);
+Table Table::transposed() const {
+  Table other = *this;
+  std::swap(other.rows, other.columns);
+  std::swap(other.row_step, other.column_step);
+  return other;
+}
+
+std::vector<int> grid_strides(Size input, int cells) {
+  for (const int finest : {8, 4, 16}) {
+    std::vector<int> strides;
+    for (int stride = finest, total = 0; stride <= 64; stride *= 2) {
+      strides.push_back(stride);
+      total += grid_cells(input, stride);
+      if (total == cells && total > 0 && strides.size() > 1) return strides;
+    }
   }
+  return {};
 }
 
-void read_yolo(const Table& output, Size input, float least, Annotations& found) {
-  constexpr int kMostFinalBoxes = 1000;
-  if (output.rows < output.columns) {
-    const auto transposed = [&](int box, int field) { return output(field, box); };
-    read_scored(transposed, output.columns, 4, output.rows, certain, input, least, found);
-  } else if (output.columns > 6 || output.rows > kMostFinalBoxes) {
-    const auto objectness = [&](int box) { return output(box, 4); };
-    read_scored(output, output.rows, 5, output.columns, objectness, input, least, found);
-  } else {
-    for (int i = 0; i < output.rows; ++i) {
-      const float* const row = output.data + i * output.columns;
-      if (!(row[4] >= least && row[5] >= 0 && row[5] < kMaxClasses)) continue;
-      add(found, input, (row[0] + row[2]) / 2, (row[1] + row[3]) / 2, row[2] - row[0],
-          row[3] - row[1], static_cast<int>(row[5]), row[4]);
+void BoxDecoder::read_darknet(const Table& table) {
+  for (int i = 0; i < table.rows; ++i) {
+    if (const auto score = classify(table, i, 5, table.columns - 5, 1)) {
+      add(*score, table(i, 0) * input_.width, table(i, 1) * input_.height,
+          table(i, 2) * input_.width, table(i, 3) * input_.height);
     }
   }
 }
 
-void suppress_duplicates(std::vector<Box>& boxes, float most_overlap) {
-  constexpr std::size_t kMostKept = 1000;
+void BoxDecoder::read_yolov5(const Table& table, int classes) {
+  for (int i = 0; i < table.rows && table.columns > 5; ++i) {
+    if (const auto score = classify(table, i, 5, classes, table(i, 4)))
+      add(*score, table(i, 0), table(i, 1), table(i, 2), table(i, 3));
+  }
+}
+
+void BoxDecoder::read_yolox(const Table& table, int classes) {
+  if (table.columns <= 5) return;
+  for (int i = 0; const int stride : grid_strides(input_, table.rows)) {
+    for (int cell = 0; cell < grid_cells(input_, stride); ++cell, ++i) {
+      if (const auto score = classify(table, i, 5, classes, table(i, 4)))
+        add_on_grid(*score, table, i, cell, stride);
+    }
+  }
+}
+
+void BoxDecoder::read_yolov8(const Table& table, int classes) {
+  for (int i = 0; i < table.rows; ++i) {
+    if (const auto score = classify(table, i, 4, classes, 1))
+      add(*score, table(i, 0), table(i, 1), table(i, 2), table(i, 3));
+  }
+}
+
+void BoxDecoder::read_end_to_end(const Table& table) {
+  for (int i = 0; i < table.rows && table.columns >= 6; ++i) {
+    const float left = table(i, 0), top = table(i, 1), right = table(i, 2), bottom = table(i, 3);
+    const float confidence = table(i, 4), class_id = table(i, 5);
+    if (confidence >= min_confidence_ && class_id >= 0 && class_id < kMaxClasses) {
+      add({static_cast<int>(class_id), confidence}, (left + right) / 2, (top + bottom) / 2,
+          right - left, bottom - top);
+    }
+  }
+}
+
+void BoxDecoder::read_yunet(const Table& face, const Table& object, const Table& boxes,
+                            int stride) {
+  if (std::min(face.columns, object.columns) < 1 || boxes.columns < 4) return;
+  const int cells = std::min({face.rows, object.rows, boxes.rows, grid_cells(input_, stride)});
+  for (int i = 0; i < cells; ++i) {
+    const float confidence = std::sqrt(face(i, 0) * object(i, 0));
+    if (confidence >= min_confidence_) add_on_grid({0, confidence}, boxes, i, i, stride);
+  }
+}
+
+std::optional<BoxDecoder::Score> BoxDecoder::classify(const Table& table, int row, int first_score,
+                                                      int classes, float objectness) const {
+  if (objectness < min_confidence_ || classes < 1 || first_score + classes > table.columns)
+    return std::nullopt;
+  Score best{0, table(row, first_score)};
+  for (int i = 1; i < classes; ++i) {
+    const float score = table(row, first_score + i);
+    if (score > best.confidence) best = {i, score};
+  }
+  best.confidence *= objectness;
+  return best.confidence >= min_confidence_ ? std::optional(best) : std::nullopt;
+}
+
+void BoxDecoder::add(Score score, float center_x, float center_y, float width, float height) {
+  // Written so that a NaN fails.
+  const auto is_sane = [](float centre, float size, int side) {
+    return size > 0 && size < 3.0F * side && std::abs(centre) < 3.0F * side;
+  };
+  if (!is_sane(center_x, width, input_.width) || !is_sane(center_y, height, input_.height)) return;
+  boxes_.push_back(
+      {center_x, center_y, width, height, score.class_id, "", std::min(score.confidence, 1.0F)});
+}
+
+void BoxDecoder::add_on_grid(Score score, const Table& table, int row, int cell, int stride) {
+  const auto [y, x] = std::div(cell, input_.width / stride);
+  add(score, (x + table(row, 0)) * stride, (y + table(row, 1)) * stride,
+      std::exp(table(row, 2)) * stride, std::exp(table(row, 3)) * stride);
+}
+
+void suppress_duplicates(std::vector<Box>& boxes, float max_overlap) {
+  constexpr std::size_t kMaxKept = 1000;
   std::ranges::stable_sort(boxes, std::greater{}, &Box::confidence);
   std::vector<Box> kept;
   for (const Box& box : boxes) {
-    const auto is_twin = [&](const Box& better) {
-      return better.class_id == box.class_id && overlap(better, box) > most_overlap;
+    const auto is_duplicate = [&](const Box& better) {
+      return better.class_id == box.class_id && overlap(better, box) > max_overlap;
     };
-    if (kept.size() < kMostKept && std::ranges::none_of(kept, is_twin)) kept.push_back(box);
+    if (kept.size() < kMaxKept && std::ranges::none_of(kept, is_duplicate)) kept.push_back(box);
   }
   boxes = std::move(kept);
 }
 
-}  // namespace filterscope::network
+}  // namespace filterscope::inference
