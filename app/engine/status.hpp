@@ -50,7 +50,7 @@ struct CleanImage {
   bool is_chosen = false;  // By the user. The demo's clean frame is not.
   // Null for a frame that it does not have. Throws Error.
   std::function<std::shared_ptr<const Image>(const std::stop_token&)> fetch;
-  std::shared_ptr<const Image> spoiled;  // A noise stage's output, which counts as the input.
+  std::shared_ptr<const Image> noisy;  // A noise stage's output, which counts as the input.
 };
 
 // A frame before and after the pipeline. All the images are the back end's.

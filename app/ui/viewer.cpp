@@ -34,8 +34,7 @@ class Viewer {
         presenter_(*backend.backend, options_.interop),
         engine_(*backend.backend, [this] { wake(); }) {
     restore();
-    engine_.set_pipeline(pipeline_,
-                         preview_options_for(state_.document, state_.view, state_.snapshot));
+    engine_.set_pipeline(pipeline_, preview_options_for(state_.document, state_.view, snapshot_));
     if (options_.samples_quality) engine_.sample_quality();
     if (options_.frames) engine_.limit_frames(*options_.frames);
     if (options_.writes.output) engine_.set_looping(false);
@@ -78,11 +77,9 @@ class Viewer {
 
  private:
   void restore() {
-    for (const std::string& problem : saved_state_.problems())
-      notify({Notice::Level::warning, problem});
+    for (const std::string& problem : saved_.problems) notify({Notice::Level::warning, problem});
     if (options_.remember) attempt([&] { state_.recent.load(state_file("recent.json")); });
-    pipeline_ =
-        options_.restores ? saved_state_.stages().value_or(options_.pipeline) : options_.pipeline;
+    pipeline_ = options_.restores ? saved_.stages.value_or(options_.pipeline) : options_.pipeline;
     // With -o the window cannot stop to ask, so naming the preset counts as consent.
     const std::string& preset = options_.unconfirmed_preset;
     if (!preset.empty() && preset != SavedState::stages_file() && !options_.writes.output) {
@@ -90,17 +87,17 @@ class Viewer {
     }
     state_.document.history.note(pipeline_);
 
-    state_.saved_boxes = saved_state_.boxes();
-    if (options_.restores && saved_state_.stages() && uses_boxes(pipeline_))
-      options_.input.detection = saved_state_.boxes().last_detection();
-    options_.input = state_.saved_boxes.recalled(options_.input);
+    if (options_.restores && saved_.stages && uses_boxes(pipeline_))
+      options_.input.detection = saved_.boxes.last_detection();
+    options_.input = saved_.boxes.recalled(options_.input);
   }
 
   void save_state() {
     if (const EngineStatus status = engine_.status(); status.source)
-      state_.saved_boxes.remember(status.input);
-    state_.view.settings.size = window_.usual_size();
-    attempt([&] { saved_state_.save(state_.view.settings, pipeline_, state_.saved_boxes); });
+      saved_.boxes.remember(status.input);
+    saved_.settings = state_.view.settings;
+    saved_.settings.size = window_.usual_size();
+    attempt([&] { saved_.save(pipeline_); });
     if (!state_.editor.has_changes()) return;
     attempt([&] {
       notify({Notice::Level::warning,
@@ -111,8 +108,8 @@ class Viewer {
   void check_device() {
     if (state_.device.why_lost.empty()) state_.device.why_lost = snapshot_.status.device_lost;
     if (state_.device.why_lost.empty() || std::exchange(has_lost_device_, true)) return;
-    if (!options_.remember)
-      throw Error(state_.device.why_lost);  // A script cannot answer a dialog.
+    // A script cannot answer a dialog.
+    if (!options_.remember) throw Error(state_.device.why_lost);
     pipeline_ = without_code(pipeline_);
     save_state();
   }
@@ -187,8 +184,7 @@ class Viewer {
   void on_new_source() {
     window_.set_title(snapshot_.status.source->name + " - filterscope");
     snapshot_.classes.clear();
-    if (std::string problem = state_.saved_boxes.problem_with(snapshot_.status.input);
-        !problem.empty()) {
+    if (std::string problem = saved_.boxes.problem_with(snapshot_.status.input); !problem.empty()) {
       notify({Notice::Level::warning, std::move(problem)});
     }
     const std::filesystem::path path = snapshot_.status.input.source.name;
@@ -211,8 +207,7 @@ class Viewer {
     textures_.begin(window_.size(), window_.scale(), colour::kCanvas);
     draw_panels(state_, {backend_, presenter_, textures_, blur_comparison_});
     if (!ImGui::IsAnyMouseDown()) state_.document.history.note(pipeline_);
-    engine_.set_pipeline(pipeline_,
-                         preview_options_for(state_.document, state_.view, state_.snapshot));
+    engine_.set_pipeline(pipeline_, preview_options_for(state_.document, state_.view, snapshot_));
     gui_.end_frame();
     publish_controls();
     const std::string failure = std::exchange(state_.device.drawing_failure, "");
@@ -254,8 +249,8 @@ class Viewer {
 
   const BackendChoice& backend_;
   ViewerOptions options_;
-  const SavedState saved_state_{options_.remember};
-  Window window_{saved_state_.settings().size, Window::Visibility::shown};
+  SavedState saved_{options_.remember};
+  Window window_{saved_.settings.size, Window::Visibility::shown};
   Gui gui_{window_};
   Presenter presenter_;
   TextureCache textures_{presenter_};
@@ -269,7 +264,7 @@ class Viewer {
   bool is_fresh_ = false;  // The frame that is shown has not been on the screen yet.
 
   Engine engine_;  // Its threads wake the window, so it is destroyed before that.
-  WindowState state_{engine_, {saved_state_.settings()}};
+  WindowState state_{engine_, saved_.boxes, {saved_.settings}};
   EngineSnapshot& snapshot_ = state_.snapshot;
   Pipeline& pipeline_ = state_.document.pipeline;
 };

@@ -12,13 +12,13 @@ namespace filterscope {
 // it whole; a panel or an action takes the parts that it uses.
 struct WindowState {
   Engine& engine;
+  SavedBoxes& saved_boxes;
   ViewState view;
   Document document;
   Dialogs dialogs;
   EngineSnapshot snapshot;
   DeviceState device;
   RecentFiles recent;
-  SavedBoxes saved_boxes;
   bool quits = false;
 
   InputEditor input{engine, snapshot, saved_boxes, document.pipeline};

@@ -102,7 +102,7 @@ TEST_F(Presets, KeepWhetherAStrengthFollowsTheBox) {
   }
 }
 
-TEST_F(Presets, AreReplacedOnlyWithLeave) {
+TEST_F(Presets, AreReplacedOnlyWithOverwrite) {
   write_file(path("p.toml"), kGray);
   const Words update{"-p", "p.toml", "-f", "blur", "--save-preset", "p.toml"};
   EXPECT_TRUE(fails(1, "-y", discard(update)));
@@ -150,7 +150,7 @@ TEST_F(Presets, AStageWithoutItsFileFailsBeforeTheRun) {
     EXPECT_TRUE(fails(1, "cannot read gone", discard({"-f", stage + ":file=gone"})));
     EXPECT_TRUE(fails(1, "not a regular file", discard({"-f", stage + ":file=."})));
   }
-  // The keys that a kernel would have declared are not to blame.
+  // The error names the missing file, and not the keys that it would have declared.
   EXPECT_TRUE(fails(1, "cannot read gone.cu", discard({"-f", "kernel:file=gone.cu:gain=2"})));
   const std::string kernel =
       "version = 1\n[[stage]]\nname = 'kernel'\nfile = 'gone.cu'\ngain = 2\n";

@@ -25,7 +25,7 @@ StageConfig table_at(const std::string& path) {
   return config;
 }
 
-TEST(Preset, WritesEveryValueAsPeopleWould) {
+TEST(Preset, WritesValuesInTheirShortestForm) {
   StageConfig noise = parse_stage("noise:sigma=0.3:seed=100000");
   noise.enabled = false;
   EXPECT_THAT(preset_text({noise}), HasSubstr(R"(version = 1
@@ -51,7 +51,7 @@ TEST(Preset, BringsBackAnyPipelineExactly) {
   }
 }
 
-TEST(Preset, DoesNotTakeADefaultThatWasWrittenOutForAWish) {
+TEST(Preset, TreatsAWrittenDefaultAsNotGiven) {
   EXPECT_EQ(parsed(preset_text({parse_stage("nlm:search=9")})).at(0).given(),
             (GivenValues{{"search", 9.0}}));
 }

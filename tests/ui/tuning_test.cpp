@@ -27,7 +27,7 @@ TEST_P(Tuning, ASweptValueThatIsSavedGivesTheSamePixelsFromTheCommandLine) {
   desktop_.act("key space key Home key s");
   const ScreenPoint eighth_caption{950, 545};
   ASSERT_TRUE(shows(eighth_caption, {34, 36, 41, 255}));
-  click({950, 450});
+  click_on("tile 8");
   ASSERT_TRUE(shows(eighth_caption, {40, 62, 99, 255}));
   desktop_.act("key Escape");
   answer("ctrl+p", "mine");

@@ -1,4 +1,4 @@
-// A user's kernel on its way from text to launch.
+// A user's kernel as source, as compiled code, and with its launch settings.
 #pragma once
 
 #include <array>
@@ -49,14 +49,14 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-// What a kernel did wrong without harming the GPU.
+// A kernel's error that was caught before it could fault the GPU.
 struct Mistake {
   int line;
   Target target;
   int x;
   int y;
 
-  // Threads were ended, so the picture is not whole.
+  // Threads were ended, so the picture is incomplete.
   bool is_fatal() const { return target < Target::input; }
 };
 

@@ -45,7 +45,7 @@ class Guard {
   explicit Guard(std::string_view ptx)
       : users_file_(file_number(ptx, kSourceName)), prelude_(file_number(ptx, "prelude.cuh")) {
     for (std::istringstream lines{std::string(ptx)}; std::getline(lines, line_);) {
-      // Initialisers are of no interest, and can be longer than a regex can take.
+      // Initialisers are skipped, since they can be too long for a regex.
       constexpr std::size_t kLongest = 500;
       const std::string statement(trimmed(line_).substr(0, kLongest));
       statement.starts_with('.') ? take_directive(statement) : take_instruction(statement);
@@ -74,7 +74,7 @@ class Guard {
       if (match[1] != "local") {
         own_ranges_ += fmt::format("cvta.{}.u64 begin, {};\nmov.u64 bytes, {};\n{}", match.str(1),
                                    match.str(3), bytes, kReturnIfWithin);
-      } else if (is_entry_) {  // Any other function may be handed its caller's.
+      } else if (is_entry_) {  // Any other function may be passed its caller's stack.
         stack_ = match[3];
         stack_bytes_ = bytes;
       }
@@ -184,7 +184,7 @@ cvta.shared.u64 begin, begin;
   std::string own_ranges_;  // The tests for the kernel's global variables.
   bool reserves_shared_ = false;
 
-  // Of the place that has been reached.
+  // These describe the statement that is being read.
   std::set<std::string> labels_;  // A branch to one of them is a loop.
   int users_line_ = 0;
   bool is_in_prelude_ = false;
@@ -197,7 +197,7 @@ cvta.shared.u64 begin, begin;
 
 std::string guarded(std::string_view ptx) {
   ptx = ptx.substr(0, ptx.find('\0'));
-  // Where the heap lies is not known.
+  // The heap's addresses are unknown, so a kernel that calls malloc is left unguarded.
   return ptx.find(") malloc") != std::string_view::npos ? std::string(ptx) : Guard(ptx).text();
 }
 

@@ -9,7 +9,7 @@
 
 namespace filterscope::user_kernel {
 
-// What becomes of the earlier frames when one is filtered.
+// How a frame changes the history of earlier frames.
 enum class Past : std::uint8_t {
   forget,
   keep,     // It takes the place of the newest.
@@ -23,8 +23,8 @@ struct Work {
   ImageView out;
   Moment moment;
   Past past;
-  // After this its `while` loops are ended. A trial allows less, so only what is stuck comes to it.
-  std::chrono::seconds patience{4};
+  // After this time its `while` loops are ended. A trial's limit is shorter.
+  std::chrono::seconds time_limit{4};
 };
 
 // Runs builds in this process, and keeps the earlier frames for those that ask.

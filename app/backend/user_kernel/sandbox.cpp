@@ -30,7 +30,7 @@ constexpr std::string_view kChildFlag = "--kernel-sandbox";
 
 bool can_serve = false;
 
-// A request starts with what is asked, and a reply with "done", "refused" or "lost".
+// A request starts with a verb, and a reply with "done", "refused" or "lost".
 
 void append(Message& message, const Build& build) {
   message.insert(message.end(), {build.log, build.binary, build.guarded});
@@ -48,7 +48,7 @@ Build build_in(std::span<const std::string> parts) {
 }
 
 // The child's side.
-class Servant {
+class RequestHandler {
  public:
   Message answer(const Message& request) {
     const std::string& verb = request.front();
@@ -56,7 +56,7 @@ class Servant {
     Message reply{"done"};
     try {
       if (verb == "open") {
-        // That takes longer than compiling, so the two overlap.
+        // Opening the GPU takes longer than compiling, so it runs in the background.
         opening_ = std::async(std::launch::async, choose_backend, BackendKind::cuda).share();
       } else if (verb == "compile") {
         const Source source{parts[1], {parts.begin() + 2, parts.end()}};
@@ -158,29 +158,29 @@ void serve_if_sandbox(int argc, const char* const* argv) {
   can_serve = true;
   if (argc != 2 || argv[1] != kChildFlag) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const Wire wire(STDIN_FILENO);
-  Servant servant;
+  const MessageSocket wire(STDIN_FILENO);
+  RequestHandler handler;
   // If the parent died before that call, the reply to its one request fails, and this ends.
   for (std::optional<Message> request; (request = wire.receive());) {
-    if (!wire.send(servant.answer(*request))) break;
+    if (!wire.send(handler.answer(*request))) break;
   }
   _exit(0);
 }
 
 struct Sandbox::Child {
   explicit Child(std::array<int, 2> ends)
-      : wire(ends[0]), pid(spawn_self(Wire(ends[1]).socket())) {}
+      : wire(ends[0]), pid(spawn_self(MessageSocket(ends[1]).socket())) {}
   ~Child() {
     kill(pid, SIGKILL);
-    // The driver takes a while to let go of it.
+    // The driver is slow to release a process, so another thread reaps it.
     std::thread([dying = pid] {
       while (waitpid(dying, nullptr, 0) < 0 && errno == EINTR) continue;
     }).detach();
   }
 
-  Wire wire;
+  MessageSocket wire;
   pid_t pid;
-  std::shared_ptr<const Image> picture;  // The one that it has.
+  std::shared_ptr<const Image> picture;  // The sample that the child holds.
 };
 
 Sandbox::Sandbox(bool has_gpu, std::stop_token stop) : has_gpu_(has_gpu), stop_(std::move(stop)) {}
@@ -238,11 +238,11 @@ std::optional<Mistake> Sandbox::try_out(const Build& build, const Settings& sett
 
 Message Sandbox::ask(const Message& request, std::chrono::seconds limit, std::string_view what,
                      std::string_view remedy) {
-  const Patience patience{Clock::now() + limit, stop_};
+  const WaitLimit wait_limit{Clock::now() + limit, stop_};
   std::optional<Message> reply;
-  if (child_->wire.send(request, patience)) reply = child_->wire.receive(patience);
+  if (child_->wire.send(request, wait_limit)) reply = child_->wire.receive(wait_limit);
   if (!reply || reply->front() == "lost") end();
-  if (!reply && patience.has_run_out()) {
+  if (!reply && wait_limit.is_reached()) {
     throw Error(fmt::format("{} did not end within {} seconds; {}", what, limit.count(), remedy));
   }
   if (!reply) throw Error(fmt::format("{} crashed; save the file to try again", what));

@@ -1,5 +1,6 @@
-// A child process that compiles kernels and tries them. No call stops a compiler or a kernel, and a
-// fault costs a process its GPU, but a child can be killed and replaced.
+// A child process that compiles kernels and tries them. A compiler or a kernel cannot be
+// interrupted, and after a fault a process cannot use the GPU, but a child can be killed and
+// replaced.
 #pragma once
 
 #include <chrono>

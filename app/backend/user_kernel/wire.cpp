@@ -11,11 +11,11 @@ namespace {
 
 // Repeats `move(bytes, size)`, which is a send or a receive, until all have gone or come.
 template <typename Byte, typename Move>
-bool transfer(pollfd wish, Byte* bytes, std::size_t size, const Patience& patience, Move move) {
-  const int slice_ms = patience.deadline == Patience{}.deadline ? -1 : 10;
+bool transfer(pollfd wish, Byte* bytes, std::size_t size, const WaitLimit& wait_limit, Move move) {
+  const int slice_ms = wait_limit.deadline == WaitLimit{}.deadline ? -1 : 10;
   while (size > 0) {
     if (poll(&wish, 1, slice_ms) <= 0) {
-      if (patience.has_run_out()) return false;
+      if (wait_limit.is_reached()) return false;
       continue;
     }
     const ssize_t moved = move(bytes, size);
@@ -29,13 +29,13 @@ bool transfer(pollfd wish, Byte* bytes, std::size_t size, const Patience& patien
 
 }  // namespace
 
-Wire::~Wire() {
+MessageSocket::~MessageSocket() {
   close(socket_);
 }
 
-bool Wire::send(const Message& message, const Patience& patience) const {
+bool MessageSocket::send(const Message& message, const WaitLimit& wait_limit) const {
   const auto put = [&](const std::string& text) {
-    return transfer({socket_, POLLOUT}, text.data(), text.size(), patience,
+    return transfer({socket_, POLLOUT}, text.data(), text.size(), wait_limit,
                     [&](const char* bytes, std::size_t size) {
                       return ::send(socket_, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT);
                     });
@@ -46,10 +46,10 @@ bool Wire::send(const Message& message, const Patience& patience) const {
   return is_sent;
 }
 
-std::optional<Message> Wire::receive(const Patience& patience) const {
+std::optional<Message> MessageSocket::receive(const WaitLimit& wait_limit) const {
   const auto get = [&](void* into, std::size_t count) {
     return transfer(
-        {socket_, POLLIN}, static_cast<char*>(into), count, patience,
+        {socket_, POLLIN}, static_cast<char*>(into), count, wait_limit,
         [&](char* bytes, std::size_t size) { return recv(socket_, bytes, size, MSG_DONTWAIT); });
   };
   std::size_t size = 0;

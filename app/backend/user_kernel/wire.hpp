@@ -27,25 +27,26 @@ Plain unpacked(const std::string& bytes) {
   return value;
 }
 
-struct Patience {
+// When a wait gives up.
+struct WaitLimit {
   Clock::time_point deadline = Clock::time_point::max();
   std::stop_token stop;
 
-  bool has_run_out() const { return stop.stop_requested() || Clock::now() > deadline; }
+  bool is_reached() const { return stop.stop_requested() || Clock::now() > deadline; }
 };
 
-// One end of a pair of sockets, which it owns. A call fails if the other end has closed, or if
-// patience runs out.
-class Wire {
+// One end of a pair of sockets, which it owns. A call fails if the other end has closed, or at
+// its deadline.
+class MessageSocket {
  public:
-  explicit Wire(int socket) : socket_(socket) {}
-  Wire(const Wire&) = delete;
-  Wire& operator=(const Wire&) = delete;
-  ~Wire();
+  explicit MessageSocket(int socket) : socket_(socket) {}
+  MessageSocket(const MessageSocket&) = delete;
+  MessageSocket& operator=(const MessageSocket&) = delete;
+  ~MessageSocket();
 
   int socket() const { return socket_; }
-  bool send(const Message& message, const Patience& patience = {}) const;
-  std::optional<Message> receive(const Patience& patience = {}) const;
+  bool send(const Message& message, const WaitLimit& wait_limit = {}) const;
+  std::optional<Message> receive(const WaitLimit& wait_limit = {}) const;
 
  private:
   int socket_;

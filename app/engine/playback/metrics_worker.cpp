@@ -4,7 +4,7 @@ namespace filterscope {
 
 FrameMetrics measure_frame(Meter& meter, const ProcessedFrame& frame, const std::stop_token& stop) {
   const std::shared_ptr<const Image> clean = frame.clean.fetch ? frame.clean.fetch(stop) : nullptr;
-  const Image& first = frame.clean.spoiled ? *frame.clean.spoiled : *frame.before.image;
+  const Image& first = frame.clean.noisy ? *frame.clean.noisy : *frame.before.image;
   const Image& last = *frame.shown.image;
   const Measures input = meter.measure(first, clean.get());
   return {input, &last == &first ? input : meter.measure(last, clean.get()),

@@ -21,8 +21,8 @@ std::string shell_word(const std::string& word) {
   return "'" + replaced(word, "'", R"('\'')") + "'";
 }
 
-// What in a stage other programs lack, or nothing.
-std::string particular_to(const StageConfig& config) {
+// Names the feature of a stage that other programs lack; empty if there is none.
+std::string unsupported_feature(const StageConfig& config) {
   constexpr std::array<std::string_view, 6> kCommon{"kind",     "radius", "passes",
                                                     "strength", "search", "patch"};
   const std::string_view name = config.type().name;
@@ -97,7 +97,7 @@ Equivalent translated(const Pipeline& pipeline, std::string_view program, std::s
   std::vector<std::string> steps;
   for (const StageConfig& config : pipeline) {
     if (!config.enabled) continue;
-    if (const std::string lacked = particular_to(config); !lacked.empty()) {
+    if (const std::string lacked = unsupported_feature(config); !lacked.empty()) {
       return {.why_none = fmt::format("only plain nlm and blur have a match in {}, and not {}",
                                       program, lacked)};
     }

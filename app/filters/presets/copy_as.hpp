@@ -1,4 +1,4 @@
-// A pipeline as text for elsewhere: a command line, a call of OpenCV, a filter of FFmpeg.
+// A pipeline as text for other programs: a command line, a call of OpenCV, a filter of FFmpeg.
 #pragma once
 
 #include <span>

@@ -156,7 +156,7 @@ class PresetReader {
       entries.erase(next);
     }
 
-    // A default that was only written out is not a wish, so the stage may yet choose that value.
+    // A value that equals its default counts as not given, so the stage may still choose it.
     for (const auto& [key, value] : GivenValues(config.given())) {
       const Param& param = config.param(key);
       if (param.automatic || value != param.initial()) continue;

@@ -24,9 +24,9 @@ bool is_in_name(unsigned char character) {
 }
 
 // Takes a line apart from the left, and throws Error where it is not as expected.
-class Cursor {
+class LineScanner {
  public:
-  explicit Cursor(std::string_view line) : rest_(trimmed(line)) {}
+  explicit LineScanner(std::string_view line) : rest_(trimmed(line)) {}
 
   bool is_at_end() const { return rest_.empty(); }
   std::string rest() { return take(rest_.size()); }
@@ -89,7 +89,7 @@ class Cursor {
 
 using Kind = decltype(Param::kind);
 
-Kind read_number(Cursor& cursor, bool whole) {
+Kind read_number(LineScanner& cursor, bool whole) {
   Number number{.whole = whole};
   cursor.expect("=");
   number.initial = cursor.number(whole);
@@ -105,14 +105,14 @@ Kind read_number(Cursor& cursor, bool whole) {
   return number;
 }
 
-Kind read_switch(Cursor& cursor) {
+Kind read_switch(LineScanner& cursor) {
   cursor.expect("=");
   const bool is_on = cursor.accept("true");
   if (!is_on && !cursor.accept("false")) cursor.fail("true or false");
   return Switch{is_on};
 }
 
-Kind read_choice(Cursor& cursor) {
+Kind read_choice(LineScanner& cursor) {
   Choice choice;
   cursor.expect("[");
   do {
@@ -129,14 +129,14 @@ Kind read_choice(Cursor& cursor) {
   return choice;
 }
 
-class Reader {
+class DeclarationReader {
  public:
-  explicit Reader(std::span<const Param> taken) : taken_(taken) {}
+  explicit DeclarationReader(std::span<const Param> taken) : taken_(taken) {}
 
   Declarations read(std::string_view text) && {
     for (const std::string_view line : lines_of(text)) {
       ++line_;
-      Cursor cursor(line);
+      LineScanner cursor(line);
       if (cursor.accept("//") && cursor.accept("@") && all_.errors.size() < kMostErrors) {
         read_line(cursor, is_utf8(line));
       }
@@ -159,7 +159,7 @@ class Reader {
       Form{"choice", R"(axis [across, down] "Label" Help.)"},
   };
 
-  void read_line(Cursor& cursor, bool is_text) {
+  void read_line(LineScanner& cursor, bool is_text) {
     std::string remedy = "a line that starts with // @ has run, shared, float, int, bool or choice";
     try {
       const std::string word = cursor.word("a word");
@@ -176,7 +176,7 @@ class Reader {
     }
   }
 
-  void read_run(Cursor& cursor) {
+  void read_run(LineScanner& cursor) {
     if (!all_.entries.empty()) throw Error("one @run line lists all the passes");
     all_.run_line = line_;
     do {
@@ -193,7 +193,7 @@ class Reader {
     } while (!cursor.is_at_end());
   }
 
-  void read_shared(Cursor& cursor) {
+  void read_shared(LineScanner& cursor) {
     if (all_.shared) throw Error("one @shared line serves all the passes");
     Declarations::Shared shared{one_of(cursor, {"Pixel", "Color8", "Color", "float", "int"},
                                        "Pixel, Color8, Color, float or int"),
@@ -206,7 +206,7 @@ class Reader {
     all_.shared = std::move(shared);
   }
 
-  void read_parameter(Cursor& cursor, std::string_view type, std::string& remedy) {
+  void read_parameter(LineScanner& cursor, std::string_view type, std::string& remedy) {
     const std::string key = cursor.name("a key");
     const std::string form = std::exchange(remedy, "choose another key");
     if (std::ranges::count(taken_, key, &Param::key) > 0) {
@@ -221,7 +221,7 @@ class Reader {
     }
     remedy = form;
 
-    // If the rest is wrong this stays, hidden, so that giving the key a value is no second error.
+    // A hidden placeholder, so that if the declaration is wrong its key causes no second error.
     const std::size_t index = all_.parameters.size();
     if (type != "choice") {
       const Kind any = type == "bool" ? Kind(Switch{}) : Number{-kLargestNumber, kLargestNumber};
@@ -251,9 +251,9 @@ class Reader {
     }
   }
 
-  static std::string one_of(Cursor& cursor, std::initializer_list<std::string_view> words,
+  static std::string one_of(LineScanner& cursor, std::initializer_list<std::string_view> words,
                             std::string_view listed) {
-    const Cursor before = cursor;
+    const LineScanner before = cursor;
     std::string word = cursor.word(listed);
     if (std::ranges::count(words, word) == 0) before.fail(listed);
     return word;
@@ -277,7 +277,7 @@ bool Declarations::has_pixel_choice() const {
 }
 
 Declarations read_declarations(std::string_view text, std::span<const Param> taken) {
-  return Reader(taken).read(text);
+  return DeclarationReader(taken).read(text);
 }
 
 }  // namespace filterscope

@@ -25,13 +25,13 @@ std::optional<int> number_after(std::string_view text, std::string_view mark) {
 }
 
 // The start of a message: `kernel.cu(8): warning #177-D: text`, or `ptxas fatal   : text`.
-struct Heading {
+struct MessageHeader {
   std::string_view place;
   bool is_warning;
   std::string_view text;
 };
 
-std::optional<Heading> heading_in(std::string_view line) {
+std::optional<MessageHeader> header_in(std::string_view line) {
   if (line.starts_with(' ')) return std::nullopt;
   const std::size_t first = line.find(": ");
   if (first == kNowhere) return std::nullopt;
@@ -41,10 +41,10 @@ std::optional<Heading> heading_in(std::string_view line) {
     return line.substr(0, end).find(word) != kNowhere;
   };
   if (!says("error") && !says("fatal") && !says("warning")) return std::nullopt;
-  return Heading{line.substr(0, first), says("warning"), line.substr(end + 2)};
+  return MessageHeader{line.substr(0, first), says("warning"), line.substr(end + 2)};
 }
 
-// Where the compiler's own advice is of no use here.
+// Replaces the compiler's advice where that does not apply to a user's kernel.
 std::string reworded(std::string_view text) {
   if (text.starts_with("could not open source file")) {
     return "a kernel cannot include files, and CUDA's own functions need none; remove this line";
@@ -71,10 +71,10 @@ Diagnostics read_compiler_log(std::string_view log, int run_line) {
   const std::string own = fmt::format("{}(", user_kernel::kSourceName);
   const std::string of_own = fmt::format(" of {}", user_kernel::kSourceName);
   Diagnostics placed;
-  Diagnostics homeless;
+  Diagnostics unplaced;
   std::optional<Diagnostic> pending;  // A later line may say which line of the user's led to it.
-  const auto give_up = [&] {
-    if (pending && !pending->is_warning) homeless.push_back(*pending);
+  const auto flush_pending = [&] {
+    if (pending && !pending->is_warning) unplaced.push_back(*pending);
     pending.reset();
   };
 
@@ -82,9 +82,9 @@ Diagnostics read_compiler_log(std::string_view log, int run_line) {
     std::optional<int> number;
     if (line.starts_with(own)) number = number_after(line.substr(0, line.find(')')), own);
     if (line.ends_with(of_own)) number = number_after(line, "at line ");
-    if (const std::optional<Heading> heading = heading_in(line)) {
-      give_up();
-      pending = {run_line, reworded(heading->text), heading->is_warning};
+    if (const std::optional<MessageHeader> header = header_in(line)) {
+      flush_pending();
+      pending = {run_line, reworded(header->text), header->is_warning};
     }
     if (pending && number) {
       pending->line = *number;
@@ -92,9 +92,9 @@ Diagnostics read_compiler_log(std::string_view log, int run_line) {
       pending.reset();
     }
   }
-  give_up();
-  // These mostly follow from the others, and from their own first.
-  if (!has_errors(placed) && !homeless.empty()) placed.push_back(homeless.front());
+  flush_pending();
+  // Errors without a line mostly follow from others, so at most the first is shown.
+  if (!has_errors(placed) && !unplaced.empty()) placed.push_back(unplaced.front());
   return placed;
 }
 

@@ -17,8 +17,8 @@ void keep_newest(std::deque<Item>& items, Item item, std::size_t count) {
   if (items.size() > count) items.pop_back();
 }
 
-// The newest builds of this process, with the launches that each has survived.
-class Shelf {
+// The newest builds of this process, with the launches that each has passed.
+class BuildCache {
  public:
   struct Found {
     std::shared_ptr<const user_kernel::Build> build;
@@ -67,8 +67,8 @@ class Shelf {
   std::deque<Entry> entries_;
 };
 
-Shelf& shelf() {
-  static Shelf shared;
+BuildCache& build_cache() {
+  static BuildCache shared;
   return shared;
 }
 
@@ -77,10 +77,10 @@ BuildResult judge(const BuildRequest& attempt, const user_kernel::Sample& sample
   const KernelFile& file = *attempt.file;
   const bool has_gpu = sandbox.has_gpu();
   try {
-    std::shared_ptr<const user_kernel::Build> build = shelf().find(attempt, has_gpu).build;
+    std::shared_ptr<const user_kernel::Build> build = build_cache().find(attempt, has_gpu).build;
     if (!build) {
       build = std::make_shared<const user_kernel::Build>(sandbox.compile(*attempt.source));
-      shelf().add(attempt, has_gpu, build);
+      build_cache().add(attempt, has_gpu, build);
     }
     Diagnostics errors = file.judge(*build);
     std::erase_if(errors, [](const Diagnostic& each) { return each.is_warning; });
@@ -90,7 +90,7 @@ BuildResult judge(const BuildRequest& attempt, const user_kernel::Sample& sample
     if (mistake && mistake->is_fatal()) {
       return {attempt, nullptr, {describe(*mistake, attempt.size)}};
     }
-    shelf().note_pass(attempt, has_gpu);
+    build_cache().note_pass(attempt, has_gpu);
     return {attempt, build};
   } catch (const std::exception& error) {
     return {attempt, nullptr, {{file.declarations().run_line, error.what()}}};
@@ -108,9 +108,10 @@ std::optional<BuildResult> KernelCompiler::find(const BuildRequest& attempt) {
 
   const std::scoped_lock lock(mutex_);
   std::optional<BuildResult> build_result;
-  if (const BuildResult* const own = recall(attempt)) {
+  if (const BuildResult* const own = find_result(attempt)) {
     build_result = *own;
-  } else if (const Shelf::Found found = shelf().find(attempt, has_gpu_); found.has_passed) {
+  } else if (const BuildCache::Found found = build_cache().find(attempt, has_gpu_);
+             found.has_passed) {
     build_result = {attempt, found.build};
     keep_newest(results_, *build_result, kResultsKept);
   }
@@ -122,15 +123,15 @@ void KernelCompiler::submit(const BuildRequest& attempt, user_kernel::Sample sam
                             std::function<void()> again) {
   const std::scoped_lock lock(mutex_);
   waiting_.reset();
-  if (in_hand_ != attempt && recall(attempt) == nullptr)
+  if (running_ != attempt && find_result(attempt) == nullptr)
     waiting_ = {attempt, std::move(sample), std::move(again)};
   changed_.notify_all();
 }
 
 BuildResult KernelCompiler::wait_for(const BuildRequest& attempt) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return recall(attempt) != nullptr; });
-  return *recall(attempt);
+  changed_.wait(lock, [&] { return find_result(attempt) != nullptr; });
+  return *find_result(attempt);
 }
 
 void KernelCompiler::reject(const BuildRequest& attempt, Diagnostics errors) {
@@ -144,7 +145,7 @@ std::optional<BuildResult> KernelCompiler::last_good() const {
   return last_good_;
 }
 
-const BuildResult* KernelCompiler::recall(const BuildRequest& attempt) const {
+const BuildResult* KernelCompiler::find_result(const BuildRequest& attempt) const {
   const auto found = std::ranges::find(results_, attempt, &BuildResult::attempt);
   return found != results_.end() ? &*found : nullptr;
 }
@@ -159,21 +160,21 @@ void KernelCompiler::work(const std::stop_token& stop) {
       changed_.wait(lock, stop, has_order);
       continue;
     }
-    const Order order = *std::exchange(waiting_, std::nullopt);
-    in_hand_ = order.attempt;
-    is_watched = is_watched || order.again;
+    const Job job = *std::exchange(waiting_, std::nullopt);
+    running_ = job.attempt;
+    is_watched = is_watched || job.again;
     lock.unlock();
-    const BuildResult build_result = judge(order.attempt, order.sample, sandbox);
+    const BuildResult build_result = judge(job.attempt, job.sample, sandbox);
 
     lock.lock();
-    in_hand_.reset();
+    running_.reset();
     keep_newest(results_, build_result, kResultsKept);
     if (build_result.build) last_good_ = build_result;
     changed_.notify_all();
     lock.unlock();
-    if (order.again && !stop.stop_requested()) {
-      order.again();
-      sandbox.warm_up();  // In case the trial cost a child.
+    if (job.again && !stop.stop_requested()) {
+      job.again();
+      sandbox.warm_up();  // The trial may have killed the child.
     }
     lock.lock();
   }

@@ -11,7 +11,7 @@
 
 namespace filterscope {
 
-// One way to launch a file. Each is tried before this process risks it, so a value that makes a
+// One way to launch a file. Each is tried in a child process first, so a value that makes a
 // kernel fault or loop is caught as surely as an edit that does.
 struct BuildRequest {
   std::shared_ptr<const KernelFile> file;
@@ -31,39 +31,40 @@ struct BuildResult {
   Diagnostics errors;
 };
 
-// Compiles and tries a stage's attempts on a thread of its own. All workshops share what passed.
+// Compiles and tries a stage's requests on a thread of its own. All instances share the builds
+// that passed.
 class KernelCompiler {
  public:
   // Without `has_gpu` it only compiles.
   explicit KernelCompiler(bool has_gpu);
 
-  // The verdict, if it is known.
+  // Absent until the request has been compiled and tried.
   std::optional<BuildResult> find(const BuildRequest& attempt);
-  // Asks for one, in place of any that has not been begun. That thread calls `again` after it.
+  // Replaces any request that has not begun. The thread calls `again` once it has the result.
   void submit(const BuildRequest& attempt, user_kernel::Sample sample, std::function<void()> again);
   BuildResult wait_for(const BuildRequest& attempt);
 
-  // Overturns a verdict, for a mistake that a later frame brought out.
+  // Marks a build as failed, for a mistake that only a later frame showed.
   void reject(const BuildRequest& attempt, Diagnostics errors);
 
   // The last that passed.
   std::optional<BuildResult> last_good() const;
 
  private:
-  struct Order {
+  struct Job {
     BuildRequest attempt;
     user_kernel::Sample sample;
     std::function<void()> again;
   };
 
   void work(const std::stop_token& stop);
-  const BuildResult* recall(const BuildRequest& attempt) const;
+  const BuildResult* find_result(const BuildRequest& attempt) const;
 
   const bool has_gpu_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::optional<Order> waiting_;
-  std::optional<BuildRequest> in_hand_;
+  std::optional<Job> waiting_;
+  std::optional<BuildRequest> running_;
   std::deque<BuildResult> results_;  // The newest few.
   std::optional<BuildResult> last_good_;
   std::jthread thread_;

@@ -85,8 +85,8 @@ std::uint32_t word_of(const Param& param, const Value& value) {
              : std::bit_cast<std::uint32_t>(static_cast<float>(number));
 }
 
-// Empty if the host can supply its arguments.
-std::string fault_of(const user_kernel::Pass& pass) {
+// Why the host cannot supply a pass's arguments; empty if it can.
+std::string argument_problem(const user_kernel::Pass& pass) {
   const std::vector<user_kernel::Argument> arguments = pass.arguments();
   const auto count = [&](user_kernel::Argument kind) {
     return std::ranges::count(arguments, kind);
@@ -151,7 +151,7 @@ Diagnostics KernelFile::judge(const user_kernel::Build& build) const {
     all.push_back({line, "no kernel is named; add the line // @run NAME"});
   }
   for (const user_kernel::Pass& pass : build.passes) {
-    const std::string fault = fault_of(pass);
+    const std::string fault = argument_problem(pass);
     if (!fault.empty()) all.push_back({line, fmt::format("{} {}", pass.entry, fault)});
   }
   return all;
@@ -171,7 +171,7 @@ std::vector<Param> kernel_params(const GivenValues& given) {
     for (const auto& each : file.declarations().parameters) params.push_back(each.param);
     if (file.declarations().has_pixel_choice()) params.push_back(pixel_param());
   } catch (const Error&) {
-    // The stage says why when it runs.
+    // The stage reports the error when it runs.
   }
   params.insert(params.end(), {block_x_param(), block_y_param(given)});
   return params;

@@ -12,13 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path settings_file() {
-  return state_file("window.json");
-}
-
-fs::path boxes_file() {
-  return state_file("boxes.json");
-}
+constexpr std::string_view kSettingsFile = "window.json", kBoxesFile = "boxes.json";
 
 }  // namespace
 
@@ -35,21 +29,20 @@ SavedState::SavedState(bool remembers) : saves_(remembers) {
       std::error_code failure;
       rename(file, aside, failure);
       saves_ = saves_ && !failure;
-      problems_.push_back(
+      problems.push_back(
           fmt::format("{}{}", error.what(), failure ? "" : "; it is kept as " + aside.string()));
     }
   };
-  read(settings_file(), [&](const fs::path& file) { settings_ = read_settings(file); });
-  read(boxes_file(), [&](const fs::path& file) { boxes_ = SavedBoxes(file); });
-  read(stages_file(), [&](const fs::path& file) { stages_ = read_preset(file); });
+  read(state_file(kSettingsFile), [&](const fs::path& file) { settings = read_settings(file); });
+  read(state_file(kBoxesFile), [&](const fs::path& file) { boxes = SavedBoxes(file); });
+  read(stages_file(), [&](const fs::path& file) { stages = read_preset(file); });
 }
 
-void SavedState::save(const WindowSettings& settings, const Pipeline& stages,
-                      const SavedBoxes& boxes) const {
+void SavedState::save(const Pipeline& current_stages) const {
   if (!saves_) return;
-  write_settings(settings_file(), settings);
-  save_file(stages_file(), preset_text(stages));
-  boxes.save(boxes_file());
+  write_settings(state_file(kSettingsFile), settings);
+  save_file(stages_file(), preset_text(current_stages));
+  boxes.save(state_file(kBoxesFile));
 }
 
 }  // namespace filterscope

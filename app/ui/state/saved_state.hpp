@@ -19,19 +19,15 @@ class SavedState {
   // Unless it `remembers`, it has the defaults and saves nothing.
   explicit SavedState(bool remembers);
 
-  const WindowSettings& settings() const { return settings_; }
-  const std::optional<Pipeline>& stages() const { return stages_; }
-  const SavedBoxes& boxes() const { return boxes_; }
-  const std::vector<std::string>& problems() const { return problems_; }
-
   // Throws Error.
-  void save(const WindowSettings& settings, const Pipeline& stages, const SavedBoxes& boxes) const;
+  void save(const Pipeline& current_stages) const;
+
+  WindowSettings settings;
+  std::optional<Pipeline> stages;
+  SavedBoxes boxes;
+  std::vector<std::string> problems;  // With the files that could not be read.
 
  private:
-  WindowSettings settings_;
-  std::optional<Pipeline> stages_;
-  SavedBoxes boxes_;
-  std::vector<std::string> problems_;
   bool saves_;
 };
 

@@ -7,7 +7,7 @@ namespace filterscope::fuzz {
 bool preset(std::string_view text) {
   const auto pipeline = unless_refused([&] { return parse_preset(text, "preset"); });
   if (!pipeline) return false;
-  // The first saving makes each path whole.
+  // The first saving makes each path absolute.
   const std::string saved = preset_text(parse_preset(preset_text(*pipeline), "saved"));
   const Pipeline again = parse_preset(saved, "saved again");
   require(again.size() == pipeline->size(), "each stage is saved");

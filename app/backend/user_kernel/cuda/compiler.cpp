@@ -19,7 +19,7 @@ SharedLibrary open_nvrtc() {
     for (const char* folder : {"", FILTERSCOPE_TOOLKIT_LIBRARIES "/", "/usr/local/cuda/lib64/"}) {
       const SharedLibrary library(fmt::format("{}libnvrtc.so.{}", folder, version));
       if (!library) continue;
-      // It opens this by name alone, which succeeds anywhere once it is loaded.
+      // NVRTC opens this library without a path, which works only if it is loaded already.
       const SharedLibrary builtins(fmt::format("{}libnvrtc-builtins.so", folder));
       return library;
     }

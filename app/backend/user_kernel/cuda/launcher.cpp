@@ -30,7 +30,7 @@ int earlier_frames_of(const Build& build) {
   return most;
 }
 
-// For each pixel.
+// Bytes for each pixel.
 int bytes_read_by(const Pass& pass) {
   int bytes = 0;
   for (const Argument argument : pass.arguments()) {
@@ -56,7 +56,7 @@ bool is_pending(cudaError_t status) {
   return status == cudaErrorNotReady;
 }
 
-// Two pictures in scratch memory, which serve in turn.
+// Two pictures in scratch memory, which alternate as input and output.
 class PingPong {
  public:
   PingPong(const Build& build, Size size, CudaContext& context) : size_(size) {
@@ -116,7 +116,7 @@ class CudaLauncher final : public Launcher {
       enqueue_passes(work, pictures, context);
       check_cuda(cudaMemcpyAsync(&ours->miss, &mailbox->miss, sizeof(Miss), cudaMemcpyDeviceToHost,
                                  stream));
-      if (ends_within(work.patience, stream)) return decode(ours->miss);
+      if (ends_within(work.time_limit, stream)) return decode(ours->miss);
 
       ours->loops_may_run = 0;
       // A copy needs no multiprocessor, so it arrives even if they are all stuck.
@@ -180,7 +180,8 @@ class CudaLauncher final : public Launcher {
     convert(in, work.in, work.out, context);
   }
 
-  // Synchronising would wait for ever. The time that earlier stages take does not count.
+  // Polls, since synchronising with a stuck kernel would never return. The time that earlier stages
+  // take does not count.
   bool ends_within(std::chrono::seconds limit, Stream stream) const {
     const Clock::time_point begun = Clock::now();
     Clock::time_point deadline = begun + limit;

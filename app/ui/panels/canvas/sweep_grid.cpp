@@ -55,6 +55,7 @@ void draw_sweep(const EngineSnapshot& snapshot, Document& document, CanvasState&
   const double best = is_ready ? psnr_of(std::ranges::max(frame.trials, {}, psnr_of)) : 0;
   for (std::size_t i = 0; i < tiles.size(); ++i) {
     const Tile& tile = tiles[i];
+    note_control(fmt::format("tile {}", i + 1), tile.picture);
     std::string figures;
     bool is_best = false;
     if (is_ready) {
