@@ -43,8 +43,8 @@ void BackgroundOutputs::start_export(SinkRequest request, std::string save_boxes
   cancel_export_ = {};
   run_async([this, name, job = std::move(job), stop = cancel_export_.get_token()] {
     const Finally done([&] { export_progress_.set(std::nullopt); });
-    const std::unique_ptr<Source> source = opener_(suited_to(backend_, job.input.source), stop);
-    notify_outcome(name, run_export(backend_, *source, job, stop).whole);
+    const std::unique_ptr<Source> reopened = opener_(suited_to(backend_, job.input.source), stop);
+    notify_outcome(name, run_export(backend_, *reopened, job, stop).whole);
   });
 }
 
