@@ -69,7 +69,7 @@ struct MarkStyle {
 
 // The paint on one pixel so far. It is rounded only once, however many layers there are.
 struct Paint {
-  float r = 0, g = 0, b = 0;  // Multiplied by their opacity.
+  float r = 0, g = 0, b = 0;  // Levels, multiplied by their opacity.
   float clear = 1;            // How much of the picture shows through.
 
   Paint() = default;
@@ -83,13 +83,17 @@ struct Paint {
     clear -= clear * opacity;
   }
 
-  FILTERSCOPE_HOST_DEVICE Rgba over(Rgba pixel) const {
+  template <AnyPixel Pixel>
+  FILTERSCOPE_HOST_DEVICE Pixel over(Pixel pixel) const {
     if (clear == 1) return pixel;
-    const float behind = clear * pixel.a * (1.0F / 255);
+    const float behind = clear * pixel.a * (1.0F / Pixel::kMax);
     const float alpha = 1 - clear + behind;
     const float scale = 1 / alpha;
-    return {to_level((r + behind * pixel.r) * scale), to_level((g + behind * pixel.g) * scale),
-            to_level((b + behind * pixel.b) * scale), to_level(255 * alpha)};
+    const auto mixed = [&](float paint, float sample) {
+      return to_sample<Pixel>((paint * Pixel::kLevel + behind * sample) * scale);
+    };
+    return {mixed(r, pixel.r), mixed(g, pixel.g), mixed(b, pixel.b),
+            to_sample<Pixel>(Pixel::kMax * alpha)};
   }
 };
 
@@ -144,7 +148,9 @@ struct Drawing {
   MarkStyle style;  // The kernel fills in its tables.
 };
 
-void boxes(ConstImageView in, ImageView out, const Drawing& drawing, CpuContext& context);
-void boxes(ConstImageView in, ImageView out, const Drawing& drawing, CudaContext& context);
+template <AnyPixel Pixel>
+void boxes(InputView<Pixel> in, View<Pixel> out, const Drawing& drawing, CpuContext& context);
+template <AnyPixel Pixel>
+void boxes(InputView<Pixel> in, View<Pixel> out, const Drawing& drawing, CudaContext& context);
 
 }  // namespace filterscope

@@ -16,7 +16,7 @@ class Filters::Device {
   // Aligned memory for copies of the caller's pixels. The next call reuses it.
   virtual std::byte* staging(std::size_t bytes) = 0;
   // Touches no byte between the rows.
-  virtual void copy(ConstImageView from, ImageView to) = 0;
+  virtual void copy(ConstByteView from, ByteView to) = 0;
 
   std::optional<BlurTaps> taps;  // Of the last blur.
 };

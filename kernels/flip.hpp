@@ -5,7 +5,9 @@
 namespace filterscope {
 
 // Swaps left and right.
-void flip(ConstImageView in, ImageView out, CpuContext& context);
-void flip(ConstImageView in, ImageView out, CudaContext& context);
+template <AnyPixel Pixel>
+void flip(InputView<Pixel> in, View<Pixel> out, CpuContext& context);
+template <AnyPixel Pixel>
+void flip(InputView<Pixel> in, View<Pixel> out, CudaContext& context);
 
 }  // namespace filterscope

@@ -14,10 +14,24 @@ struct alignas(16) CubePoint {
   float r, g, b, unused;
 };
 
-// A sample has only 256 values, so these hold all that comes before the cube: the domains and any
-// 1D table. They give a place in the cube, from 0 to side - 1, or without a cube the level itself.
+// All that comes before the cube in one channel: the domains and any 1D table. It gives a place in
+// the cube, from 0 to side - 1, or without a cube the level itself.
+struct Curve {
+  static constexpr int kDeepStride = 16;
+  static constexpr int kDeepPoints = 65536 / kDeepStride + 1;
+
+  FILTERSCOPE_HOST_DEVICE float operator()(std::uint8_t sample) const { return at_levels[sample]; }
+  FILTERSCOPE_HOST_DEVICE float operator()(std::uint16_t sample) const {
+    const float* const below = at_deep_samples + sample / kDeepStride;
+    return below[0] + (below[1] - below[0]) * (sample % kDeepStride) * (1.0F / kDeepStride);
+  }
+
+  float at_levels[256];
+  float at_deep_samples[kDeepPoints];  // At every kDeepStride-th.
+};
+
 struct Curves {
-  float r[256], g[256], b[256];
+  Curve r, g, b;
 };
 
 struct DeviceTable;
@@ -42,13 +56,16 @@ FILTERSCOPE_HOST_DEVICE inline CubeCell cell_at(float place, int side) {
 }
 
 // For a table with no cube.
-FILTERSCOPE_HOST_DEVICE inline Rgba curved_pixel(Rgba pixel, const Curves& curves) {
-  return {to_level(curves.r[pixel.r]), to_level(curves.g[pixel.g]), to_level(curves.b[pixel.b]),
-          pixel.a};
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Pixel curved_pixel(Pixel pixel, const Curves& curves) {
+  return with_colour(pixel, curves.r(pixel.r) * Pixel::kLevel, curves.g(pixel.g) * Pixel::kLevel,
+                     curves.b(pixel.b) * Pixel::kLevel);
 }
 
 // The cube is interpolated trilinearly. Alpha is kept.
-void lut(ConstImageView in, ImageView out, const ColourTable& table, CpuContext& context);
-void lut(ConstImageView in, ImageView out, ColourTable& table, CudaContext& context);
+template <AnyPixel Pixel>
+void lut(InputView<Pixel> in, View<Pixel> out, const ColourTable& table, CpuContext& context);
+template <AnyPixel Pixel>
+void lut(InputView<Pixel> in, View<Pixel> out, ColourTable& table, CudaContext& context);
 
 }  // namespace filterscope

@@ -15,9 +15,11 @@ namespace filterscope {
 
 // Writes `earlier` in the light of `now`, but `now` itself where the two differ by more than
 // `motion` levels.
-void match_frame(ConstImageView now, ConstImageView earlier, float motion, ImageView out,
+template <AnyPixel Pixel>
+void match_frame(InputView<Pixel> now, InputView<Pixel> earlier, float motion, View<Pixel> out,
                  CpuContext& context);
-void match_frame(ConstImageView now, ConstImageView earlier, float motion, ImageView out,
+template <AnyPixel Pixel>
+void match_frame(InputView<Pixel> now, InputView<Pixel> earlier, float motion, View<Pixel> out,
                  CudaContext& context);
 
 namespace matching {
@@ -34,29 +36,30 @@ struct alignas(16) Change {
   int r = 0, g = 0, b = 0;
 };
 
-struct alignas(8) Verdict {
-  std::int16_t r, g, b;  // The change of light.
+struct alignas(16) CellMatch {
+  int r, g, b;  // The change of light.
   bool has_moved;
 };
 
 // Summed over a cell.
-FILTERSCOPE_HOST_DEVICE inline Change change_in(ConstImageView now, ConstImageView earlier, int x,
-                                                int y) {
-  const auto visible = [](Rgba pixel) { return pixel.a == 0 ? Rgba{} : pixel; };
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Change change_in(View<const Pixel> now, View<const Pixel> earlier, int x,
+                                         int y) {
+  const auto visible = [](Pixel pixel) { return pixel.a == 0 ? Pixel{} : pixel; };
   Change sum;
   for (int j = 0; j < kCell; ++j) {
     const int v = std::min(y * kCell + j, now.height - 1);
     for (int i = 0; i < kCell; ++i) {
       const int u = std::min(x * kCell + i, now.width - 1);
-      const Rgba is = visible(now(u, v));
-      const Rgba was = visible(earlier(u, v));
+      const Pixel is = visible(now(u, v));
+      const Pixel was = visible(earlier(u, v));
       sum.r += is.r - was.r, sum.g += is.g - was.g, sum.b += is.b - was.b;
     }
   }
   return sum;
 }
 
-// The mean around a cell, in 64ths of a level.
+// The mean around a cell, in 64ths of a step.
 template <int kRadius>
 FILTERSCOPE_HOST_DEVICE Change change_around(View<const Change> changes, int x, int y) {
   constexpr int kCount = (2 * kRadius + 1) * (2 * kRadius + 1);
@@ -71,25 +74,28 @@ FILTERSCOPE_HOST_DEVICE Change change_around(View<const Change> changes, int x, 
   return {sum.r / kCount, sum.g / kCount, sum.b / kCount};
 }
 
-FILTERSCOPE_HOST_DEVICE inline Verdict judge(View<const Change> changes, int x, int y,
-                                             float motion) {
+FILTERSCOPE_HOST_DEVICE inline CellMatch match_cell(View<const Change> changes, int x, int y,
+                                                    float motion) {
   constexpr int kLevel = kCell * kCell;
   const Change near = change_around<kNear>(changes, x, y);
   const Change wide = change_around<kWide>(changes, x, y);
   const auto square = [](std::int64_t value) { return value * value; };
-  const auto level = [](int sum) { return static_cast<std::int16_t>(lrintf(1.0F * sum / kLevel)); };
+  const auto level = [](int sum) { return static_cast<int>(lrintf(1.0F * sum / kLevel)); };
   return {level(wide.r), level(wide.g), level(wide.b),
           square(near.r - wide.r) + square(near.g - wide.g) + square(near.b - wide.b) >
               3 * square(lrintf(motion * kLevel))};
 }
 
-FILTERSCOPE_HOST_DEVICE inline Rgba matched_pixel(ConstImageView now, ConstImageView earlier,
-                                                  View<const Verdict> verdicts, int x, int y) {
-  const Verdict verdict = verdicts(x / kCell, y / kCell);
-  if (verdict.has_moved) return now(x, y);
-  const Rgba was = earlier(x, y);
-  const auto level = [](int value) { return static_cast<std::uint8_t>(std::clamp(value, 0, 255)); };
-  return {level(was.r + verdict.r), level(was.g + verdict.g), level(was.b + verdict.b), was.a};
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Pixel matched_pixel(View<const Pixel> now, View<const Pixel> earlier,
+                                            View<const CellMatch> matches, int x, int y) {
+  const CellMatch match = matches(x / kCell, y / kCell);
+  if (match.has_moved) return now(x, y);
+  const Pixel was = earlier(x, y);
+  const auto level = [](int value) {
+    return static_cast<typename Pixel::Sample>(std::clamp(value, 0, int{Pixel::kMax}));
+  };
+  return {level(was.r + match.r), level(was.g + match.g), level(was.b + match.b), was.a};
 }
 
 }  // namespace matching

@@ -29,22 +29,25 @@ FILTERSCOPE_HOST_DEVICE inline std::uint64_t noise_bits(int x, int y, const Nois
 }
 
 // The Box-Muller transform turns each pair of 16-bit uniform numbers into two Gaussian ones.
-FILTERSCOPE_HOST_DEVICE inline Rgba noisy_pixel(Rgba pixel, int x, int y,
-                                                const NoiseParams& params) {
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Pixel noisy_pixel(Pixel pixel, int x, int y, const NoiseParams& params) {
   const std::uint64_t bits = noise_bits(x, y, params);
   const auto uniform = [bits](unsigned field) {
     return (static_cast<float>(static_cast<std::uint16_t>(bits >> (16 * field))) + 0.5F) / 65536;
   };
   constexpr float kTurn = 6.2831853F;
-  const float first = params.sigma * sqrtf(-2 * logf(uniform(0)));
-  const float second = params.sigma * sqrtf(-2 * logf(uniform(2)));
-  return {to_level(pixel.r + first * cosf(kTurn * uniform(1))),
-          to_level(pixel.g + first * sinf(kTurn * uniform(1))),
-          to_level(pixel.b + second * cosf(kTurn * uniform(3))), pixel.a};
+  const float sigma = params.sigma * Pixel::kLevel;
+  const float first = sigma * sqrtf(-2 * logf(uniform(0)));
+  const float second = sigma * sqrtf(-2 * logf(uniform(2)));
+  return with_colour(pixel, pixel.r + first * cosf(kTurn * uniform(1)),
+                     pixel.g + first * sinf(kTurn * uniform(1)),
+                     pixel.b + second * cosf(kTurn * uniform(3)));
 }
 
 // Adds independent Gaussian noise to R, G and B.
-void noise(ConstImageView in, ImageView out, const NoiseParams& params, CpuContext& context);
-void noise(ConstImageView in, ImageView out, const NoiseParams& params, CudaContext& context);
+template <AnyPixel Pixel>
+void noise(InputView<Pixel> in, View<Pixel> out, const NoiseParams& params, CpuContext& context);
+template <AnyPixel Pixel>
+void noise(InputView<Pixel> in, View<Pixel> out, const NoiseParams& params, CudaContext& context);
 
 }  // namespace filterscope

@@ -17,10 +17,31 @@ FILTERSCOPE_HOST_DEVICE inline int mirror(int i, int size) {
   return i <= last ? i : 2 * last - i;
 }
 
-// The nearest of the levels 0 to 255.
-FILTERSCOPE_HOST_DEVICE inline std::uint8_t to_level(float value) {
+// The nearest value that a sample can hold.
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE auto to_sample(float value) {
   const float raised = value + 0.5F;
-  return static_cast<std::uint8_t>(raised > 0 ? (raised < 255 ? raised : 255) : 0);
+  return static_cast<typename Pixel::Sample>(
+      raised > 0 ? (raised < Pixel::kMax ? raised : Pixel::kMax) : 0);
+}
+
+FILTERSCOPE_HOST_DEVICE inline std::uint8_t to_level(float value) {
+  return to_sample<Rgba>(value);
+}
+
+// The pixel with another colour, and its own alpha.
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Pixel with_colour(Pixel pixel, float r, float g, float b) {
+  return {to_sample<Pixel>(r), to_sample<Pixel>(g), to_sample<Pixel>(b), pixel.a};
+}
+
+template <AnyPixel To, AnyPixel From>
+FILTERSCOPE_HOST_DEVICE To at_depth(From pixel) {
+  const auto scaled = [](unsigned sample) {
+    return static_cast<typename To::Sample>((sample * To::kLevel + From::kLevel / 2) /
+                                            From::kLevel);
+  };
+  return {scaled(pixel.r), scaled(pixel.g), scaled(pixel.b), scaled(pixel.a)};
 }
 
 }  // namespace filterscope

@@ -8,15 +8,16 @@
 
 namespace filterscope {
 
-// One 8-bit component. `step` is 1 in a plane of its own, and more where components interleave, as
-// in NV12 and YUYV.
+// `step` is one sample in a plane of its own, and more where components interleave, as in NV12 and
+// YUYV. On the device, a picture is turned by swapping and negating the two strides.
 struct Component {
   const std::uint8_t* data = nullptr;
-  std::ptrdiff_t pitch = 0;  // Bytes from one row to the next; positive.
+  std::ptrdiff_t pitch = 0;  // Bytes from one row to the next.
   int step = 1;              // Bytes from one sample to the next.
 
-  FILTERSCOPE_HOST_DEVICE std::uint8_t operator()(int x, int y) const {
-    return data[y * pitch + x * step];
+  template <typename Sample = std::uint8_t>
+  FILTERSCOPE_HOST_DEVICE const Sample& at(int x, int y) const {
+    return *reinterpret_cast<const Sample*>(data + y * pitch + x * step);
   }
 };
 
@@ -38,12 +39,20 @@ struct YuvPlanes {
   float kr = 0.299F;  // The shares of red and blue in luma, which define the colour matrix.
   float kb = 0.114F;
   bool full_range = false;
+  int bits = 8;   // More than 8 are held in 16, and convert to deep pixels.
+  int shift = 0;  // Zero bits below each sample, as in P010.
+
+  int sample_bytes() const { return bits > 8 ? 2 : 1; }
 };
 
 // Always on the host. Rows need only the alignment of a pixel.
-struct RgbaPlane {
-  ConstImageView pixels;
+template <AnyPixel Pixel>
+struct PixelPlane {
+  View<const Pixel> pixels;
   Alpha alpha = Alpha::opaque;
 };
+
+using RgbaPlane = PixelPlane<Rgba>;
+using DeepPlane = PixelPlane<Rgba16>;
 
 }  // namespace filterscope

@@ -44,25 +44,28 @@ using MaskView = View<std::uint8_t>;
 using ConstMaskView = View<const std::uint8_t>;
 
 // The colour under a full cover is hidden, so that a filter cannot spread it.
-FILTERSCOPE_HOST_DEVICE inline Rgba cut_pixel(Rgba pixel, std::uint8_t cover) {
-  return cover == 255 ? Rgba{} : pixel;
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Pixel cut_pixel(Pixel pixel, std::uint8_t cover) {
+  return cover == 255 ? Pixel{} : pixel;
 }
 
 enum class Side : std::uint8_t { inside, outside };
 
 // Outside the shapes, the filtered alpha tells only of the cut, so the original's stays.
-FILTERSCOPE_HOST_DEVICE inline Rgba blend_pixel(Rgba original, Rgba filtered, std::uint8_t cover,
-                                                Side side) {
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Pixel blend_pixel(Pixel original, Pixel filtered, std::uint8_t cover,
+                                          Side side) {
   if (side == Side::outside) filtered.a = original.a;
   const int share = side == Side::inside ? cover : 255 - cover;
   if (share == 0) return original;
-  const int kept = (255 - share) * original.a, taken = share * filtered.a;
+  const float kept = (255 - share) * original.a, taken = share * filtered.a;
   if (kept == 0 && share == 255) return filtered;
-  const float scale = kept + taken == 0 ? 0 : 1.0F / (kept + taken);
-  return {to_level((kept * original.r + taken * filtered.r) * scale),
-          to_level((kept * original.g + taken * filtered.g) * scale),
-          to_level((kept * original.b + taken * filtered.b) * scale),
-          to_level((kept + taken) / 255.0F)};
+  const float scale = kept + taken == 0 ? 0 : 1 / (kept + taken);
+  const auto mixed = [&](float was, float now) {
+    return to_sample<Pixel>((kept * was + taken * now) * scale);
+  };
+  return {mixed(original.r, filtered.r), mixed(original.g, filtered.g),
+          mixed(original.b, filtered.b), to_sample<Pixel>((kept + taken) / 255)};
 }
 
 // The greatest cover of any shape. `shapes` are on the host.
@@ -70,13 +73,17 @@ void draw_mask(std::span<const Shape> shapes, ShapeStyle style, MaskView mask, C
 void draw_mask(std::span<const Shape> shapes, ShapeStyle style, MaskView mask,
                CudaContext& context);
 
-void cut_out(ConstImageView in, ConstMaskView mask, ImageView out, CpuContext& context);
-void cut_out(ConstImageView in, ConstMaskView mask, ImageView out, CudaContext& context);
+template <AnyPixel Pixel>
+void cut_out(InputView<Pixel> in, ConstMaskView mask, View<Pixel> out, CpuContext& context);
+template <AnyPixel Pixel>
+void cut_out(InputView<Pixel> in, ConstMaskView mask, View<Pixel> out, CudaContext& context);
 
 // `out` may be either input.
-void blend(ConstImageView original, ConstImageView filtered, ConstMaskView mask, Side side,
-           ImageView out, CpuContext& context);
-void blend(ConstImageView original, ConstImageView filtered, ConstMaskView mask, Side side,
-           ImageView out, CudaContext& context);
+template <AnyPixel Pixel>
+void blend(InputView<Pixel> original, InputView<Pixel> filtered, ConstMaskView mask, Side side,
+           View<Pixel> out, CpuContext& context);
+template <AnyPixel Pixel>
+void blend(InputView<Pixel> original, InputView<Pixel> filtered, ConstMaskView mask, Side side,
+           View<Pixel> out, CudaContext& context);
 
 }  // namespace filterscope

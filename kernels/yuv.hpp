@@ -6,27 +6,32 @@
 
 namespace filterscope {
 
-// The colour matrix and range of a picture, as the factors that turn its samples into levels.
+// The colour matrix and range of a picture, as the factors that turn its samples into a pixel's.
 struct YuvMatrix {
-  float black, luma, red_v, green_u, green_v, blue_u;
+  float black, neutral, luma, red_v, green_u, green_v, blue_u;
 
   explicit YuvMatrix(const YuvPlanes& planes) {
-    const float chroma = planes.full_range ? 2.0F : 2.0F * 255 / 224;
+    const float most = planes.bits > 8 ? Rgba16::kMax : Rgba::kMax;
+    const auto unit = static_cast<float>(1 << (planes.bits + planes.shift - 8));
+    const auto full = static_cast<float>(((1 << planes.bits) - 1) << planes.shift);
+    const float chroma = 2 * most / (planes.full_range ? full : 224 * unit);
     const float kg = 1 - planes.kr - planes.kb;
-    black = planes.full_range ? 0 : 16;
-    luma = planes.full_range ? 1 : 255.0F / 219;
+    black = planes.full_range ? 0 : 16 * unit;
+    neutral = 128 * unit;
+    luma = most / (planes.full_range ? full : 219 * unit);
     red_v = chroma * (1 - planes.kr);
     blue_u = chroma * (1 - planes.kb);
     green_u = -blue_u * planes.kb / kg;
     green_v = -red_v * planes.kr / kg;
   }
 
-  FILTERSCOPE_HOST_DEVICE Rgba operator()(float y, float u, float v) const {
+  template <AnyPixel Pixel>
+  FILTERSCOPE_HOST_DEVICE Pixel pixel(float y, float u, float v) const {
     y = (y - black) * luma;
-    u -= 128;
-    v -= 128;
-    return {to_level(y + red_v * v), to_level(y + green_u * u + green_v * v),
-            to_level(y + blue_u * u), 255};
+    u -= neutral;
+    v -= neutral;
+    return with_colour(Pixel{0, 0, 0, Pixel::kMax}, y + red_v * v, y + green_u * u + green_v * v,
+                       y + blue_u * u);
   }
 };
 
@@ -44,22 +49,27 @@ struct ChromaBlend {
   }
 };
 
-FILTERSCOPE_HOST_DEVICE inline Rgba yuv_pixel(const YuvPlanes& in, const YuvMatrix& matrix, int x,
-                                              int y) {
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE Pixel yuv_pixel(const YuvPlanes& in, const YuvMatrix& matrix, int x,
+                                        int y) {
   const ChromaBlend across(x, in.size.width, in.across);
   const ChromaBlend down(y, in.size.height, in.down);
   const auto blend = [](float a, float b, float share) { return a + (b - a) * share; };
+  using Sample = typename Pixel::Sample;
   const auto sample = [&](const Component& c) {
-    return blend(blend(c(across.first, down.first), c(across.second, down.first), across.share),
-                 blend(c(across.first, down.second), c(across.second, down.second), across.share),
-                 down.share);
+    const auto along = [&](int row) {
+      return blend(c.at<Sample>(across.first, row), c.at<Sample>(across.second, row), across.share);
+    };
+    return blend(along(down.first), along(down.second), down.share);
   };
-  return matrix(in.y(x, y), sample(in.u), sample(in.v));
+  return matrix.pixel<Pixel>(in.y.at<Sample>(x, y), sample(in.u), sample(in.v));
 }
 
 // Converts to opaque RGBA, with chroma interpolated bilinearly. The planes are in the memory where
-// the kernel runs, with any alignment.
-void yuv_to_rgba(const YuvPlanes& in, ImageView out, CpuContext& context);
-void yuv_to_rgba(const YuvPlanes& in, ImageView out, CudaContext& context);
+// the kernel runs, and of the depth of `out`. Only their samples need be aligned.
+template <AnyPixel Pixel>
+void yuv_to_rgba(const YuvPlanes& in, View<Pixel> out, CpuContext& context);
+template <AnyPixel Pixel>
+void yuv_to_rgba(const YuvPlanes& in, View<Pixel> out, CudaContext& context);
 
 }  // namespace filterscope

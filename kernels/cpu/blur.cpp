@@ -65,9 +65,9 @@ float interpolation_error(const Filter& filter, int step) {
   return total * 255 / 2;
 }
 
-int widest_step(const Filter& filter, Alpha alpha) {
+int widest_step(const Filter& filter, Alpha alpha, bool is_deep) {
   // A visible colour may be divided by as little as half a level of alpha, and its error with it.
-  const float most_error = alpha == Alpha::opaque ? 0.3F : 0.3F / 510;
+  const float most_error = alpha == Alpha::translucent ? 0.3F / 510 : is_deep ? 0.15F : 0.3F;
   int step = 1;
   for (int next = 2; interpolation_error(filter, next) <= most_error; next += 1 + next / 8) {
     step = next;
@@ -76,13 +76,13 @@ int widest_step(const Filter& filter, Alpha alpha) {
 }
 
 // Filters down the columns around the rows y, y + step, ... into the rows of `sums`.
-template <Alpha Kind>
-void filter_columns(ConstImageView in, const Filter& filter, int y, View<float> sums) {
+template <Alpha Kind, AnyPixel Pixel>
+void filter_columns(View<const Pixel> in, const Filter& filter, int y, View<float> sums) {
   const int first = y - filter.radius;
   const int end = y + (kGroup - 1) * filter.step + filter.radius + 1;
   for (int top = first; top < end; top += kChunk) {
     const int count = std::min(kChunk, end - top);
-    std::array<const Rgba*, kChunk> rows{};
+    std::array<const Pixel*, kChunk> rows{};
     std::array<std::array<float, kGroup>, kChunk> weights{};
     for (int j = 0; j < count; ++j) {
       rows[j] = in.row(mirror(top + j, in.height));
@@ -134,8 +134,8 @@ void filter_row(const float* row, int samples, const Filter& filter, const Emit&
 }
 
 // Blurs the rows `top + n step` for n below `count`, and calls `emit(vector, i, n)`.
-template <Alpha Kind, typename Emit>
-void blur_rows(ConstImageView in, const Filter& filter, int top, int count, const Emit& emit) {
+template <Alpha Kind, AnyPixel Pixel, typename Emit>
+void blur_rows(View<const Pixel> in, const Filter& filter, int top, int count, const Emit& emit) {
   parallel_ranges(ceil_div(count, kGroup), [&](int begin, int end) HWY_ATTR {
     const int samples = padded_samples(in.width);
     const int margin = padded_samples(filter.radius);
@@ -156,9 +156,9 @@ void blur_rows(ConstImageView in, const Filter& filter, int top, int count, cons
   });
 }
 
-// Rows that wait for interpolation. Opaque ones need no more than 16 bits.
-template <Alpha Kind>
-using Kept = std::conditional_t<Kind == Alpha::opaque, std::int16_t, float>;
+// Rows that wait for interpolation. Opaque 8-bit ones need no more than 16 bits.
+template <Alpha Kind, AnyPixel Pixel>
+using Kept = std::conditional_t<Kind == Alpha::opaque && !kIsDeep<Pixel>, std::int16_t, float>;
 
 HWY_INLINE void keep(Floats samples, float* to) {
   store(samples, to);
@@ -174,8 +174,8 @@ HWY_INLINE Floats kept(const std::int16_t* from) {
 }
 
 // The rows of `known` lie `step` apart, from one step above the image.
-template <Alpha Kind>
-void interpolate_row(View<Kept<Kind>> known, int step, int y, Rgba* row) {
+template <Alpha Kind, AnyPixel Pixel>
+void interpolate_row(View<Kept<Kind, Pixel>> known, int step, int y, Pixel* row) {
   const auto weights = cubic_weights(static_cast<float>(y % step) / static_cast<float>(step));
   for (int i = 0; i < known.width; i += kLanes) {
     Floats sum = splat(0.0F);
@@ -183,21 +183,23 @@ void interpolate_row(View<Kept<Kind>> known, int step, int y, Rgba* row) {
     for (int j = 0; j < 4; ++j) {
       sum = hn::MulAdd(splat(weights[j] / kFine), kept(&known(i, y / step + j)), sum);
     }
-    store_samples(clamp_levels(divide_by_alpha<Kind>(sum)), row, i);
+    store_samples(clamp_samples<Pixel>(divide_by_alpha<Kind>(sum)), row, i);
   }
 }
 
-template <Alpha Kind>
-void blur_kind(ConstImageView in, ImageView out, const BlurTaps& taps, CpuContext& context) {
+template <Alpha Kind, AnyPixel Pixel>
+void blur_kind(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps, CpuContext& context) {
   Filter filter{taps, taps.radius(Kind)};
-  filter.step = widest_step(filter, Kind);
+  filter.step = widest_step(filter, Kind, kIsDeep<Pixel>);
   if (filter.step == 1) {
     blur_rows<Kind>(in, filter, 0, in.height, [out](Floats result, int i, int y) HWY_ATTR {
-      store_samples(divide_by_alpha<Kind>(result), out.row(y), i);
+      result = divide_by_alpha<Kind>(result);
+      // The taps sum to 1 only to within a deep sample's step.
+      store_samples(kIsDeep<Pixel> ? clamp_samples<Pixel>(result) : result, out.row(y), i);
     });
     return;
   }
-  const auto known = context.scratch_image<Kept<Kind>>(
+  const auto known = context.scratch_image<Kept<Kind, Pixel>>(
       {padded_samples(in.width), ceil_div(in.height, filter.step) + 3});
   blur_rows<Kind>(in, filter, -filter.step, known.height,
                   [known](Floats result, int i, int n)
@@ -206,11 +208,14 @@ void blur_kind(ConstImageView in, ImageView out, const BlurTaps& taps, CpuContex
                 [&](int y) { interpolate_row<Kind>(known, filter.step, y, out.row(y)); });
 }
 
-void blur_by_taps(ConstImageView in, ImageView out, Alpha alpha, const BlurTaps& taps,
+template <AnyPixel Pixel>
+void blur_by_taps(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const BlurTaps& taps,
                   CpuContext& context) {
-  (alpha == Alpha::opaque ? blur_kind<Alpha::opaque> : blur_kind<Alpha::translucent>)(in, out, taps,
-                                                                                      context);
+  (alpha == Alpha::opaque ? blur_kind<Alpha::opaque, Pixel>
+                          : blur_kind<Alpha::translucent, Pixel>)(in, out, taps, context);
 }
+
+FILTERSCOPE_AT_BOTH_DEPTHS(blur_by_taps);
 
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
@@ -219,16 +224,20 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(blur_by_taps);
+FILTERSCOPE_EXPORT(blur_by_taps);
 
-void blur(ConstImageView in, ImageView out, Alpha alpha, const BlurTaps& taps,
+template <AnyPixel Pixel>
+void blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const BlurTaps& taps,
           CpuContext& context) {
   if (taps.params().kind == BlurKind::box && taps.params().passes == 1) {
     box_blur(in, out, alpha, taps.radius(alpha));
   } else {
-    HWY_DYNAMIC_DISPATCH(blur_by_taps)(in, out, alpha, taps, context);
+    FILTERSCOPE_DISPATCH(blur_by_taps, Pixel)(in, out, alpha, taps, context);
   }
 }
+
+template void blur(ConstImageView, ImageView, Alpha, const BlurTaps&, CpuContext&);
+template void blur(ConstDeepView, DeepView, Alpha, const BlurTaps&, CpuContext&);
 
 }  // namespace filterscope
 #endif

@@ -2,7 +2,8 @@
 //
 // A thread goes down a band of rows with the sum of each column's window: one row enters and one
 // leaves. Along a row of those sums, a box is the difference between two running totals. The
-// totals may wrap around, since the largest box, 257^2 x 255^2, just fits in 32 bits.
+// totals may wrap around, since the largest box, 257^2 x 255^2, just fits in 32 bits. For deep
+// pixels it does not, and there the column sums of the largest box are halved.
 //
 // Nothing depends on the radius but a band's first window. The bound is the running total, which
 // takes one pixel at a time.
@@ -22,64 +23,73 @@ HWY_BEFORE_NAMESPACE();
 namespace filterscope::HWY_NAMESPACE {
 namespace {
 
-template <Alpha Kind>
-HWY_INLINE auto whole_samples(const Rgba* row, int i) {
-  return hn::BitCast(kWords, Kind == Alpha::opaque
-                                 ? load_bytes(reinterpret_cast<const std::uint8_t*>(row) + i)
-                                 : rounded(load_samples<Kind>(row, i)));
+// A translucent pixel's colour is multiplied by its alpha, which for a deep one counts from 0 to 1.
+template <Alpha Kind, AnyPixel Pixel>
+HWY_INLINE auto whole_samples(const Pixel* row, int i) {
+  if (Kind == Alpha::opaque) return hn::BitCast(kWords, load_widened(&row->r + i));
+  const Floats products = load_samples<Kind>(row, i);
+  const Floats divisors = alpha_factors(splat(1.0F / Pixel::kMax));
+  return hn::BitCast(kWords, rounded(kIsDeep<Pixel> ? hn::Mul(products, divisors) : products));
 }
 
 // Sets each pixel of `totals` to the sum of those before it in `row`. `count` is a multiple of 16.
+template <int Shift>
 void running_totals(const std::uint32_t* row, int count, std::uint32_t* totals) {
   constexpr hn::Full128<std::uint32_t> kPixel;
   auto total = hn::Zero(kPixel);
 #pragma GCC unroll 4
   for (std::ptrdiff_t i = 0; i < count; i += 4) {
     hn::Store(total, kPixel, totals + i);
-    total = hn::Add(total, hn::Load(kPixel, row + i));
+    total = hn::Add(total, hn::ShiftRight<Shift>(hn::Load(kPixel, row + i)));
   }
 }
 
-template <Alpha Kind>
-void blur_band(ConstImageView in, ImageView out, int radius, int top, int bottom) {
+template <Alpha Kind, AnyPixel Pixel>
+void blur_band(InputView<Pixel> in, View<Pixel> out, int radius, int top, int bottom) {
   const int samples = padded_samples(in.width);
   const int margin = padded_samples(radius + 1);
   const int length = samples + 2 * margin;
   auto* const totals = thread_scratch<std::uint32_t>(2 * length);
   std::uint32_t* const columns = totals + length + margin;
   const int side = 2 * radius + 1;
-  const Floats scale = splat(1.0F / static_cast<float>(side * side));
+  const bool halves = std::int64_t{side} * side * Pixel::kMax > UINT32_MAX;
+  const auto add_up = halves ? running_totals<1> : running_totals<0>;
+  Floats scale = splat((halves ? 2.0F : 1.0F) / static_cast<float>(side * side));
+  if (Kind == Alpha::translucent && kIsDeep<Pixel>)
+    scale = hn::Mul(scale, alpha_factors(splat(float{Pixel::kMax})));
 
   // The window of the row above the band.
   std::fill_n(columns - margin, length, 0);
   for (int y = top - 1 - radius; y < top + radius; ++y) {
-    const Rgba* const row = in.row(mirror(y, in.height));
+    const Pixel* const row = in.row(mirror(y, in.height));
     for (int i = 0; i < samples; i += kLanes) {
       store(hn::Add(load(columns + i), whole_samples<Kind>(row, i)), columns + i);
     }
   }
   for (int y = top; y < bottom; ++y) {
-    const Rgba* const enters = in.row(mirror(y + radius, in.height));
-    const Rgba* const leaves = in.row(mirror(y - radius - 1, in.height));
+    const Pixel* const enters = in.row(mirror(y + radius, in.height));
+    const Pixel* const leaves = in.row(mirror(y - radius - 1, in.height));
     for (int i = 0; i < samples; i += kLanes) {
       const auto change = hn::Sub(whole_samples<Kind>(enters, i), whole_samples<Kind>(leaves, i));
       store(hn::Add(load(columns + i), change), columns + i);
     }
     mirror_margins(columns, in.width, radius);
-    running_totals(columns - 4 * radius, round_up(samples + 4 * side, 16), totals);
-    Rgba* const row = out.row(y);
+    add_up(columns - 4 * radius, round_up(samples + 4 * side, 16), totals);
+    Pixel* const row = out.row(y);
     for (int i = 0; i < samples; i += kLanes) {
       const auto box = hn::Sub(load(totals + i + 4 * side), load(totals + i));
-      const Floats sum =
-          Kind == Alpha::opaque ? to_floats(hn::BitCast(kInts, box)) : hn::ConvertTo(kFloats, box);
+      const Floats sum = Kind == Alpha::opaque && !kIsDeep<Pixel>
+                             ? to_floats(hn::BitCast(kInts, box))
+                             : hn::ConvertTo(kFloats, box);
       store_samples(divide_by_alpha<Kind>(hn::Mul(sum, scale)), row, i);
     }
   }
 }
 
-void blur_bands(ConstImageView in, ImageView out, Alpha alpha, int radius) {
-  const auto band =
-      alpha == Alpha::opaque ? blur_band<Alpha::opaque> : blur_band<Alpha::translucent>;
+template <AnyPixel Pixel>
+void blur_bands(InputView<Pixel> in, View<Pixel> out, Alpha alpha, int radius) {
+  const auto band = alpha == Alpha::opaque ? blur_band<Alpha::opaque, Pixel>
+                                           : blur_band<Alpha::translucent, Pixel>;
   // Bands are tall enough to be worth their first window, unless that would leave cores idle.
   const int tall_bands = ceil_div(in.height, std::max(32, 6 * radius));
   const int bands = std::min(round_up(tall_bands, thread_count()), ceil_div(in.height, 32));
@@ -88,6 +98,8 @@ void blur_bands(ConstImageView in, ImageView out, Alpha alpha, int radius) {
   });
 }
 
+FILTERSCOPE_AT_BOTH_DEPTHS(blur_bands);
+
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -95,11 +107,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(blur_bands);
+FILTERSCOPE_EXPORT(blur_bands);
 
-void box_blur(ConstImageView in, ImageView out, Alpha alpha, int radius) {
-  HWY_DYNAMIC_DISPATCH(blur_bands)(in, out, alpha, radius);
+template <AnyPixel Pixel>
+void box_blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, int radius) {
+  FILTERSCOPE_DISPATCH(blur_bands, Pixel)(in, out, alpha, radius);
 }
+
+template void box_blur(ConstImageView, ImageView, Alpha, int);
+template void box_blur(ConstDeepView, DeepView, Alpha, int);
 
 }  // namespace filterscope
 #endif

@@ -25,6 +25,7 @@ void mirror_margins(Sample* row, int width, int radius) {
 }
 
 // One pass of a box, at a cost that does not depend on its radius.
-void box_blur(ConstImageView in, ImageView out, Alpha alpha, int radius);
+template <AnyPixel Pixel>
+void box_blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, int radius);
 
 }  // namespace filterscope

@@ -13,7 +13,8 @@ namespace {
 constexpr int kColumns = 16;
 constexpr int kRows = 16;
 
-void paint_tile(ImageView image, PixelRect tile, std::span<const Mark* const> marks,
+template <AnyPixel Pixel>
+void paint_tile(View<Pixel> image, PixelRect tile, std::span<const Mark* const> marks,
                 const MarkStyle& style) {
   const auto touches = [&](const Mark* mark) { return style.touches(mark->box, mark->tab, tile); };
   if (std::ranges::none_of(marks, touches)) return;
@@ -34,7 +35,8 @@ void paint_tile(ImageView image, PixelRect tile, std::span<const Mark* const> ma
 
 }  // namespace
 
-void boxes(ConstImageView in, ImageView out, const Drawing& drawing, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void boxes(InputView<Pixel> in, View<Pixel> out, const Drawing& drawing, CpuContext& /*context*/) {
   MarkStyle style = drawing.style;
   style.letters = drawing.letters.data();
   style.strip = drawing.strip.data();
@@ -56,5 +58,8 @@ void boxes(ConstImageView in, ImageView out, const Drawing& drawing, CpuContext&
     }
   });
 }
+
+template void boxes(ConstImageView, ImageView, const Drawing&, CpuContext&);
+template void boxes(ConstDeepView, DeepView, const Drawing&, CpuContext&);
 
 }  // namespace filterscope

@@ -14,13 +14,20 @@ HWY_BEFORE_NAMESPACE();
 namespace filterscope::HWY_NAMESPACE {
 namespace {
 
-void flip_row(const Rgba* in, Rgba* out, int width) {
+template <AnyPixel Pixel>
+void flip_row(const Pixel* in, Pixel* out, int width) {
+  using Word = hwy::UnsignedFromSize<sizeof(Pixel)>;
+  const hn::ScalableTag<Word> words;
+  constexpr int kCount = kLanes * sizeof(Rgba) / sizeof(Pixel);
   int x = 0;
-  for (; x + kLanes <= width; x += kLanes) {
-    store_pixels(hn::Reverse(kInts, load_pixels(in + width - kLanes - x)), out + x);
+  for (; x + kCount <= width; x += kCount) {
+    store(hn::Reverse(words, load(reinterpret_cast<const Word*>(in + width - kCount - x))),
+          reinterpret_cast<Word*>(out + x));
   }
   for (; x < width; ++x) out[x] = in[width - 1 - x];
 }
+
+FILTERSCOPE_AT_BOTH_DEPTHS(flip_row);
 
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
@@ -29,13 +36,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(flip_row);
+FILTERSCOPE_EXPORT(flip_row);
 
-void flip(ConstImageView in, ImageView out, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void flip(InputView<Pixel> in, View<Pixel> out, CpuContext& /*context*/) {
   parallel_rows(out.height, [&](int y) {
-    HWY_DYNAMIC_DISPATCH(flip_row)(in.row(y), out.row(y), in.width);
+    FILTERSCOPE_DISPATCH(flip_row, Pixel)(in.row(y), out.row(y), in.width);
   });
 }
+
+template void flip(ConstImageView, ImageView, CpuContext&);
+template void flip(ConstDeepView, DeepView, CpuContext&);
 
 }  // namespace filterscope
 #endif

@@ -14,17 +14,20 @@ HWY_BEFORE_NAMESPACE();
 namespace filterscope::HWY_NAMESPACE {
 namespace {
 
-void gray_row(const Rgba* in, Rgba* out, int width) {
+template <AnyPixel Pixel>
+void gray_row(const Pixel* in, Pixel* out, int width) {
   for (int x = 0; x < width; x += kLanes) {
-    const Ints pixels = load_pixels(in + x);
+    const Channels pixels = load_channels(in + x);
     Ints sum = splat(kLumaHalf);
-    sum = hn::Add(sum, hn::Mul(splat(kLumaRed), channel<0>(pixels)));
-    sum = hn::Add(sum, hn::Mul(splat(kLumaGreen), channel<1>(pixels)));
-    sum = hn::Add(sum, hn::Mul(splat(kLumaBlue), channel<2>(pixels)));
-    const Ints luma = hn::ShiftRight<16>(sum);
-    store_pixels(to_pixels(luma, luma, luma, channel<3>(pixels)), out + x);
+    sum = hn::Add(sum, hn::Mul(splat(kLumaRed), pixels.r));
+    sum = hn::Add(sum, hn::Mul(splat(kLumaGreen), pixels.g));
+    sum = hn::Add(sum, hn::Mul(splat(kLumaBlue), pixels.b));
+    const Ints luma = high_half(sum);
+    store_channels({luma, luma, luma, pixels.a}, out + x);
   }
 }
+
+FILTERSCOPE_AT_BOTH_DEPTHS(gray_row);
 
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
@@ -33,13 +36,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(gray_row);
+FILTERSCOPE_EXPORT(gray_row);
 
-void gray(ConstImageView in, ImageView out, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void gray(InputView<Pixel> in, View<Pixel> out, CpuContext& /*context*/) {
   parallel_rows(out.height, [&](int y) {
-    HWY_DYNAMIC_DISPATCH(gray_row)(in.row(y), out.row(y), in.width);
+    FILTERSCOPE_DISPATCH(gray_row, Pixel)(in.row(y), out.row(y), in.width);
   });
 }
+
+template void gray(ConstImageView, ImageView, CpuContext&);
+template void gray(ConstDeepView, DeepView, CpuContext&);
 
 }  // namespace filterscope
 #endif

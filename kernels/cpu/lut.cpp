@@ -31,23 +31,34 @@ HWY_INLINE Point on_face(const CubePoint* corner, int side, float r, float g) {
   return between(on_edge(corner, r), on_edge(corner + side, r), g);
 }
 
-// `cells` has one for each level of red, then of green, then of blue.
-void lut_row(const Rgba* in, Rgba* out, int width, const CubeCell* cells, const CubePoint* points,
-             int side) {
-  const hn::Rebind<std::uint8_t, decltype(kPoint)> bytes;
+// A cell for each level of red, of green and of blue. Deep samples are too many for such a list.
+using LevelCells = CubeCell[3][256];
+
+template <AnyPixel Pixel>
+void lut_row(const Pixel* in, Pixel* out, int width, const ColourTable& table,
+             const LevelCells& cells) {
+  const hn::Rebind<typename Pixel::Sample, decltype(kPoint)> samples;
+  const CubePoint* const points = table.points.data();
+  const int side = table.side;
+  const auto cell = [&](int channel, const Curve& curve, typename Pixel::Sample sample) {
+    return kIsDeep<Pixel> ? cell_at(curve(sample), side) : cells[channel][sample];
+  };
   for (int x = 0; x < width; ++x) {
-    const Rgba pixel = in[x];
-    const CubeCell r = cells[pixel.r];
-    const CubeCell g = cells[256 + pixel.g];
-    const CubeCell b = cells[512 + pixel.b];
+    const Pixel pixel = in[x];
+    const CubeCell r = cell(0, table.curves.r, pixel.r);
+    const CubeCell g = cell(1, table.curves.g, pixel.g);
+    const CubeCell b = cell(2, table.curves.b, pixel.b);
     const CubePoint* const corner = points + (b.below * side + g.below) * side + r.below;
     const Point colour = between(on_face(corner, side, r.part, g.part),
                                  on_face(corner + side * side, side, r.part, g.part), b.part);
-    const auto levels = hn::NearestInt(hn::Clamp(colour, hn::Zero(kPoint), hn::Set(kPoint, 255)));
-    hn::StoreU(hn::DemoteTo(bytes, levels), bytes, &out[x].r);
+    const Point levels = hn::Clamp(colour, hn::Zero(kPoint), hn::Set(kPoint, 255));
+    const Point steps = kIsDeep<Pixel> ? hn::Mul(levels, hn::Set(kPoint, Pixel::kLevel)) : levels;
+    hn::StoreU(hn::DemoteTo(samples, hn::NearestInt(steps)), samples, &out[x].r);
     out[x].a = pixel.a;
   }
 }
+
+FILTERSCOPE_AT_BOTH_DEPTHS(lut_row);
 
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
@@ -56,23 +67,27 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(lut_row);
+FILTERSCOPE_EXPORT(lut_row);
 
-void lut(ConstImageView in, ImageView out, const ColourTable& table, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void lut(InputView<Pixel> in, View<Pixel> out, const ColourTable& table, CpuContext& /*context*/) {
   if (table.side == 0) {
     return fill_pixels(out, [&](int x, int y) { return curved_pixel(in(x, y), table.curves); });
   }
-  CubeCell cells[3 * 256];
+  CubeCell cells[3][256];
   for (int level = 0; level < 256; ++level) {
-    cells[level] = cell_at(table.curves.r[level], table.side);
-    cells[256 + level] = cell_at(table.curves.g[level], table.side);
-    cells[512 + level] = cell_at(table.curves.b[level], table.side);
+    cells[0][level] = cell_at(table.curves.r.at_levels[level], table.side);
+    cells[1][level] = cell_at(table.curves.g.at_levels[level], table.side);
+    cells[2][level] = cell_at(table.curves.b.at_levels[level], table.side);
   }
   parallel_rows(out.height, [&](int y) {
-    HWY_DYNAMIC_DISPATCH(lut_row)
-    (in.row(y), out.row(y), in.width, cells, table.points.data(), table.side);
+    FILTERSCOPE_DISPATCH(lut_row, Pixel)
+    (in.row(y), out.row(y), in.width, table, cells);
   });
 }
+
+template void lut(ConstImageView, ImageView, const ColourTable&, CpuContext&);
+template void lut(ConstDeepView, DeepView, const ColourTable&, CpuContext&);
 
 }  // namespace filterscope
 #endif

@@ -242,8 +242,11 @@ void search(Tile& tile, const NlmParams& params, bool is_earlier) {
   }
 }
 
-void denoise(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
-             std::span<const ConstImageView> earlier) {
+template <AnyPixel Pixel>
+void denoise(InputView<Pixel> in, View<Pixel> out, Alpha alpha, NlmParams params,
+             std::span<const InputView<Pixel>> earlier) {
+  params.strength *= kPatchSteps<Pixel>;
+  params.noise *= kPatchSteps<Pixel>;
   const auto search_in =
       alpha == Alpha::opaque ? search<Alpha::opaque> : search<Alpha::translucent>;
   const int reach = params.search + params.patch;
@@ -258,7 +261,7 @@ void denoise(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& par
       read_tile(in, alpha, tile, reach, tile.own);
       start_sums(alpha, tile);
       search_in(tile, params, false);
-      for (const ConstImageView frame : earlier) {
+      for (const View<const Pixel> frame : earlier) {
         read_tile(frame, alpha, tile, reach, tile.earlier);
         search_in(tile, params, true);
       }
@@ -267,6 +270,8 @@ void denoise(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& par
   });
 }
 
+FILTERSCOPE_AT_BOTH_DEPTHS(denoise);
+
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -274,12 +279,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(denoise);
+FILTERSCOPE_EXPORT(denoise);
 
-void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
-         CpuContext& /*context*/, std::span<const ConstImageView> earlier) {
-  HWY_DYNAMIC_DISPATCH(denoise)(in, out, alpha, params, earlier);
+template <AnyPixel Pixel>
+void nlm(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const NlmParams& params,
+         CpuContext& /*context*/, std::span<const InputView<Pixel>> earlier) {
+  FILTERSCOPE_DISPATCH(denoise, Pixel)(in, out, alpha, params, earlier);
 }
+
+template void nlm(ConstImageView, ImageView, Alpha, const NlmParams&, CpuContext&,
+                  std::span<const ConstImageView>);
+template void nlm(ConstDeepView, DeepView, Alpha, const NlmParams&, CpuContext&,
+                  std::span<const ConstDeepView>);
 
 }  // namespace filterscope
 #endif

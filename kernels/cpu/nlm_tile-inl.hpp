@@ -23,6 +23,16 @@ inline constexpr int kMargin = 32;  // Around a tile. Whole vectors, and more th
 inline constexpr int kBatch = 7;
 static_assert(kMargin > NlmParams::kMaxSearch + NlmParams::kMaxPatch);
 
+// Patches are compared in this many steps to a level. With more, the largest sum would overflow.
+template <AnyPixel Pixel>
+inline constexpr int kPatchSteps = kIsDeep<Pixel> ? 6 : 1;
+
+template <AnyPixel Pixel>
+HWY_INLINE Ints in_patch_steps(Ints samples) {
+  if (!kIsDeep<Pixel>) return samples;
+  return rounded(hn::Mul(to_floats(samples), splat(1.0F * kPatchSteps<Pixel> / Pixel::kLevel)));
+}
+
 // Rows of a tile's values, where the coordinates may reach into the margin.
 template <typename Value, int Rows, int RowsAbove = 0>
 struct alignas(64) Plane {
@@ -39,7 +49,7 @@ using InputPlane = Plane<Value, kTileHeight + kMargin, kMargin>;
 // A tile of one frame. Brightness is R + G + B. What remains of the colour is `red` and `blue`, 3 R
 // and 3 B less that.
 struct Pixels {
-  InputPlane<std::int32_t> red_green, blue0;  // Pairs of 16-bit levels, for distances.
+  InputPlane<std::int32_t> red_green, blue0;  // Pairs of 16-bit numbers, for distances.
   InputPlane<float> brightness, red, blue;    // Multiplied by alpha, in a translucent image.
   InputPlane<float> alpha;
 };
@@ -54,36 +64,36 @@ struct Tile {
 };
 
 // Reads the tile and `reach` pixels around it.
-inline void read_tile(ConstImageView in, Alpha alpha, const Tile& tile, int reach, Pixels& to) {
+template <AnyPixel Pixel>
+void read_tile(View<const Pixel> in, Alpha alpha, const Tile& tile, int reach, Pixels& to) {
   const int left = tile.left;
   const int begin = -round_up(reach, kLanes);
   const int end = tile.width - begin;
   const int inside_begin = std::max(begin, -left);
   const int inside_end = std::min(end, in.width - left);
-  std::array<Rgba, kTileWidth + 2 * kMargin> mirrored{};
+  std::array<Pixel, kTileWidth + 2 * kMargin> mirrored{};
   for (int y = -reach; y < tile.height + reach; ++y) {
-    const Rgba* const source = in.row(mirror(tile.top + y, in.height));
-    const Rgba* row = source + left;
+    const Pixel* const source = in.row(mirror(tile.top + y, in.height));
+    const Pixel* row = source + left;
     if (inside_begin != begin || inside_end != end) {
-      Rgba* const copy = mirrored.data() + kMargin;
+      Pixel* const copy = mirrored.data() + kMargin;
       for (int x = -reach; x < inside_begin; ++x) copy[x] = source[mirror(left + x, in.width)];
       std::copy(row + inside_begin, row + inside_end, copy + inside_begin);
       for (int x = inside_end; x < end; ++x) copy[x] = source[mirror(left + x, in.width)];
       row = copy;
     }
     for (int x = begin; x < end; x += kLanes) {
-      Ints pixels = load_pixels(row + x);
+      auto [r, g, b, a] = load_channels(row + x);
       Floats share = splat(1.0F);
       if (alpha == Alpha::translucent) {
-        pixels = hn::IfThenZeroElse(hn::Eq(channel<3>(pixels), splat(0)), pixels);
-        share = to_floats(channel<3>(pixels));
+        for (Ints* colour : {&r, &g, &b})
+          *colour = hn::IfThenZeroElse(hn::Eq(a, splat(0)), *colour);
+        share = to_floats(a);
         store(share, to.alpha[y] + x);
       }
-      const Ints r = channel<0>(pixels);
-      const Ints g = channel<1>(pixels);
-      const Ints b = channel<2>(pixels);
-      store(hn::Or(r, hn::ShiftLeft<16>(g)), to.red_green[y] + x);
-      store(b, to.blue0[y] + x);
+      store(hn::Or(in_patch_steps<Pixel>(r), hn::ShiftLeft<16>(in_patch_steps<Pixel>(g))),
+            to.red_green[y] + x);
+      store(in_patch_steps<Pixel>(b), to.blue0[y] + x);
       const Floats sum = to_floats(hn::Add(hn::Add(r, g), b));
       store(hn::Mul(share, sum), to.brightness[y] + x);
       store(hn::Mul(share, hn::MulSub(splat(3.0F), to_floats(r), sum)), to.red[y] + x);
@@ -106,7 +116,8 @@ inline void start_sums(Alpha alpha, Tile& tile) {
   }
 }
 
-inline void write_tile(Tile& tile, ConstImageView in, ImageView out, const NlmParams& params) {
+template <AnyPixel Pixel>
+void write_tile(Tile& tile, InputView<Pixel> in, View<Pixel> out, const NlmParams& params) {
   auto& colour_weight_sum = params.chroma != 1 ? tile.colour_weight_sum : tile.weight_sum;
   const Floats mix = splat(params.mix / 3);
   const Floats keep = splat(1 - params.mix);
@@ -117,13 +128,15 @@ inline void write_tile(Tile& tile, ConstImageView in, ImageView out, const NlmPa
       const Floats scale = hn::Div(mix, load(colour_weight_sum[y] + x));
       const Floats red = hn::Mul(scale, load(tile.red_sum[y] + x));
       const Floats blue = hn::Mul(scale, load(tile.blue_sum[y] + x));
-      const Ints own = load_pixels(&in(tile.left + x, tile.top + y));
-      const Ints result = to_pixels(
-          hn::MulAdd(keep, to_floats(channel<0>(own)), hn::Add(brightness, red)),
-          hn::MulAdd(keep, to_floats(channel<1>(own)), hn::Sub(brightness, hn::Add(red, blue))),
-          hn::MulAdd(keep, to_floats(channel<2>(own)), hn::Add(brightness, blue)), channel<3>(own));
-      store_pixels(hn::IfThenElse(hn::Eq(channel<3>(own), splat(0)), own, result),
-                   &out(tile.left + x, tile.top + y));
+      const Channels own = load_channels(&in(tile.left + x, tile.top + y));
+      const auto is_clear = hn::RebindMask(kFloats, hn::Eq(own.a, splat(0)));
+      const auto mixed = [&](Ints was, Floats now) HWY_ATTR {
+        return hn::IfThenElse(is_clear, to_floats(was), hn::MulAdd(keep, to_floats(was), now));
+      };
+      store_channels(mixed(own.r, hn::Add(brightness, red)),
+                     mixed(own.g, hn::Sub(brightness, hn::Add(red, blue))),
+                     mixed(own.b, hn::Add(brightness, blue)), own.a,
+                     &out(tile.left + x, tile.top + y));
     }
   }
 }

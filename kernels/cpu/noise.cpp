@@ -22,9 +22,6 @@ HWY_BEFORE_NAMESPACE();
 namespace filterscope::HWY_NAMESPACE {
 namespace {
 
-// The pixels that fill a stretch of padded row. The compiler vectorises a loop of known length.
-constexpr int kBlock = kRowAlignment / sizeof(Rgba);
-
 struct Polar {
   Floats radius, angle;
 };
@@ -40,7 +37,11 @@ HWY_INLINE Polar box_muller(Ints bits, float sigma) {
           hn::Mul(uniform(hn::ShiftRight<16>(bits)), splat(2 * std::numbers::pi_v<float>))};
 }
 
-void noise_row(const Rgba* in, Rgba* out, int width, int y, NoiseParams params) {
+template <AnyPixel Pixel>
+void noise_row(const Pixel* in, Pixel* out, int width, int y, NoiseParams params) {
+  // The pixels that fill a stretch of padded row. The compiler vectorises a loop of known length.
+  constexpr int kBlock = kRowAlignment / sizeof(Pixel);
+  const float sigma = params.sigma * Pixel::kLevel;
   for (int left = 0; left < width; left += kBlock) {
     std::array<std::int32_t, kBlock> low;
     std::array<std::int32_t, kBlock> high;
@@ -50,19 +51,19 @@ void noise_row(const Rgba* in, Rgba* out, int width, int y, NoiseParams params) 
       high[i] = static_cast<std::int32_t>(bits >> 32U);
     }
     for (int i = 0; i < kBlock; i += kLanes) {
-      const Polar first = box_muller(load(&low[i]), params.sigma);
-      const Polar second = box_muller(load(&high[i]), params.sigma);
-      const Ints pixels = load_pixels(in + left + i);
-      const Floats r =
-          hn::MulAdd(first.radius, hn::Cos(kFloats, first.angle), to_floats(channel<0>(pixels)));
-      const Floats g =
-          hn::MulAdd(first.radius, hn::Sin(kFloats, first.angle), to_floats(channel<1>(pixels)));
+      const Polar first = box_muller(load(&low[i]), sigma);
+      const Polar second = box_muller(load(&high[i]), sigma);
+      const Channels pixels = load_channels(in + left + i);
+      const Floats r = hn::MulAdd(first.radius, hn::Cos(kFloats, first.angle), to_floats(pixels.r));
+      const Floats g = hn::MulAdd(first.radius, hn::Sin(kFloats, first.angle), to_floats(pixels.g));
       const Floats b =
-          hn::MulAdd(second.radius, hn::Cos(kFloats, second.angle), to_floats(channel<2>(pixels)));
-      store_pixels(to_pixels(r, g, b, channel<3>(pixels)), out + left + i);
+          hn::MulAdd(second.radius, hn::Cos(kFloats, second.angle), to_floats(pixels.b));
+      store_channels(r, g, b, pixels.a, out + left + i);
     }
   }
 }
+
+FILTERSCOPE_AT_BOTH_DEPTHS(noise_row);
 
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
@@ -71,13 +72,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(noise_row);
+FILTERSCOPE_EXPORT(noise_row);
 
-void noise(ConstImageView in, ImageView out, const NoiseParams& params, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void noise(InputView<Pixel> in, View<Pixel> out, const NoiseParams& params,
+           CpuContext& /*context*/) {
   parallel_rows(out.height, [&](int y) {
-    HWY_DYNAMIC_DISPATCH(noise_row)(in.row(y), out.row(y), in.width, y, params);
+    FILTERSCOPE_DISPATCH(noise_row, Pixel)(in.row(y), out.row(y), in.width, y, params);
   });
 }
+
+template void noise(ConstImageView, ImageView, const NoiseParams&, CpuContext&);
+template void noise(ConstDeepView, DeepView, const NoiseParams&, CpuContext&);
 
 }  // namespace filterscope
 #endif

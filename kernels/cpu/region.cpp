@@ -23,15 +23,22 @@ void draw_mask(std::span<const Shape> shapes, ShapeStyle style, MaskView mask,
   });
 }
 
-void cut_out(ConstImageView in, ConstMaskView mask, ImageView out, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void cut_out(InputView<Pixel> in, ConstMaskView mask, View<Pixel> out, CpuContext& /*context*/) {
   fill_pixels(out, [=](int x, int y) { return cut_pixel(in(x, y), mask(x, y)); });
 }
 
-void blend(ConstImageView original, ConstImageView filtered, ConstMaskView mask, Side side,
-           ImageView out, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void blend(InputView<Pixel> original, InputView<Pixel> filtered, ConstMaskView mask, Side side,
+           View<Pixel> out, CpuContext& /*context*/) {
   fill_pixels(out, [=](int x, int y) {
     return blend_pixel(original(x, y), filtered(x, y), mask(x, y), side);
   });
 }
+
+template void cut_out(ConstImageView, ConstMaskView, ImageView, CpuContext&);
+template void cut_out(ConstDeepView, ConstMaskView, DeepView, CpuContext&);
+template void blend(ConstImageView, ConstImageView, ConstMaskView, Side, ImageView, CpuContext&);
+template void blend(ConstDeepView, ConstDeepView, ConstMaskView, Side, DeepView, CpuContext&);
 
 }  // namespace filterscope

@@ -9,3 +9,16 @@
 #define HWY_BROKEN_EMU128 0  // Elsewhere, fall back on emulated vectors rather than single lanes.
 
 #include <hwy/targets.h>
+
+#include <tuple>
+
+// Highway dispatches functions and not templates, so a template gets a name for each depth.
+#define FILTERSCOPE_AT_BOTH_DEPTHS(name) \
+  constexpr auto& name##_8 = name<Rgba>; \
+  constexpr auto& name##_16 = name<Rgba16>
+#define FILTERSCOPE_EXPORT(name) \
+  HWY_EXPORT(name##_8);          \
+  HWY_EXPORT(name##_16)
+#define FILTERSCOPE_DISPATCH(name, Pixel) \
+  std::get<kIsDeep<Pixel>>(               \
+      std::tuple(HWY_DYNAMIC_DISPATCH(name##_8), HWY_DYNAMIC_DISPATCH(name##_16)))

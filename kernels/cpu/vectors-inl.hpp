@@ -53,8 +53,9 @@ HWY_INLINE Ints rounded(Floats values) {
   return hn::And(hn::BitCast(kInts, hn::Add(values, splat(0x1p23F))), splat(0x7FFFFF));
 }
 
-HWY_INLINE Floats clamp_levels(Floats values) {
-  return hn::Min(hn::Max(values, splat(0.0F)), splat(255.0F));
+template <AnyPixel Pixel>
+HWY_INLINE Floats clamp_samples(Floats values) {
+  return hn::Min(hn::Max(values, splat(0.0F)), splat(float{Pixel::kMax}));
 }
 
 // A lane for each pixel.
@@ -75,9 +76,43 @@ HWY_INLINE Ints channel(Ints pixels) {
 HWY_INLINE Ints to_pixels(Ints r, Ints g, Ints b, Ints alpha) {
   return hn::Or3(hn::Or(r, hn::ShiftLeft<8>(g)), hn::ShiftLeft<16>(b), hn::ShiftLeft<24>(alpha));
 }
-HWY_INLINE Ints to_pixels(Floats r, Floats g, Floats b, Ints alpha) {
-  return to_pixels(rounded(clamp_levels(r)), rounded(clamp_levels(g)), rounded(clamp_levels(b)),
-                   alpha);
+
+struct Channels {
+  Ints r, g, b, a;
+};
+
+HWY_INLINE Channels load_channels(const Rgba* from) {
+  const Ints pixels = load_pixels(from);
+  return {channel<0>(pixels), channel<1>(pixels), channel<2>(pixels), channel<3>(pixels)};
+}
+HWY_INLINE void store_channels(Channels pixels, Rgba* to) {
+  store_pixels(to_pixels(pixels.r, pixels.g, pixels.b, pixels.a), to);
+}
+
+HWY_INLINE Ints low_half(Ints words) {
+  return hn::And(words, splat(0xFFFF));
+}
+HWY_INLINE Ints high_half(Ints words) {
+  return hn::BitCast(kInts, hn::ShiftRight<16>(hn::BitCast(kWords, words)));
+}
+
+HWY_INLINE Channels load_channels(const Rgba16* from) {
+  Ints red_green = splat(0);
+  Ints blue_alpha = splat(0);
+  hn::LoadInterleaved2(kInts, reinterpret_cast<const std::int32_t*>(from), red_green, blue_alpha);
+  return {low_half(red_green), high_half(red_green), low_half(blue_alpha), high_half(blue_alpha)};
+}
+HWY_INLINE void store_channels(Channels pixels, Rgba16* to) {
+  hn::StoreInterleaved2(hn::Or(pixels.r, hn::ShiftLeft<16>(pixels.g)),
+                        hn::Or(pixels.b, hn::ShiftLeft<16>(pixels.a)), kInts,
+                        reinterpret_cast<std::int32_t*>(to));
+}
+
+template <AnyPixel Pixel>
+HWY_INLINE void store_channels(Floats r, Floats g, Floats b, Ints alpha, Pixel* to) {
+  store_channels({rounded(clamp_samples<Pixel>(r)), rounded(clamp_samples<Pixel>(g)),
+                  rounded(clamp_samples<Pixel>(b)), alpha},
+                 to);
 }
 
 // A lane for each sample, so four for a pixel. `i` counts samples along a row.
@@ -87,14 +122,15 @@ HWY_INLINE Floats alpha_factors(Floats samples) {
   return hn::IfThenElse(hn::RebindMask(kFloats, is_alpha), splat(1.0F), hn::Broadcast<3>(samples));
 }
 
-HWY_INLINE Ints load_bytes(const std::uint8_t* from) {
-  return hn::PromoteTo(kInts, hn::LoadU(kBytes, from));
+template <std::unsigned_integral Sample>
+HWY_INLINE Ints load_widened(const Sample* from) {
+  return hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<Sample, decltype(kInts)>(), from));
 }
 
 // Colours come multiplied by their alpha, unless they are opaque.
-template <Alpha Kind>
-HWY_INLINE Floats load_samples(const Rgba* row, int i) {
-  const Floats samples = to_floats(load_bytes(reinterpret_cast<const std::uint8_t*>(row) + i));
+template <Alpha Kind, AnyPixel Pixel>
+HWY_INLINE Floats load_samples(const Pixel* row, int i) {
+  const Floats samples = to_floats(load_widened(&row->r + i));
   return Kind == Alpha::opaque ? samples : hn::Mul(samples, alpha_factors(samples));
 }
 
@@ -104,10 +140,12 @@ HWY_INLINE Floats divide_by_alpha(Floats samples) {
   return hn::Div(samples, hn::Max(alpha_factors(samples), splat(1e-20F)));
 }
 
-// For samples that round to a level.
-HWY_INLINE void store_samples(Floats samples, Rgba* row, int i) {
-  hn::StoreU(hn::TruncateTo(kBytes, hn::BitCast(kWords, hn::Add(samples, splat(0x1p23F)))), kBytes,
-             reinterpret_cast<std::uint8_t*>(row) + i);
+// For values that round to a sample.
+template <AnyPixel Pixel>
+HWY_INLINE void store_samples(Floats samples, Pixel* row, int i) {
+  const hn::Rebind<typename Pixel::Sample, decltype(kFloats)> narrow;
+  hn::StoreU(hn::TruncateTo(narrow, hn::BitCast(kWords, hn::Add(samples, splat(0x1p23F)))), narrow,
+             &row->r + i);
 }
 
 }  // namespace filterscope::HWY_NAMESPACE

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/targets.hpp"
@@ -22,43 +23,45 @@ namespace filterscope::HWY_NAMESPACE {
 namespace {
 
 // Samples that lie `Step` bytes apart. It reads up to the start of the sample after them.
-template <int Step>
+template <typename Sample, int Step>
 HWY_INLINE Floats load_spaced(const std::uint8_t* from) {
   const auto bytes = hn::LoadU(hn::FixedTag<std::uint8_t, Step * kLanes>(), from);
+  const Ints mask = splat(std::numeric_limits<Sample>::max());
   if constexpr (Step == 1) {
     return to_floats(hn::PromoteTo(kInts, bytes));
   } else if constexpr (Step == 2) {
     const auto pairs = hn::BitCast(hn::FixedTag<std::uint16_t, kLanes>(), bytes);
-    return to_floats(channel<0>(hn::PromoteTo(kInts, pairs)));
+    return to_floats(hn::And(hn::PromoteTo(kInts, pairs), mask));
   } else {
-    return to_floats(channel<0>(hn::BitCast(kInts, bytes)));
+    return to_floats(hn::And(hn::BitCast(kInts, bytes), mask));
   }
 }
 
 // Returns how many samples it did. It leaves at least the last, where the plane may end.
-template <int Step>
+template <typename Sample, int Step>
 int blend_vectors(const std::uint8_t* first, const std::uint8_t* second, float share, int count,
                   float* out) {
   int x = 0;
   for (; x + kLanes < count; x += kLanes) {
-    const Floats above = load_spaced<Step>(first + x * Step);
-    const Floats below = load_spaced<Step>(second + x * Step);
+    const Floats above = load_spaced<Sample, Step>(first + x * Step);
+    const Floats below = load_spaced<Sample, Step>(second + x * Step);
     store(hn::MulAdd(hn::Sub(below, above), splat(share), above), out + x);
   }
   return x;
 }
 
 // Blends two rows of a component, and repeats the samples at both ends.
+template <typename Sample>
 void unpack_row(Component component, ChromaBlend down, int count, float* out) {
   const std::uint8_t* const first = component.data + down.first * component.pitch;
   const std::uint8_t* const second = component.data + down.second * component.pitch;
   int x = 0;
-  if (component.step == 1) x = blend_vectors<1>(first, second, down.share, count, out);
-  if (component.step == 2) x = blend_vectors<2>(first, second, down.share, count, out);
-  if (component.step == 4) x = blend_vectors<4>(first, second, down.share, count, out);
+  if (component.step == 1) x = blend_vectors<Sample, 1>(first, second, down.share, count, out);
+  if (component.step == 2) x = blend_vectors<Sample, 2>(first, second, down.share, count, out);
+  if (component.step == 4) x = blend_vectors<Sample, 4>(first, second, down.share, count, out);
   for (; x < count; ++x) {
-    const float above = component(x, down.first);
-    out[x] = above + (component(x, down.second) - above) * down.share;
+    const float above = component.at<Sample>(x, down.first);
+    out[x] = above + (component.at<Sample>(x, down.second) - above) * down.share;
   }
   out[-1] = out[0];
   std::fill_n(out + count, kLanes, out[count - 1]);
@@ -93,16 +96,19 @@ class ChromaSpread {
   std::array<float, kLanes> shares_;
 };
 
-HWY_INLINE Ints convert(const YuvMatrix& matrix, Floats y, Floats u, Floats v) {
+template <AnyPixel Pixel>
+HWY_INLINE void convert(const YuvMatrix& matrix, Floats y, Floats u, Floats v, Pixel* to) {
   y = hn::MulSub(y, splat(matrix.luma), splat(matrix.black * matrix.luma));
-  u = hn::Sub(u, splat(128.0F));
-  v = hn::Sub(v, splat(128.0F));
-  return to_pixels(hn::MulAdd(splat(matrix.red_v), v, y),
-                   hn::MulAdd(splat(matrix.green_v), v, hn::MulAdd(splat(matrix.green_u), u, y)),
-                   hn::MulAdd(splat(matrix.blue_u), u, y), splat(255));
+  u = hn::Sub(u, splat(matrix.neutral));
+  v = hn::Sub(v, splat(matrix.neutral));
+  store_channels(hn::MulAdd(splat(matrix.red_v), v, y),
+                 hn::MulAdd(splat(matrix.green_v), v, hn::MulAdd(splat(matrix.green_u), u, y)),
+                 hn::MulAdd(splat(matrix.blue_u), u, y), splat(Pixel::kMax), to);
 }
 
-void convert_rows(const YuvPlanes& in, ImageView out, int top, int bottom) {
+template <AnyPixel Pixel>
+void convert_rows(const YuvPlanes& in, View<Pixel> out, int top, int bottom) {
+  using Sample = typename Pixel::Sample;
   const YuvMatrix matrix(in);
   const ChromaSpread spread(in.across);
   const int length = round_up(out.width, kLanes) + 2 * kLanes;
@@ -111,15 +117,17 @@ void convert_rows(const YuvPlanes& in, ImageView out, int top, int bottom) {
   float* const v = u + length;
   for (int y = top; y < bottom; ++y) {
     const ChromaBlend down(y, out.height, in.down);
-    unpack_row(in.y, ChromaBlend(y, out.height, {.halved = false}), out.width, luma);
-    unpack_row(in.u, down, in.across.samples(out.width), u);
-    unpack_row(in.v, down, in.across.samples(out.width), v);
-    Rgba* const row = out.row(y);
+    unpack_row<Sample>(in.y, ChromaBlend(y, out.height, {.halved = false}), out.width, luma);
+    unpack_row<Sample>(in.u, down, in.across.samples(out.width), u);
+    unpack_row<Sample>(in.v, down, in.across.samples(out.width), v);
+    Pixel* const row = out.row(y);
     for (int x = 0; x < out.width; x += kLanes) {
-      store_pixels(convert(matrix, load(luma + x), spread(u, x), spread(v, x)), row + x);
+      convert(matrix, load(luma + x), spread(u, x), spread(v, x), row + x);
     }
   }
 }
+
+FILTERSCOPE_AT_BOTH_DEPTHS(convert_rows);
 
 }  // namespace
 }  // namespace filterscope::HWY_NAMESPACE
@@ -128,13 +136,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace filterscope {
 
-HWY_EXPORT(convert_rows);
+FILTERSCOPE_EXPORT(convert_rows);
 
-void yuv_to_rgba(const YuvPlanes& in, ImageView out, CpuContext& /*context*/) {
+template <AnyPixel Pixel>
+void yuv_to_rgba(const YuvPlanes& in, View<Pixel> out, CpuContext& /*context*/) {
   parallel_ranges(out.height, [&](int top, int bottom) {
-    HWY_DYNAMIC_DISPATCH(convert_rows)(in, out, top, bottom);
+    FILTERSCOPE_DISPATCH(convert_rows, Pixel)(in, out, top, bottom);
   });
 }
+
+template void yuv_to_rgba(const YuvPlanes&, ImageView, CpuContext&);
+template void yuv_to_rgba(const YuvPlanes&, DeepView, CpuContext&);
 
 }  // namespace filterscope
 #endif

@@ -15,80 +15,92 @@ namespace {
 
 using namespace blur_cuda;
 
-template <int kReach>
-void blur_narrow(ConstImageView in, ImageView out, const BlurTaps& taps, CudaContext& context) {
+template <AnyPixel Pixel>
+using FormatOf = std::conditional_t<kIsDeep<Pixel>, Rgb16, Rgb8>;
+
+// A narrow blur keeps more in registers the further it reaches, and they hold no more than this.
+template <AnyPixel Pixel>
+constexpr int kMostNarrowReach = kIsDeep<Pixel> ? 32 : 48;
+
+// Takes the least reach, from kReach up, that holds the taps.
+template <int kReach, AnyPixel Pixel>
+void blur_narrow(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps, CudaContext& context) {
+  if constexpr (kReach < kMostNarrowReach<Pixel>) {
+    if (taps.radius(Alpha::opaque) > kReach) return blur_narrow<kReach + 8>(in, out, taps, context);
+  }
+  const auto kernel = narrow_blur_kernel<FormatOf<Pixel>, kReach>;
   // Each strip reads kReach rows beyond its ends, so they are as tall as a full GPU allows.
-  static const int resident = resident_blocks(narrow_blur_kernel<kReach>, kNarrowWarps * kWarpSize);
+  static const int resident = resident_blocks(kernel, kNarrowWarps * kWarpSize);
   const int across = ceil_div(out.width, kNarrowWarps * kTile);
   const int height = round_up(ceil_div(out.height, std::max(resident / across, 1)), kTile);
   const dim3 grid(across, ceil_div(out.height, height));
-  launch(context, narrow_blur_kernel<kReach>,
-         {"narrow_blur", grid, dim3(kWarpSize, kNarrowWarps), out.size()}, as_words(in),
+  launch(context, kernel, {"narrow_blur", grid, dim3(kWarpSize, kNarrowWarps), out}, as_words(in),
          as_words(out), height, {taps, Alpha::opaque});
 }
 
 template <typename From, typename To>
-void blur_wide(View<const unsigned> in, View<unsigned> transposed, const WideTaps& taps,
-               CudaContext& context) {
+void blur_wide(View<const typename From::Word> in, View<typename To::Word> transposed,
+               const WideTaps& taps, CudaContext& context) {
   const dim3 grid(ceil_div(in.width, kWideWarpsAcross * kWideTiles * kTile),
                   ceil_div(in.height, kWideWarpsDown * kTile));
   const dim3 block(kWarpSize, kWideWarpsAcross, kWideWarpsDown);
-  launch(context, wide_blur_kernel<From, To>, {"wide_blur", grid, block, in.size()}, in, transposed,
-         taps);
+  launch(context, wide_blur_kernel<From, To>, {"wide_blur", grid, block, in}, in, transposed, taps);
 }
 
-void blur_running_box(ConstImageView in, ImageView out, int radius, CudaContext& context) {
+template <AnyPixel Pixel>
+void blur_running_box(InputView<Pixel> in, View<Pixel> out, int radius, CudaContext& context) {
   const int margin = box_margin(radius);
-  const auto groups = context.scratch_image<ColumnSums>(
+  const auto groups = context.scratch_image<ColumnSums<Pixel>>(
       {ceil_div(in.width + 2 * margin, 4), ceil_div(in.height + 2 * radius, kGroupRows)});
   constexpr int kThreads = 64;
   const dim3 group_grid(ceil_div(groups.width, kThreads), groups.height);
-  launch(context, row_groups_kernel,
+  launch(context, row_groups_kernel<Pixel>,
          {"row_groups",
           group_grid,
           kThreads,
-          {in.size(), sizeof(Rgba), sizeof(ColumnSums) / (4.0 * kGroupRows)}},
+          {in.size(), sizeof(Pixel), sizeof(ColumnSums<Pixel>) / (4.0 * kGroupRows)}},
          as_words(in), groups, radius);
   const dim3 grid(ceil_div(out.width, kBoxColumns - 2 * margin), ceil_div(out.height, kGroupRows));
-  launch(context, running_box_kernel, {"running_box", grid, kBoxThreads, out.size()}, as_words(in),
+  launch(context, running_box_kernel<Pixel>, {"running_box", grid, kBoxThreads, out}, as_words(in),
          groups, out, radius);
 }
 
-void blur_translucent(ConstImageView in, ImageView out, const WideTaps& taps,
+template <AnyPixel Pixel>
+void blur_translucent(InputView<Pixel> in, View<Pixel> out, const WideTaps& taps,
                       CudaContext& context) {
   const auto weighted = context.scratch_image<float4>(in.size());
   const dim3 block(16, 16);
   const dim3 grid(ceil_div<int>(in.width, block.x), ceil_div<int>(in.height, block.y));
-  const Traffic traffic(in.size(), sizeof(Rgba), sizeof(float4));
-  launch(context, translucent_rows_kernel, {"translucent_rows", grid, block, traffic}, in, weighted,
-         taps);
-  launch(context, translucent_columns_kernel, {"translucent_columns", grid, block, traffic},
+  const Traffic traffic(in.size(), sizeof(Pixel), sizeof(float4));
+  launch(context, translucent_rows_kernel<Pixel>, {"translucent_rows", grid, block, traffic}, in,
+         weighted, taps);
+  launch(context, translucent_columns_kernel<Pixel>, {"translucent_columns", grid, block, traffic},
          weighted, out, taps);
 }
 
 }  // namespace
 
-void blur(ConstImageView in, ImageView out, Alpha alpha, const BlurTaps& taps,
+template <AnyPixel Pixel>
+void blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const BlurTaps& taps,
           CudaContext& context) {
   if (alpha == Alpha::translucent) return blur_translucent(in, out, {taps, alpha}, context);
   const int radius = taps.radius(alpha);
-  if (taps.params().kind == BlurKind::box && taps.params().passes == 1 &&
-      radius >= kLeastRunningRadius) {
+  const bool is_narrow = radius <= kMostNarrowReach<Pixel>;
+  if (!is_narrow && taps.params().kind == BlurKind::box && taps.params().passes == 1) {
     return blur_running_box(in, out, radius, context);
   }
-  if (std::min(in.width, in.height) >= kNarrowLeastSide) {
-    if (radius <= 8) return blur_narrow<8>(in, out, taps, context);
-    if (radius <= 16) return blur_narrow<16>(in, out, taps, context);
-    if (radius <= 24) return blur_narrow<24>(in, out, taps, context);
-    if (radius <= 32) return blur_narrow<32>(in, out, taps, context);
-    if (radius <= 40) return blur_narrow<40>(in, out, taps, context);
-    if (radius <= 48) return blur_narrow<48>(in, out, taps, context);
+  if (is_narrow && std::min(in.width, in.height) >= kNarrowLeastSide) {
+    return blur_narrow<8>(in, out, taps, context);
   }
 
+  using Between = std::conditional_t<kIsDeep<Pixel>, Rgb16, Rgb10>;
   const WideTaps wide(taps, alpha);
-  const auto transposed = context.scratch_image<unsigned>({in.height, in.width});
-  blur_wide<Rgb8, Rgb10>(as_words(in), transposed, wide, context);
-  blur_wide<Rgb10, Rgb8>(transposed, as_words(out), wide, context);
+  const auto transposed = context.scratch_image<Word<Pixel>>({in.height, in.width});
+  blur_wide<FormatOf<Pixel>, Between>(as_words(in), transposed, wide, context);
+  blur_wide<Between, FormatOf<Pixel>>(transposed, as_words(out), wide, context);
 }
+
+template void blur(ConstImageView, ImageView, Alpha, const BlurTaps&, CudaContext&);
+template void blur(ConstDeepView, DeepView, Alpha, const BlurTaps&, CudaContext&);
 
 }  // namespace filterscope

@@ -75,6 +75,7 @@ inline constexpr float kRounder = 0x1p23F;
 
 // An opaque RGBA8 pixel.
 struct Rgb8 {
+  using Word = unsigned;
   static constexpr float kSteps = 1;  // For each level.
 
   // One channel of two pixels.
@@ -91,6 +92,7 @@ struct Rgb8 {
 
 // Ten bits a channel: a pixel between the two directions, kept to an eighth of a level.
 struct Rgb10 {
+  using Word = unsigned;
   static constexpr float kSteps = 4;
 
   __device__ static HalfPair halves(unsigned first, unsigned second, int channel) {
@@ -103,15 +105,68 @@ struct Rgb10 {
   }
 };
 
+// An opaque deep pixel.
+struct Rgb16 {
+  using Word = uint2;
+  static constexpr float kSteps = Rgba16::kLevel;
+
+  __device__ static uint2 pack(float r, float g, float b, float scale) {
+    const auto field = [&](float value) { return __float_as_uint(value * scale + kRounder); };
+    return {__byte_perm(field(r), field(g), 0x5410), field(b) | 0xFFFF0000};
+  }
+};
+
+// A half holds 11 bits, so a deep factor is the sum of two, and takes two products.
+template <typename Factor>
+struct Split {
+  Factor high, low;
+};
+
+using filterscope::mma_16;
+__device__ inline float4 mma_16(uint4 a, Split<uint2> b, float4 c) {
+  return mma_16(a, b.high, mma_16(a, b.low, c));
+}
+__device__ inline float4 mma_16(Split<uint4> a, uint2 b, float4 c) {
+  return mma_16(a.high, b, mma_16(a.low, b, c));
+}
+
 // The right factor for one channel of a lane's four pixels.
 template <typename Format>
 __device__ uint2 right_factor(uint4 pixels, int channel) {
   return {Format::halves(pixels.x, pixels.y, channel), Format::halves(pixels.z, pixels.w, channel)};
 }
 
+template <std::same_as<Rgb16> Format>
+__device__ Split<uint2> right_factor(FourDeep pixels, int channel) {
+  const uint2 samples{channel_pair(pixels.x, pixels.y, channel),
+                      channel_pair(pixels.z, pixels.w, channel)};
+  const auto high_bytes = [](unsigned pair) {
+    return to_bits(as_half2(__byte_perm(pair, 0, 0x4341)) * __float2half2_rn(256));
+  };
+  return {{high_bytes(samples.x), high_bytes(samples.y)},
+          {samples.x & 0x00FF00FF, samples.y & 0x00FF00FF}};
+}
+
+// Two products side by side, as the left factor of a further one.
+template <typename Format>
+__device__ auto left_factor(float4 first, float4 second) {
+  const uint4 high{to_halves(first.x, first.y), to_halves(first.z, first.w),
+                   to_halves(second.x, second.y), to_halves(second.z, second.w)};
+  if constexpr (std::same_as<Format, Rgb16>) {
+    const auto rest = [](float a, float b, HalfPair rounded) {
+      return to_halves(a - to_floats(rounded).x, b - to_floats(rounded).y);
+    };
+    return Split<uint4>{high,
+                        {rest(first.x, first.y, high.x), rest(first.z, first.w, high.y),
+                         rest(second.x, second.y, high.z), rest(second.z, second.w, high.w)}};
+  } else {
+    return high;
+  }
+}
+
 // A lane's four pixels of a product, from their three channels.
 template <typename Format>
-__device__ uint4 pack(const float4 (&sums)[3], float scale) {
+__device__ Four<typename Format::Word> pack(const float4 (&sums)[3], float scale) {
   const auto& [r, g, b] = sums;
   return {Format::pack(r.x, g.x, b.x, scale), Format::pack(r.y, g.y, b.y, scale),
           Format::pack(r.z, g.z, b.z, scale), Format::pack(r.w, g.w, b.w, scale)};

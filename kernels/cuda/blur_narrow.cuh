@@ -13,7 +13,9 @@ namespace filterscope::blur_cuda {
 inline constexpr int kNarrowWarps = 4;  // Side by side.
 
 // The most blocks on a multiprocessor that leave a thread all the registers that it needs.
+template <typename Format>
 constexpr int narrow_blocks(int reach) {
+  if (std::same_as<Format, Rgb16>) return reach <= 8 ? 3 : 2;
   return reach <= 8 ? 6 : reach <= 16 ? 4 : reach <= 32 ? 3 : 2;
 }
 
@@ -23,12 +25,12 @@ __device__ inline int mirror_once(int i, int size) {
   return min(abs(i), 2 * (size - 1) - abs(i));
 }
 
-template <int kReach>  // A multiple of 8, and at least the radius.
-__global__ __launch_bounds__(
-    kNarrowWarps* kWarpSize,
-    narrow_blocks(kReach)) void narrow_blur_kernel(View<const unsigned> in, View<unsigned> out,
-                                                   int strip_height,
-                                                   const __grid_constant__ HalfTaps<kReach> taps) {
+// kReach is a multiple of 8, and at least the radius.
+template <typename Format, int kReach, typename Word = typename Format::Word>
+__global__
+__launch_bounds__(kNarrowWarps* kWarpSize, narrow_blocks<Format>(kReach)) void narrow_blur_kernel(
+    View<const Word> in, View<Word> out, int strip_height,
+    const __grid_constant__ HalfTaps<kReach> taps) {
   constexpr int kRuns = 1 + 2 * kReach / kTile;  // Tiles of input that reach one of output.
   const Band band(taps);
   const int left = (blockIdx.x * kNarrowWarps + threadIdx.y) * kTile;
@@ -36,7 +38,7 @@ __global__ __launch_bounds__(
   const int bottom = min(top + strip_height, out.height);
   if (left >= out.width) return;
 
-  uint4 pixels[2][kRuns];  // Rows g and g + 8 of the next tile.
+  Four<Word> pixels[2][kRuns];  // Rows g and g + 8 of the next tile.
   const bool inside = left >= kReach && left + kTile + kReach <= in.width;
   const auto load = [&](int y) {
     int x = left - kReach + 4 * lane_t();
@@ -44,16 +46,15 @@ __global__ __launch_bounds__(
     const auto each_run = [&](const auto& four_from) {
 #pragma unroll
       for (int half = 0; half < 2; ++half) {
-        const unsigned* const row = in.row(mirror_once(y + 8 * half + lane_g(), in.height));
+        const Word* const row = in.row(mirror_once(y + 8 * half + lane_g(), in.height));
 #pragma unroll
         for (int run = 0; run < kRuns; ++run) pixels[half][run] = four_from(row, x + kTile * run);
       }
     };
     if (inside) {
-      each_run([](const unsigned* row, int at) { return load_four(row + at); });
+      each_run([](const Word* row, int at) { return load_four(row + at); });
     } else {
-      each_run(
-          [&](const unsigned* row, int at) { return load_four(row, at, in.width, mirror_once); });
+      each_run([&](const Word* row, int at) { return load_four(row, at, in.width, mirror_once); });
     }
   };
 
@@ -67,7 +68,8 @@ __global__ __launch_bounds__(
   }
   const float scale = taps.normaliser * taps.normaliser / kSampleUnit;
 
-  uint4 recent[kRuns][3] = {};  // The latest tiles with their rows blurred, by channel.
+  // The latest tiles with their rows blurred, by channel.
+  decltype(left_factor<Format>({}, {})) recent[kRuns][3] = {};
   load(top - kReach);
   for (int y = top - 2 * kReach; y < bottom; y += kTile) {
 #pragma unroll
@@ -79,12 +81,10 @@ __global__ __launch_bounds__(
 #pragma unroll
         for (int half = 0; half < 2; ++half) {
           sums[half] =
-              mma_16(across[run], right_factor<Rgb8>(pixels[half][run], channel), sums[half]);
+              mma_16(across[run], right_factor<Format>(pixels[half][run], channel), sums[half]);
         }
       }
-      recent[kRuns - 1][channel] = {
-          to_halves(sums[0].x, sums[0].y), to_halves(sums[0].z, sums[0].w),
-          to_halves(sums[1].x, sums[1].y), to_halves(sums[1].z, sums[1].w)};
+      recent[kRuns - 1][channel] = left_factor<Format>(sums[0], sums[1]);
     }
     if (y + kTile < bottom) load(y + kTile + kReach);  // It arrives while the columns are blurred.
     if (y < top) continue;
@@ -98,11 +98,11 @@ __global__ __launch_bounds__(
 #pragma unroll
         for (int c = 0; c < 3; ++c) sums[c] = mma_16(recent[run][c], factor, sums[c]);
       }
-      const uint4 result = pack<Rgb8>(sums, scale);
+      const Four<Word> result = pack<Format>(sums, scale);
       const int x = left + 2 * lane_g();
       const int row = y + 8 * half + 2 * lane_t();
-      if (row < bottom) reinterpret_cast<uint2&>(out(x, row)) = {result.x, result.z};
-      if (row + 1 < bottom) reinterpret_cast<uint2&>(out(x, row + 1)) = {result.y, result.w};
+      if (row < bottom) store_two(&out(x, row), result.x, result.z);
+      if (row + 1 < bottom) store_two(&out(x, row + 1), result.y, result.w);
     }
   }
 }

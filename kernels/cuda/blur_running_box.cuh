@@ -14,20 +14,23 @@
 namespace filterscope::blur_cuda {
 
 inline constexpr int kBoxThreads = 256;
-inline constexpr int kBoxBlocks = 4;  // On each multiprocessor.
+template <AnyPixel Pixel>
+inline constexpr int kBoxBlocks = kIsDeep<Pixel> ? 3 : 4;  // On each multiprocessor.
 inline constexpr int kBoxColumns = 4 * kBoxThreads;
 inline constexpr int kGroupRows = 16;  // Also the height of a strip.
-// Below this, the matrix products of the other kernels are faster.
-inline constexpr int kLeastRunningRadius = 49;
 
 // The columns on each side of a block that only complete the boxes of the others.
 constexpr int box_margin(int radius) {
   return round_up(radius + 1, 4);
 }
 
-// Sums of four columns, in 16 bits a channel: the tallest box has 257 rows, and 257 x 255 just
-// fits.
-struct alignas(16) ColumnSums {
+// Sums of four columns.
+template <AnyPixel Pixel>
+struct ColumnSums;
+
+// In 16 bits a channel: the tallest box has 257 rows, and 257 x 255 just fits.
+template <>
+struct alignas(16) ColumnSums<Rgba> {
   unsigned red_blue[4];
   unsigned greens[2];
 
@@ -43,30 +46,68 @@ struct alignas(16) ColumnSums {
     for (int i = 0; i < 2; ++i) greens[i] += times * other.greens[i];
   }
 
-  __device__ uint3 column(int i) const {
+  __device__ uint3 column(int i, int /*side*/) const {
     return {red_blue[i] & 0xFFFF, greens[i / 2] >> 16 * (i % 2) & 0xFFFF, red_blue[i] >> 16};
+  }
+
+  __device__ static std::uint8_t mean(unsigned sum, int side) {
+    return __umulhi(sum + side * side / 2, 0xFFFFFFFFU / (side * side));
+  }
+};
+
+template <>
+struct alignas(16) ColumnSums<Rgba16> {
+  uint3 columns[4];
+
+  __device__ static ColumnSums of_row(View<const uint2> in, int x, int y) {
+    const FourDeep p = load_four(in.row(mirror(y, in.height)), x, in.width, mirror);
+    const auto colour = [](uint2 word) {
+      return uint3{word.x & 0xFFFF, word.x >> 16, word.y & 0xFFFF};
+    };
+    return {{colour(p.x), colour(p.y), colour(p.z), colour(p.w)}};
+  }
+
+  __device__ void add(const ColumnSums& other, int times = 1) {
+    for (int i = 0; i < 4; ++i) {
+      columns[i].x += times * other.columns[i].x;
+      columns[i].y += times * other.columns[i].y;
+      columns[i].z += times * other.columns[i].z;
+    }
+  }
+
+  // The sum over the largest box is just past 32 bits, so it loses its lowest.
+  __device__ static int lost_bits(int side) { return side > 256 ? 1 : 0; }
+
+  __device__ uint3 column(int i, int side) const {
+    const int lost = lost_bits(side);
+    return {columns[i].x >> lost, columns[i].y >> lost, columns[i].z >> lost};
+  }
+
+  __device__ static std::uint16_t mean(unsigned sum, int side) {
+    const float scale = static_cast<float>(1 << lost_bits(side)) / (side * side);
+    return __float_as_uint(sum * scale + kRounder);
   }
 };
 
 // The groups start at the top left of what the first block reads, outside the image.
-__global__ void row_groups_kernel(View<const unsigned> in, View<ColumnSums> groups, int radius) {
+template <AnyPixel Pixel, typename Sums = ColumnSums<Pixel>>
+__global__ void row_groups_kernel(View<const Word<Pixel>> in, View<Sums> groups, int radius) {
   const int quad = blockIdx.x * blockDim.x + threadIdx.x;
   if (quad >= groups.width) return;
   const int top = blockIdx.y * kGroupRows - radius;
-  ColumnSums sums{};
+  Sums sums{};
 #pragma unroll
   for (int row = 0; row < kGroupRows; ++row) {
-    sums.add(ColumnSums::of_row(in, 4 * quad - box_margin(radius), top + row));
+    sums.add(Sums::of_row(in, 4 * quad - box_margin(radius), top + row));
   }
   groups(quad, blockIdx.y) = sums;
 }
 
-__global__ __launch_bounds__(kBoxThreads,
-                             kBoxBlocks) void running_box_kernel(View<const unsigned> in,
-                                                                 View<const ColumnSums> groups,
-                                                                 ImageView out, int radius) {
+template <AnyPixel Pixel, typename Sums = ColumnSums<Pixel>>
+__global__ __launch_bounds__(kBoxThreads, kBoxBlocks<Pixel>) void running_box_kernel(
+    View<const Word<Pixel>> in, View<const Sums> groups, View<Pixel> out, int radius) {
   using Scan = cub::BlockScan<uint3, kBoxThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ Scan::TempStorage scan_storage;
+  __shared__ typename Scan::TempStorage scan_storage;
   __shared__ uint4 totals[3][kBoxThreads];
 
   const int margin = box_margin(radius);
@@ -79,16 +120,16 @@ __global__ __launch_bounds__(kBoxThreads,
   const int bottom = min(top + kGroupRows, out.height);
 
   const int side = 2 * radius + 1;
-  ColumnSums sums{};
+  Sums sums{};
   for (int i = 0; i < side / kGroupRows; ++i) sums.add(groups(quad, first_group + i));
-  for (int i = 0; i < side % kGroupRows; ++i) sums.add(ColumnSums::of_row(in, x, top + radius - i));
+  for (int i = 0; i < side % kGroupRows; ++i) sums.add(Sums::of_row(in, x, top + radius - i));
 
-  const unsigned reciprocal = 0xFFFFFFFFU / (side * side);
   for (int y = top; y < bottom; ++y) {
-    const ColumnSums entering = ColumnSums::of_row(in, x, y + radius + 1);
-    const ColumnSums leaving = ColumnSums::of_row(in, x, y - radius);
+    const Sums entering = Sums::of_row(in, x, y + radius + 1);
+    const Sums leaving = Sums::of_row(in, x, y - radius);
 
-    uint3 four[4] = {sums.column(0), sums.column(1), sums.column(2), sums.column(3)};
+    uint3 four[4] = {sums.column(0, side), sums.column(1, side), sums.column(2, side),
+                     sums.column(3, side)};
     Scan(scan_storage).InclusiveScan(four, four, [](uint3 a, uint3 b) {
       return uint3{a.x + b.x, a.y + b.y, a.z + b.z};
     });
@@ -97,16 +138,15 @@ __global__ __launch_bounds__(kBoxThreads,
     totals[2][threadIdx.x] = {four[0].z, four[1].z, four[2].z, four[3].z};
     __syncthreads();
 
-    Rgba* const row = &out(left, y);
+    Pixel* const row = &out(left, y);
 #pragma unroll
     for (int turn = 0; turn < 4; ++turn) {
       const int i = turn * kBoxThreads + threadIdx.x;
       const auto mean = [&](int channel) {
         const unsigned* const at = &totals[channel]->x + margin + i;
-        const unsigned sum = at[radius] - at[-radius - 1];
-        return static_cast<std::uint8_t>(__umulhi(sum + side * side / 2, reciprocal));
+        return Sums::mean(at[radius] - at[-radius - 1], side);
       };
-      if (i < width) row[i] = {mean(0), mean(1), mean(2), 255};
+      if (i < width) row[i] = {mean(0), mean(1), mean(2), Pixel::kMax};
     }
     sums.add(entering);
     sums.add(leaving, -1);

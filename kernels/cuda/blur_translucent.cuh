@@ -23,26 +23,29 @@ __device__ float4 filter(const WideTaps& taps, const Sample& sample) {
   return sum;
 }
 
-__global__ void translucent_rows_kernel(ConstImageView in, View<float4> weighted,
+template <AnyPixel Pixel>
+__global__ void translucent_rows_kernel(View<const Pixel> in, View<float4> weighted,
                                         const __grid_constant__ WideTaps taps) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (!in.contains(x, y)) return;
   weighted(x, y) = filter(taps, [&](int i) {
-    const Rgba p = in(mirror(x + i, in.width), y);
-    return make_float4(p.a * p.r, p.a * p.g, p.a * p.b, p.a);
+    const Pixel p = in(mirror(x + i, in.width), y);
+    const unsigned alpha = p.a;
+    return make_float4(alpha * p.r, alpha * p.g, alpha * p.b, alpha);
   });
 }
 
-__global__ void translucent_columns_kernel(View<const float4> weighted, ImageView out,
+template <AnyPixel Pixel>
+__global__ void translucent_columns_kernel(View<const float4> weighted, View<Pixel> out,
                                            const __grid_constant__ WideTaps taps) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (!out.contains(x, y)) return;
   const float4 sum = filter(taps, [&](int i) { return weighted(x, mirror(y + i, out.height)); });
   const float scale = sum.w > 0 ? 1 / sum.w : 0;
-  out(x, y) = {to_level(sum.x * scale), to_level(sum.y * scale), to_level(sum.z * scale),
-               to_level(sum.w)};
+  out(x, y) = {to_sample<Pixel>(sum.x * scale), to_sample<Pixel>(sum.y * scale),
+               to_sample<Pixel>(sum.z * scale), to_sample<Pixel>(sum.w)};
 }
 
 }  // namespace filterscope::blur_cuda

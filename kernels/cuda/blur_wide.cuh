@@ -13,38 +13,38 @@ namespace filterscope::blur_cuda {
 inline constexpr int kWideTiles = 3;
 inline constexpr int kWideWarpsAcross = 1;
 inline constexpr int kWideWarpsDown = 4;
-inline constexpr int kWideLeastBlocks = 4;
+template <typename Format>
+inline constexpr int kWideLeastBlocks = std::same_as<Format, Rgb16> ? 3 : 4;
 
 using WideTaps = HalfTaps<BlurTaps::kMaxRadius>;
 
-template <typename From, typename To>
+template <typename From, typename To, typename Word = typename From::Word>
 __global__ __launch_bounds__(
     kWideWarpsAcross* kWideWarpsDown* kWarpSize,
-    kWideLeastBlocks) void wide_blur_kernel(View<const unsigned> in, View<unsigned> transposed,
-                                            const __grid_constant__ WideTaps taps) {
+    kWideLeastBlocks<From>) void wide_blur_kernel(View<const Word> in, View<Word> transposed,
+                                                  const __grid_constant__ WideTaps taps) {
   const Band band(taps);
   const int left = (blockIdx.x * kWideWarpsAcross + threadIdx.y) * kWideTiles * kTile;
   const int top = (blockIdx.y * kWideWarpsDown + threadIdx.z) * kTile;
   if (!in.contains(left, top)) return;
 
-  // In this order of rows, a lane ends with four adjacent ones: one 16-byte store.
+  // In this order of rows, a lane ends with four adjacent ones, which it stores together.
   const int y = top + 4 * (lane_g() / 2) + lane_g() % 2;
-  const unsigned* const rows[2] = {in.row(min(y, in.height - 1)),
-                                   in.row(min(y + 2, in.height - 1))};
+  const Word* const rows[2] = {in.row(min(y, in.height - 1)), in.row(min(y + 2, in.height - 1))};
   const int x = left + 4 * lane_t();
   const int reach = round_up(taps.radius, 8);
   const int end = kWideTiles * kTile + reach;
 
   float4 sums[kWideTiles][2][3] = {};
   uint4 factors[kWideTiles] = {};  // Each tile takes over the one that the tile before it had.
-  uint4 next[2];
+  Four<Word> next[2];
   const auto load = [&](int shift) {
     for (int half = 0; half < 2; ++half)
       next[half] = load_four(rows[half], x + shift, in.width, mirror);
   };
   load(-reach);
   for (int shift = -reach; shift < end; shift += kTile) {
-    uint2 samples[2][3];
+    decltype(right_factor<From>(next[0], 0)) samples[2][3];
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
 #pragma unroll
@@ -67,11 +67,11 @@ __global__ __launch_bounds__(
   const float scale = taps.normaliser / kSampleUnit * (To::kSteps / From::kSteps);
 #pragma unroll
   for (int tile = 0; tile < kWideTiles; ++tile) {
-    const uint4 upper = pack<To>(sums[tile][0], scale);
-    const uint4 lower = pack<To>(sums[tile][1], scale);
-    const auto store = [&](int column, uint4 four) {
+    const Four<Word> upper = pack<To>(sums[tile][0], scale);
+    const Four<Word> lower = pack<To>(sums[tile][1], scale);
+    const auto store = [&](int column, Four<Word> four) {
       if (column < in.width)
-        reinterpret_cast<uint4&>(transposed(top + 4 * lane_t(), column)) = four;
+        reinterpret_cast<Four<Word>&>(transposed(top + 4 * lane_t(), column)) = four;
     };
     const int column = left + kTile * tile + 2 * lane_g();
     store(column, {upper.x, upper.y, lower.x, lower.y});

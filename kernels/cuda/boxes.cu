@@ -16,7 +16,8 @@ namespace {
 constexpr int kRows = 8;
 constexpr int kWarps = 4;
 
-__global__ void boxes_kernel(View<const unsigned> in, View<unsigned> out,
+template <AnyPixel Pixel>
+__global__ void boxes_kernel(View<const Word<Pixel>> in, View<Word<Pixel>> out,
                              const Mark* __restrict__ marks, int count, MarkStyle style) {
   const int left = blockIdx.x * kWarpSize;
   const int top = (blockIdx.y * kWarps + threadIdx.y) * kRows;
@@ -24,7 +25,7 @@ __global__ void boxes_kernel(View<const unsigned> in, View<unsigned> out,
   const PixelRect tile = PixelRect::of(left, top, left + kWarpSize, top + kRows);
 
   // Asked for first, so that they arrive while the marks are tested.
-  unsigned pixels[kRows] = {};
+  Word<Pixel> pixels[kRows] = {};
 #pragma unroll
   for (int i = 0; i < kRows; ++i) {
     if (in.contains(x, top + i)) pixels[i] = in(x, top + i);
@@ -44,15 +45,19 @@ __global__ void boxes_kernel(View<const unsigned> in, View<unsigned> out,
 
 }  // namespace
 
-void boxes(ConstImageView in, ImageView out, const Drawing& drawing, CudaContext& context) {
+template <AnyPixel Pixel>
+void boxes(InputView<Pixel> in, View<Pixel> out, const Drawing& drawing, CudaContext& context) {
   MarkStyle style = drawing.style;
   const auto [marks, letters, strip] =
       context.upload_together(drawing.marks, drawing.letters, drawing.strip);
   style.letters = letters;
   style.strip = strip;
   const dim3 grid(ceil_div(out.width, kWarpSize), ceil_div(out.height, kWarps * kRows));
-  launch(context, boxes_kernel, {"boxes", grid, dim3(kWarpSize, kWarps), out.size()}, as_words(in),
+  launch(context, boxes_kernel<Pixel>, {"boxes", grid, dim3(kWarpSize, kWarps), out}, as_words(in),
          as_words(out), marks, static_cast<int>(drawing.marks.size()), style);
 }
+
+template void boxes(ConstImageView, ImageView, const Drawing&, CudaContext&);
+template void boxes(ConstDeepView, DeepView, const Drawing&, CudaContext&);
 
 }  // namespace filterscope

@@ -1,7 +1,7 @@
 // The simplest shape of kernel: each output pixel is a function of its position.
 //
-// A thread owns four pixels side by side and stores them as one 16-byte word. Nothing is in shared
-// memory, and memory bandwidth bounds the speed.
+// A thread owns as many pixels side by side as fill a 16-byte word: four, or two deep ones. Nothing
+// is in shared memory, and memory bandwidth bounds the speed.
 #pragma once
 
 #include "filterscope/context.hpp"
@@ -9,32 +9,36 @@
 
 namespace filterscope {
 
-struct alignas(16) FourPixels {
-  Rgba pixel[4];
+template <typename Pixel>
+struct alignas(16) PixelGroup {
+  static constexpr int kCount = 16 / sizeof(Pixel);
+  Pixel pixel[kCount];
 };
 
-template <typename PixelAt>
-__global__ void fill_pixels_kernel(ImageView out, PixelAt pixel_at) {
-  const int x = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
+template <typename Pixel, typename PixelAt>
+__global__ void fill_pixels_kernel(View<Pixel> out, PixelAt pixel_at) {
+  using Group = PixelGroup<Pixel>;
+  const int x = Group::kCount * (blockIdx.x * blockDim.x + threadIdx.x);
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (!out.contains(x, y)) return;
 
   // Past the right edge the last pixel repeats, into the row's padding.
-  FourPixels four;
+  Group group;
 #pragma unroll
-  for (int i = 0; i < 4; ++i) four.pixel[i] = pixel_at(min(x + i, out.width - 1), y);
-  reinterpret_cast<FourPixels&>(out(x, y)) = four;
+  for (int i = 0; i < Group::kCount; ++i) group.pixel[i] = pixel_at(min(x + i, out.width - 1), y);
+  reinterpret_cast<Group&>(out(x, y)) = group;
 }
 
 // Sets each pixel of `out` to `pixel_at(x, y)`, a __device__ lambda that needs `bytes_read` for
 // each. The launch is named after the caller.
-template <typename PixelAt>
-void fill_pixels(ImageView out, CudaContext& context, PixelAt pixel_at,
-                 double bytes_read = sizeof(Rgba), const char* name = __builtin_FUNCTION()) {
+template <typename Pixel, typename PixelAt>
+void fill_pixels(View<Pixel> out, CudaContext& context, PixelAt pixel_at,
+                 double bytes_read = sizeof(Pixel), const char* name = __builtin_FUNCTION()) {
   const dim3 block(32, 8);
-  const dim3 grid(ceil_div<int>(out.width, 4 * block.x), ceil_div<int>(out.height, block.y));
-  launch(context, fill_pixels_kernel<PixelAt>, {name, grid, block, {out.size(), bytes_read}}, out,
-         pixel_at);
+  const dim3 grid(ceil_div<int>(out.width, PixelGroup<Pixel>::kCount * block.x),
+                  ceil_div<int>(out.height, block.y));
+  launch(context, fill_pixels_kernel<Pixel, PixelAt>,
+         {name, grid, block, {out.size(), bytes_read, sizeof(Pixel)}}, out, pixel_at);
 }
 
 }  // namespace filterscope

@@ -46,10 +46,9 @@ class CudaFiltersDevice final : public Filters::Device, private CudaContext {
 
   std::byte* staging(std::size_t bytes) override { return staging_.at_least(bytes); }
 
-  void copy(ConstImageView from, ImageView to) override {
-    check_cuda(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch,
-                                 from.width * sizeof(Rgba), from.height, cudaMemcpyDefault,
-                                 stream_));
+  void copy(ConstByteView from, ByteView to) override {
+    check_cuda(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.width, from.height,
+                                 cudaMemcpyDefault, stream_));
   }
 
  private:

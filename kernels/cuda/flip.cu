@@ -1,4 +1,4 @@
-// A thread owns four pixels, as in fill_pixels.cuh. Nothing is in shared memory, and memory
+// A thread owns a few pixels, as in fill_pixels.cuh. Nothing is in shared memory, and memory
 // bandwidth bounds the speed.
 #include "kernels/flip.hpp"
 
@@ -6,8 +6,12 @@
 
 namespace filterscope {
 
-void flip(ConstImageView in, ImageView out, CudaContext& context) {
+template <AnyPixel Pixel>
+void flip(InputView<Pixel> in, View<Pixel> out, CudaContext& context) {
   fill_pixels(out, context, [=] __device__(int x, int y) { return in(in.width - 1 - x, y); });
 }
+
+template void flip(ConstImageView, ImageView, CudaContext&);
+template void flip(ConstDeepView, DeepView, CudaContext&);
 
 }  // namespace filterscope

@@ -17,6 +17,10 @@ struct Traffic {
   Traffic(Size size, double read = sizeof(Rgba), double written = sizeof(Rgba))
       : bytes((read + written) * size.width * size.height) {}
 
+  // One frame like this in, and one out.
+  template <typename Pixel>
+  Traffic(View<Pixel> frame) : Traffic(frame.size(), sizeof(Pixel), sizeof(Pixel)) {}
+
   double bytes;
 };
 

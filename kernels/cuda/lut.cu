@@ -1,9 +1,9 @@
 // The cube is a 3D texture, whose cache keeps neighbours in all three directions close together.
 //
-// A thread owns four pixels, as in fill_pixels.cuh, and nothing is in shared memory. The texture
+// A thread owns a few pixels, as in fill_pixels.cuh, and nothing is in shared memory. The texture
 // units bound the speed. They blend the eight points around a place in one fetch, but with weights
-// of only 8 fractional bits. Where a cube is so steep that this could show, the thread fetches the
-// eight points and blends them itself.
+// of only 8 fractional bits. Where that could show, in a steep cube or a deep picture, the thread
+// fetches the eight points and blends them itself.
 #include "kernels/lut.hpp"
 
 #include <algorithm>
@@ -51,18 +51,19 @@ __device__ float4 fetch_and_blend(cudaTextureObject_t cube, CubeCell r, CubeCell
   return between(on_face(b.below), on_face(b.below + 1), b.part);
 }
 
-template <bool TextureBlends>
-void look_up(ConstImageView in, ImageView out, const Curves* curves, cudaTextureObject_t cube,
+template <bool TextureBlends, AnyPixel Pixel>
+void look_up(InputView<Pixel> in, View<Pixel> out, const Curves* curves, cudaTextureObject_t cube,
              int side, CudaContext& context) {
   fill_pixels(out, context, [=] __device__(int x, int y) {
-    const Rgba pixel = in(x, y);
-    const float r = curves->r[pixel.r];
-    const float g = curves->g[pixel.g];
-    const float b = curves->b[pixel.b];
+    const Pixel pixel = in(x, y);
+    const float r = curves->r(pixel.r);
+    const float g = curves->g(pixel.g);
+    const float b = curves->b(pixel.b);
     const float4 colour =
         TextureBlends ? fetch(cube, r, g, b)
                       : fetch_and_blend(cube, cell_at(r, side), cell_at(g, side), cell_at(b, side));
-    return Rgba{to_level(colour.x), to_level(colour.y), to_level(colour.z), pixel.a};
+    return with_colour(pixel, colour.x * Pixel::kLevel, colour.y * Pixel::kLevel,
+                       colour.z * Pixel::kLevel);
   });
 }
 
@@ -124,18 +125,22 @@ std::shared_ptr<const DeviceTable> upload(const ColourTable& table, Stream strea
 
 }  // namespace
 
-void lut(ConstImageView in, ImageView out, ColourTable& table, CudaContext& context) {
+template <AnyPixel Pixel>
+void lut(InputView<Pixel> in, View<Pixel> out, ColourTable& table, CudaContext& context) {
   if (!table.on_device) table.on_device = upload(table, context.stream());
   const DeviceTable& device = *table.on_device;
   const Curves* const curves = device.curves;
   if (table.side == 0) {
     fill_pixels(out, context,
                 [=] __device__(int x, int y) { return curved_pixel(in(x, y), *curves); });
-  } else if (device.blends) {
+  } else if (device.blends && !kIsDeep<Pixel>) {
     look_up<true>(in, out, curves, device.texture, table.side, context);
   } else {
     look_up<false>(in, out, curves, device.texture, table.side, context);
   }
 }
+
+template void lut(ConstImageView, ImageView, ColourTable&, CudaContext&);
+template void lut(ConstDeepView, DeepView, ColourTable&, CudaContext&);
 
 }  // namespace filterscope

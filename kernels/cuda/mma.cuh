@@ -30,13 +30,18 @@ __device__ inline int lane_t() {
   return threadIdx.x % 4;
 }
 
-__device__ inline HalfPair to_halves(float first, float second) {
-  const __half2 pair = __floats2half2_rn(first, second);
+__device__ inline __half2 as_half2(HalfPair pair) {
+  return reinterpret_cast<const __half2&>(pair);
+}
+__device__ inline HalfPair to_bits(__half2 pair) {
   return reinterpret_cast<const HalfPair&>(pair);
 }
 
+__device__ inline HalfPair to_halves(float first, float second) {
+  return to_bits(__floats2half2_rn(first, second));
+}
 __device__ inline float2 to_floats(HalfPair pair) {
-  return __half22float2(reinterpret_cast<const __half2&>(pair));
+  return __half22float2(as_half2(pair));
 }
 
 // The left half of A times the top half of B.

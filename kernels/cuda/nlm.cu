@@ -60,8 +60,7 @@ auto kernel_for(Mode mode, int patch, std::integer_sequence<int, kPatch...>) {
 
 void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
          CudaContext& context, std::span<const ConstImageView> earlier) {
-  Frames frames{{as_words(in)}, 1};
-  for (const ConstImageView frame : earlier) frames.views.at(frames.count++) = as_words(frame);
+  const Frames<Rgba> frames(in, earlier);
   const Mode mode = cheapest_mode(params, alpha);
   const auto kernel =
       kernel_for(mode, params.patch, std::make_integer_sequence<int, NlmParams::kMaxPatch + 1>());

@@ -14,11 +14,7 @@
 // Memory hardly matters: the rate at which instructions issue bounds the speed.
 #pragma once
 
-#include <array>
-
-#include "filterscope/nlm.hpp"
-#include "kernels/cuda/mma.cuh"
-#include "kernels/cuda/words.cuh"
+#include "kernels/cuda/nlm_common.cuh"
 
 namespace filterscope::nlm_cuda {
 
@@ -38,10 +34,6 @@ constexpr bool has_chroma(Mode mode) {
   return mode >= Mode::chroma;
 }
 
-inline constexpr int kWarps = 4;
-inline constexpr int kThreads = kWarps * kWarpSize;
-inline constexpr int kColumns = 2 * kWarpSize;
-inline constexpr int kRun = 7;  // Offsets that share one loading of the neighbour's rows.
 // A tile starts up to three columns early, at a multiple of 16 bytes.
 inline constexpr int kTilePitch = kColumns + 2 * NlmParams::kMaxSearch + 4;
 
@@ -79,24 +71,6 @@ struct Weighting {
   float falloff;
   float chroma_factor;  // Scales the slope for colour.
 };
-
-// The frame to be denoised, and then the earlier ones.
-struct Frames {
-  std::array<View<const unsigned>, 1 + NlmParams::kMaxHistory> views;
-  int count;
-};
-
-__device__ inline float exp2_fast(float x) {
-  float result;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
-  return result;
-}
-
-__device__ inline float reciprocal_fast(float x) {
-  float result;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
-  return result;
-}
 
 __device__ inline unsigned to_level_fast(float x) {
   unsigned result;
@@ -155,42 +129,6 @@ struct Sums {
   float value[3] = {};
   float total = 0;
   float colour_total = 0;
-};
-
-// Sums columns across a patch's width. Four lanes hold eight adjacent columns, which form one row
-// of the left factor; the next eight elements of that row are borrowed from the groups on either
-// side.
-template <int kPatch>
-class Across {
- public:
-  __device__ explicit Across(float factor) {
-    const auto band = [&](int column) {
-      return to_halves(abs(column - lane_g()) <= kPatch ? factor : 0,
-                       abs(column + 1 - lane_g()) <= kPatch ? factor : 0);
-    };
-    // A narrow patch needs only the nearer half of each side, so one shuffle fetches both.
-    const int side = kWide || lane_t() < 2 ? 1 : -1;
-    borrow_from_ = threadIdx.x + 4 * side;
-    band_ = {band(2 * lane_t()), band(2 * lane_t() + 8 * side)};
-    left_band_ = band(2 * lane_t() - 8);
-  }
-
-  // Takes a lane's two columns in two rows, and adds their four sums, times the factor, to `start`.
-  __device__ float4 operator()(HalfPair upper, HalfPair lower, float4 start) const {
-    const auto from = [](HalfPair pair, int lane) { return __shfl_sync(kAllLanes, pair, lane); };
-    if (kWide) {
-      start = mma_8(from(upper, threadIdx.x - 4), from(lower, threadIdx.x - 4), left_band_, start);
-    }
-    return mma_16({upper, lower, from(upper, borrow_from_), from(lower, borrow_from_)}, band_,
-                  start);
-  }
-
- private:
-  static constexpr bool kWide = kPatch > 4;
-
-  int borrow_from_;
-  uint2 band_;
-  HalfPair left_band_;
 };
 
 // What one lane keeps in registers.
@@ -362,7 +300,7 @@ __device__ inline void load_tile(uint4* tile, View<const unsigned> in, int2 corn
 
 template <int kPatch, Mode kMode>
 __global__ __launch_bounds__(kThreads,
-                             2) void nlm_kernel(const __grid_constant__ Frames frames,
+                             2) void nlm_kernel(const __grid_constant__ Frames<Rgba> frames,
                                                 View<unsigned> out, int search, float mix,
                                                 const __grid_constant__ Weighting weighting) {
   extern __shared__ uint4 tile[];

@@ -39,20 +39,27 @@ void draw_mask(std::span<const Shape> shapes, ShapeStyle style, MaskView mask,
          context.upload(shapes), static_cast<int>(shapes.size()), style, mask);
 }
 
-void cut_out(ConstImageView in, ConstMaskView mask, ImageView out, CudaContext& context) {
+template <AnyPixel Pixel>
+void cut_out(InputView<Pixel> in, ConstMaskView mask, View<Pixel> out, CudaContext& context) {
   fill_pixels(
       out, context, [=] __device__(int x, int y) { return cut_pixel(in(x, y), mask(x, y)); },
-      sizeof(Rgba) + 1);
+      sizeof(Pixel) + 1);
 }
 
-void blend(ConstImageView original, ConstImageView filtered, ConstMaskView mask, Side side,
-           ImageView out, CudaContext& context) {
+template <AnyPixel Pixel>
+void blend(InputView<Pixel> original, InputView<Pixel> filtered, ConstMaskView mask, Side side,
+           View<Pixel> out, CudaContext& context) {
   fill_pixels(
       out, context,
       [=] __device__(int x, int y) {
         return blend_pixel(original(x, y), filtered(x, y), mask(x, y), side);
       },
-      2 * sizeof(Rgba) + 1);
+      2 * sizeof(Pixel) + 1);
 }
+
+template void cut_out(ConstImageView, ConstMaskView, ImageView, CudaContext&);
+template void cut_out(ConstDeepView, ConstMaskView, DeepView, CudaContext&);
+template void blend(ConstImageView, ConstImageView, ConstMaskView, Side, ImageView, CudaContext&);
+template void blend(ConstDeepView, ConstDeepView, ConstMaskView, Side, DeepView, CudaContext&);
 
 }  // namespace filterscope

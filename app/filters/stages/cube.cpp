@@ -174,8 +174,7 @@ class CubeReader {
     for (Triple& row : curve_) std::ranges::transform(row, row.begin(), widened);
   }
 
-  float before_cube(int level, int channel) const {
-    double value = level / 255.0;
+  float before_cube(double value, int channel) const {
     if (seen_.contains(kVideoRangeIn)) value = std::lerp(kVideoBlack, kVideoWhite, value);
     if (curve_size_ > 0) {
       const double place = curve_range_.value_or(Domain{}).place(value, channel, curve_size_);
@@ -197,10 +196,14 @@ class CubeReader {
     apply_domain();
     if (seen_.contains(kVideoRangeOut)) widen_output();
     CubeFile file{{.side = side_, .points = std::move(points_)}};
-    for (int level = 0; level < 256; ++level) {
-      file.table.curves.r[level] = before_cube(level, 0);
-      file.table.curves.g[level] = before_cube(level, 1);
-      file.table.curves.b[level] = before_cube(level, 2);
+    Curves& curves = file.table.curves;
+    for (int channel = 0; Curve * curve : {&curves.r, &curves.g, &curves.b}) {
+      for (int level = 0; level < 256; ++level)
+        curve->at_levels[level] = before_cube(level / 255.0, channel);
+      for (int i = 0; i < Curve::kDeepPoints; ++i)
+        curve->at_deep_samples[i] =
+            before_cube(1.0 * i * Curve::kDeepStride / Rgba16::kMax, channel);
+      ++channel;
     }
     file.shape = side_ == 0 ? fmt::format("1D, {} points", curve_size_)
                             : fmt::format("{}3D, {} points a side",

@@ -46,8 +46,11 @@ class BlurTaps {
 };
 
 // Filters rows, then columns. Colours are weighted by their alpha, and alpha is blurred too.
-void blur(ConstImageView in, ImageView out, Alpha alpha, const BlurTaps& taps, CpuContext& context);
-void blur(ConstImageView in, ImageView out, Alpha alpha, const BlurTaps& taps,
+template <AnyPixel Pixel>
+void blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const BlurTaps& taps,
+          CpuContext& context);
+template <AnyPixel Pixel>
+void blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const BlurTaps& taps,
           CudaContext& context);
 
 }  // namespace filterscope

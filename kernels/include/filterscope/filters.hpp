@@ -9,8 +9,8 @@
 
 namespace filterscope {
 
-// Runs kernels on RGBA8 views of one size, with any pitch that is a multiple of 4. `in` and `out`
-// may be the same. No byte outside the pixels of `out` is written.
+// Runs kernels on views of one size, of Rgba or Rgba16, with any pitch of whole pixels. `in` and
+// `out` may be the same. No byte outside the pixels of `out` is written.
 //
 // It keeps its working memory between calls, and belongs to one thread at a time. Its functions
 // throw Error for a value out of range, or if CUDA fails.
@@ -25,10 +25,12 @@ class Filters {
   Filters& operator=(Filters&& other) noexcept;
   ~Filters();
 
-  // Alpha::opaque is quicker, for pixels that all have an alpha of 255.
-  void blur(ConstImageView in, ImageView out, const BlurParams& params,
+  // Alpha::opaque is quicker, for pixels that all have a full alpha.
+  template <AnyPixel Pixel>
+  void blur(InputView<Pixel> in, View<Pixel> out, const BlurParams& params,
             Alpha alpha = Alpha::translucent);
-  void nlm(ConstImageView in, ImageView out, const NlmParams& params,
+  template <AnyPixel Pixel>
+  void nlm(InputView<Pixel> in, View<Pixel> out, const NlmParams& params,
            Alpha alpha = Alpha::translucent);
 
   class Device;

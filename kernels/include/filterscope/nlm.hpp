@@ -26,9 +26,14 @@ struct NlmParams {
 //
 // The `earlier` frames, kMaxHistory at most, are searched as `in` is, for patches like those of
 // `in`. `alpha` speaks for them too.
-void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
-         CpuContext& context, std::span<const ConstImageView> earlier = {});
+//
+// Deep patches are compared to a sixth of a level or finer, and all 16 bits are averaged.
+template <AnyPixel Pixel>
+void nlm(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const NlmParams& params,
+         CpuContext& context, std::span<const InputView<Pixel>> earlier = {});
 void nlm(ConstImageView in, ImageView out, Alpha alpha, const NlmParams& params,
          CudaContext& context, std::span<const ConstImageView> earlier = {});
+void nlm(ConstDeepView in, DeepView out, Alpha alpha, const NlmParams& params, CudaContext& context,
+         std::span<const ConstDeepView> earlier = {});
 
 }  // namespace filterscope

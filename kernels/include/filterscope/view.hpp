@@ -25,10 +25,25 @@ FILTERSCOPE_HOST_DEVICE constexpr Integer round_up(Integer value, Integer multip
 }
 
 // Colour is not multiplied by alpha.
-struct alignas(4) Rgba {
-  std::uint8_t r, g, b, a;
-  bool operator==(const Rgba&) const = default;
+template <std::unsigned_integral SampleType>
+struct alignas(4 * sizeof(SampleType)) BasicRgba {
+  using Sample = SampleType;
+  static constexpr int kMax = static_cast<Sample>(-1);
+  // Parameters are in levels, 0 to 255, at every depth. One level is this many steps of a sample.
+  static constexpr int kLevel = kMax / 255;
+
+  Sample r, g, b, a;
+  bool operator==(const BasicRgba&) const = default;
 };
+
+using Rgba = BasicRgba<std::uint8_t>;
+using Rgba16 = BasicRgba<std::uint16_t>;  // A deep pixel.
+
+template <typename Pixel>
+concept AnyPixel = std::same_as<Pixel, Rgba> || std::same_as<Pixel, Rgba16>;
+
+template <AnyPixel Pixel>
+inline constexpr bool kIsDeep = std::same_as<Pixel, Rgba16>;
 
 struct Size {
   int width = 0;
@@ -36,7 +51,7 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-// `opaque` promises that every alpha is 255, which lets a kernel take its fastest path.
+// `opaque` promises that every alpha is full, which lets a kernel take its fastest path.
 enum class Alpha : std::uint8_t { opaque, translucent };
 
 enum class Memory : std::uint8_t { host, device };
@@ -66,6 +81,23 @@ struct View {
 
 using ImageView = View<Rgba>;
 using ConstImageView = View<const Rgba>;
+using DeepView = View<Rgba16>;
+using ConstDeepView = View<const Rgba16>;
+
+// Rows of any element, for copying. The width counts bytes.
+using ByteView = View<std::byte>;
+using ConstByteView = View<const std::byte>;
+
+template <typename Element>
+auto bytes_of(View<Element> view) {
+  using Byte = std::conditional_t<std::is_const_v<Element>, const std::byte, std::byte>;
+  return View<Byte>{reinterpret_cast<Byte*>(view.data), view.width * int{sizeof(Element)},
+                    view.height, view.pitch};
+}
+
+// What a kernel reads. Its output decides the type of pixel, so a writable view serves here too.
+template <AnyPixel Pixel>
+using InputView = std::type_identity_t<View<const Pixel>>;
 
 // Every row of an Image starts at a multiple of this many bytes. Kernels rely on it, and may read
 // and write the padding at the end of a row.
