@@ -45,7 +45,7 @@ Trial motion_trial(Backend& backend, Queue& queue) {
   const std::shared_ptr<Image> frame = backend.acquire(k1080p);
   Image scene = reference::flat_picture(k1080p, {90, 90, 90, 255});
   const auto prepare = [=, &queue](const Image& picture) {
-    queue.ingest(RgbaPlane{picture.view()}, frame->view());
+    queue.ingest(RgbaPlane{picture.view()}, *frame);
     queue.finish();
   };
   prepare(scene);

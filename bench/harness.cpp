@@ -23,8 +23,8 @@ class Frames {
     for (int i = 0; i < count; ++i) {
       inputs_.push_back(backend.acquire(size));
       outputs_.push_back(backend.acquire(size));
-      queue.ingest(RgbaPlane{picture(size, i % 2).view()}, inputs_.back()->view());
-      queue.ingest(RgbaPlane{poison.view()}, outputs_.back()->view());
+      queue.ingest(RgbaPlane{picture(size, i % 2).view()}, *inputs_.back());
+      queue.ingest(RgbaPlane{poison.view()}, *outputs_.back());
       queue.finish();
     }
   }
@@ -93,7 +93,8 @@ void run_row(benchmark::State& state, const Row& row) {
     peer_ms = milliseconds;
     against = fmt::format("against {}  ", peer.name);
   }
-  const double copy = frames.median_ms(*queue, [&](auto in, auto out) { queue->copy(in, out); });
+  const double copy = frames.median_ms(
+      *queue, [&](auto in, auto out) { queue->copy(bytes_of(in), bytes_of(out)); });
   state.counters["floor_ms"] = std::max(copy, trial.arithmetic_floor.value_or(0));
   if (peer_ms != 0) {
     state.counters["peer_ms"] = peer_ms;
@@ -132,9 +133,13 @@ std::string verdict(const Target& target, double milliseconds, double ratio) {
 
 void add_row(Row row) {
   const std::string name = fmt::format("{}/{}", name_of(row.backend), row.name);
-  const auto run = [row = std::move(row)](benchmark::State& state) {
+  add_timed(name, [row = std::move(row)](benchmark::State& state) { run_row(state, row); });
+}
+
+void add_timed(const std::string& name, std::function<void(benchmark::State&)> time) {
+  const auto run = [time = std::move(time)](benchmark::State& state) {
     try {
-      run_row(state, row);
+      time(state);
     } catch (const Error& error) {
       state.SkipWithError(error.what());
     }

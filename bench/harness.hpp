@@ -11,6 +11,10 @@
 #include "filterscope/nlm.hpp"
 #include "tests/reference/reference.hpp"
 
+namespace benchmark {
+class State;
+}
+
 namespace filterscope::bench {
 
 inline constexpr Size k720p{1280, 720};
@@ -50,6 +54,8 @@ struct Row {
 };
 
 void add_row(Row row);
+// For a row that does its own timing, and may throw Error.
+void add_timed(const std::string& name, std::function<void(benchmark::State&)> time);
 
 // Ends a row with an Error, and makes the program fail.
 [[noreturn]] void reject_output(const std::string& fault);

@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
     bench::add_lut_rows(BackendKind::cuda);
     bench::add_measure_rows(BackendKind::cuda);
     bench::add_ladder_rows(BackendKind::cuda);
+    bench::add_deep_rows(BackendKind::cuda);
     bench::add_present_rows();
   }
 #endif
@@ -28,6 +29,7 @@ int main(int argc, char** argv) {
   bench::add_lut_rows(BackendKind::cpu);
   bench::add_measure_rows(BackendKind::cpu);
   bench::add_ladder_rows(BackendKind::cpu);
+  bench::add_deep_rows(BackendKind::cpu);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return bench::has_rejected_output() ? 1 : 0;

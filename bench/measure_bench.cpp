@@ -15,7 +15,7 @@ namespace {
 
 std::shared_ptr<Image> on_backend(Backend& backend, Queue& queue, ConstImageView picture) {
   std::shared_ptr<Image> image = backend.acquire(picture.size());
-  queue.ingest(RgbaPlane{picture}, image->view());
+  queue.ingest(RgbaPlane{picture}, *image);
   queue.finish();
   return image;
 }

@@ -21,7 +21,7 @@ double median_ms(Backend& backend, InteropMode wish, Size size) {
   std::vector<std::shared_ptr<Image>> frames(4);
   for (auto& frame : frames) {
     frame = backend.acquire(size);
-    queue->ingest(RgbaPlane{canvas_mode.view()}, frame->view());
+    queue->ingest(RgbaPlane{canvas_mode.view()}, *frame);
     queue->finish();
   }
   Presenter presenter(backend, wish);

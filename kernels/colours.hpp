@@ -14,6 +14,14 @@ namespace filterscope {
 struct ToneCurve {
   static constexpr int kSteps = 4 * 255;  // So each level has a point of its own.
 
+  template <typename Function>
+  static ToneCurve of(const Function& function) {
+    ToneCurve curve{};
+    for (int i = 0; i <= kSteps; ++i)
+      curve.points[i] = static_cast<float>(function(1.0 * i / kSteps));
+    return curve;
+  }
+
   FILTERSCOPE_HOST_DEVICE float operator()(float input) const {
     const float place = input * kSteps;
     const int below = std::min(static_cast<int>(place), kSteps - 1);

@@ -42,6 +42,7 @@ struct YuvPlanes {
   int bits = 8;   // More than 8 are held in 16, and convert to deep pixels.
   int shift = 0;  // Zero bits below each sample, as in P010.
 
+  Size chroma_size() const { return {across.samples(size.width), down.samples(size.height)}; }
   int sample_bytes() const { return bits > 8 ? 2 : 1; }
 };
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "backend/image_pool.hpp"
 #include "backend/queue.hpp"
 
 namespace filterscope {
@@ -27,7 +28,15 @@ class Backend {
   // A queue must not outlive its back end; an image may.
   virtual std::unique_ptr<Queue> make_queue() = 0;
   // An uninitialised image in this back end's memory, reused once its last owner lets go.
-  virtual std::shared_ptr<Image> acquire(Size size) = 0;
+  std::shared_ptr<Image> acquire(Size size, const PixelFormat& format = {}) {
+    return images().acquire(size, format);
+  }
+  std::shared_ptr<Image> acquire_like(const Image& other) {
+    return acquire(other.size(), other.format());
+  }
+
+ private:
+  virtual ImagePool& images() = 0;
 };
 
 struct BackendChoice {

@@ -9,16 +9,13 @@
 #include "core/frame.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/vector_set.hpp"
-#include "kernels/yuv.hpp"
 
 namespace filterscope {
 namespace {
 
 class CpuQueue final : public Queue, private CpuContext {
  public:
-  void ingest(const YuvPlanes& planes, ImageView out) override { yuv_to_rgba(planes, out, *this); }
-  void ingest(const RgbaPlane& plane, ImageView out) override { copy_pixels(plane.pixels, out); }
-  void copy(ConstImageView from, ImageView to) override { copy_pixels(from, to); }
+  void copy(ConstByteView from, ByteView to) override { copy_rows(from, to); }
   std::shared_ptr<const Image> to_host(std::shared_ptr<const Image> image) override {
     return image;
   }
@@ -36,6 +33,8 @@ class CpuQueue final : public Queue, private CpuContext {
 
  private:
   AnyContext context() override { return static_cast<CpuContext*>(this); }
+  YuvPlanes within_reach(const YuvPlanes& planes) override { return planes; }
+  void upload_rows(ConstByteView from, ByteView to) override { copy_rows(from, to); }
 
   std::byte* scratch(std::size_t bytes) override {
     if (scratch_.size() < bytes) scratch_ = Buffer::on_host(bytes);
@@ -56,9 +55,10 @@ class CpuBackend final : public Backend {
     return {device_name(), std::nullopt, thread_count(), vector_set()};
   }
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(); }
-  std::shared_ptr<Image> acquire(Size size) override { return images_.acquire(size); }
 
  private:
+  ImagePool& images() override { return images_; }
+
   ImagePool images_{Memory::host, Buffer::on_host};
 };
 

@@ -18,12 +18,13 @@ struct ImagePool::Shelf {
   // The most images of other sizes that are kept when a new one is needed.
   static constexpr std::size_t kKeptOnMiss = 4;
 
-  std::unique_ptr<Image> take(Size size) {
+  std::unique_ptr<Image> take(Size size, bool is_deep) {
     const std::scoped_lock lock(mutex);
     ++requests;
     // The one that has waited longest, so that spare images of the current size never go stale.
-    const auto found =
-        std::ranges::find_if(idle, [&](const Idle& entry) { return entry.image->size() == size; });
+    const auto found = std::ranges::find_if(idle, [&](const Idle& entry) {
+      return entry.image->size() == size && entry.image->format().is_deep() == is_deep;
+    });
     if (found == idle.end()) {
       while (idle.size() > kKeptOnMiss) idle.pop_front();
       return nullptr;
@@ -52,14 +53,15 @@ struct ImagePool::Shelf {
 ImagePool::ImagePool(Memory memory, Allocate allocate)
     : memory_(memory), allocate_(allocate), shelf_(std::make_shared<Shelf>()) {}
 
-std::shared_ptr<Image> ImagePool::acquire(Size size) {
-  auto image = shelf_->take(size);
+std::shared_ptr<Image> ImagePool::acquire(Size size, const PixelFormat& format) {
+  auto image = shelf_->take(size, format.is_deep());
   try {
-    if (!image) image = std::make_unique<Image>(size, memory_, allocate_);
+    if (!image) image = std::make_unique<Image>(size, format, memory_, allocate_);
   } catch (const std::exception&) {
     shelf_->clear();  // Idle images of other sizes may hold the memory that was lacking.
-    image = std::make_unique<Image>(size, memory_, allocate_);
+    image = std::make_unique<Image>(size, format, memory_, allocate_);
   }
+  image->format_ = format;
   return {image.release(),
           [shelf = shelf_](Image* done) { shelf->put(std::unique_ptr<Image>(done)); }};
 }

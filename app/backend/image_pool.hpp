@@ -12,7 +12,7 @@ class ImagePool {
  public:
   ImagePool(Memory memory, Allocate allocate);
 
-  std::shared_ptr<Image> acquire(Size size);
+  std::shared_ptr<Image> acquire(Size size, const PixelFormat& format = {});
 
  private:
   struct Shelf;

@@ -8,7 +8,7 @@
 #include "backend/facts.hpp"
 #include "core/image.hpp"
 #include "filterscope/context.hpp"
-#include "kernels/planes.hpp"
+#include "kernels/yuv.hpp"
 
 namespace filterscope {
 
@@ -25,13 +25,31 @@ class Queue {
     std::visit([&](auto* chosen) { launch(*chosen); }, context());
   }
 
-  // Brings a decoder's picture into an image of the back end. Planes on the host may go at once;
-  // those on the device must last until finish().
-  virtual void ingest(const YuvPlanes& planes, ImageView out) = 0;
-  virtual void ingest(const RgbaPlane& plane, ImageView out) = 0;
+  // The same, with views of two images of one depth:
+  //   queue.dispatch(in, out, [](auto from, auto to, auto& context) { gray(from, to, context); });
+  template <typename Launch>
+  void dispatch(const Image& in, Image& out, const Launch& launch) {
+    in.format().visit([&]<typename Pixel>(Pixel) {
+      dispatch([&](auto& chosen) { launch(in.view<Pixel>(), out.view<Pixel>(), chosen); });
+    });
+  }
+
+  // Brings a decoder's picture into an image of the back end, of the same depth. Planes on the host
+  // may go at once; those on the device must last until finish().
+  void ingest(const YuvPlanes& planes, Image& out) {
+    const YuvPlanes near = within_reach(planes);
+    out.format().visit([&]<typename Pixel>(Pixel) {
+      dispatch([&](auto& chosen) { yuv_to_rgba(near, out.view<Pixel>(), chosen); });
+    });
+  }
+  template <AnyPixel Pixel>
+  void ingest(const PixelPlane<Pixel>& plane, Image& out) {
+    upload_rows(bytes_of(plane.pixels), bytes_of(out.view<Pixel>()));
+  }
 
   // Copies between two images of the back end.
-  virtual void copy(ConstImageView from, ImageView to) = 0;
+  virtual void copy(ConstByteView from, ByteView to) = 0;
+  void copy(const Image& from, Image& to) { copy(from.bytes(), to.bytes()); }
 
   // Waits for the queue, and returns the image itself if it is on the host, or else a copy.
   virtual std::shared_ptr<const Image> to_host(std::shared_ptr<const Image> image) = 0;
@@ -56,6 +74,9 @@ class Queue {
   using AnyContext = std::variant<CpuContext*>;
 #endif
   virtual AnyContext context() = 0;
+  // The planes, or a copy of them, where this back end's kernels can read them.
+  virtual YuvPlanes within_reach(const YuvPlanes& planes) = 0;
+  virtual void upload_rows(ConstByteView from, ByteView to) = 0;
 };
 
 }  // namespace filterscope

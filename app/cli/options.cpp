@@ -145,6 +145,8 @@ void declare_output(OptionGroup section, Options& options) {
                options.output);
   section.flag("-y,--overwrite", "Allow replacing a file", [&] { options.overwrite = true; });
   section.whole("--quality", "0..100", "Quality of a lossy output", {.max = 100}, options.quality);
+  section.flag("--sdr", "Filter and write 8-bit sRGB, with HDR tone-mapped",
+               [&] { options.input.sdr = true; });
   section.whole("--frames", "N", "Stop after N frames", {.min = 1, .max = 999'999'999},
                 options.frames);
   section.text("--stats", "FILE", "Write counts and times as JSON at exit; - for standard output",

@@ -23,7 +23,8 @@ struct Crop {
   }
 
   // For copying only: its rows are not aligned as a kernel needs them.
-  ConstImageView of(ConstImageView picture) const {
+  template <typename Pixel>
+  View<Pixel> of(View<Pixel> picture) const {
     return {picture.row(y) + x, size.width, size.height, picture.pitch};
   }
 };

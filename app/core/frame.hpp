@@ -49,6 +49,12 @@ struct StoredPicture {
   Orientation orientation;  // How it was turned upright.
 };
 
+// How much of each pixel belongs to something, from 0 to 255. It is in the back end's memory.
+struct Mask {
+  View<const std::uint8_t> cover;
+  std::shared_ptr<const void> owner;  // Keeps the memory alive.
+};
+
 // Compressed sound and subtitles. Only the media layer looks inside.
 struct AudioPacket;
 using AudioPackets = std::vector<std::shared_ptr<const AudioPacket>>;
@@ -66,6 +72,7 @@ struct Frame {
   AudioPackets audio;     // What was read since the frame before.
   std::string file_name;  // Of an image.
   std::optional<StoredPicture> stored;
+  std::optional<Mask> person;  // Of the image's size. Present only if a stage needs it.
 
   // Takes over the sound of an earlier frame that is dropped.
   void replace(Frame dropped) {

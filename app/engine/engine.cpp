@@ -87,6 +87,10 @@ void Engine::sample_quality() {
   threads_->control.call(&FilterScheduler::sample_quality);
 }
 
+void Engine::set_sdr(bool sdr) {
+  threads_->control.call(&FilterScheduler::set_sdr, sdr);
+}
+
 void Engine::set_mirror(bool mirror) {
   threads_->control.call(&FilterScheduler::set_mirror, mirror);
 }

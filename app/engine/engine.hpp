@@ -51,6 +51,7 @@ class Engine {
 
   // With each of these, a paused picture is recomputed if the value differs.
   void set_mirror(bool mirror);
+  void set_sdr(bool sdr);
   void set_detection(const Detection& detection);
   void set_edits(const BoxEdits& edits);
   void set_pipeline(Pipeline pipeline, PreviewOptions preview = {});

@@ -32,6 +32,7 @@ struct Input {
   std::string reference;  // The clean picture or video that PSNR and SSIM compare with.
   // These may change while it plays.
   bool mirror = false;
+  bool sdr = false;  // Frames become 8-bit sRGB before the first stage.
   Detection detection;
   BoxEdits edits;
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "media/names.hpp"
 #include "media/output/partial_file.hpp"
@@ -19,6 +21,15 @@ class NullSink final : public Sink {
 };
 
 }  // namespace
+
+PixelFormat SinkFormats::nearest_to(const PixelFormat& format) const {
+  const bool has_video_tags = format.colours && format.colours->tags.icc_profile.empty();
+  // HDR's range of light would show steps in fewer bits.
+  const bool holds_colours = format.is_hdr()
+                                 ? holds_video_tags && (most_bits > 8 || !format.is_deep())
+                                 : holds_icc_profile || (holds_video_tags && has_video_tags);
+  return {std::min(format.bits, most_bits), holds_colours ? format.colours : nullptr};
+}
 
 std::unique_ptr<Sink> open_sink(const SinkRequest& request) {
   const std::string& target = request.target;
@@ -37,9 +48,10 @@ std::unique_ptr<Sink> open_sink(const SinkRequest& request) {
   const std::string extension = media::extension_of(name.path());
   const media::VideoFormat* const format = media::find_video_format(extension);
   if (media::is_url(target) || (format == nullptr && !media::is_image_format(extension))) {
-    throw UsageError(fmt::format(
-        "cannot write '{}'; name a file that ends in .mp4, .mov, .webm, .mkv, .y4m, .png or .jpg",
-        target));
+    throw UsageError(
+        fmt::format("cannot write '{}'; name a file that ends in .mp4, .mov, .webm, .mkv, .y4m, "
+                    ".png, .jpg or .tif",
+                    target));
   }
   if (format != nullptr && name.is_numbered()) {
     throw UsageError(fmt::format(

@@ -22,6 +22,16 @@ struct SinkRequest {
   Note note;                                // May be empty.
 };
 
+// The pixel formats that a sink takes. Every sink takes 8-bit sRGB.
+struct SinkFormats {
+  int most_bits = 8;
+  bool holds_video_tags = false;   // Primaries and a transfer function, HDR's too.
+  bool holds_icc_profile = false;  // One can be made for any primaries, but not for HDR.
+  bool may_vary = false;           // Or else every frame must have the format of the first.
+
+  PixelFormat nearest_to(const PixelFormat& format) const;
+};
+
 // Where frames go. It belongs to one thread at a time. Every function throws Error on failure.
 //
 // A file grows as NAME.partial.EXT and takes its name in finish(). A sink that is destroyed before
@@ -32,6 +42,8 @@ class Sink {
 
   // False for `null`, whose frames need not be brought to the host.
   virtual bool needs_pixels() const { return true; }
+  virtual SinkFormats formats() const { return {}; }
+  // The image is on the host, in one of those formats.
   virtual void write(const Frame& frame) = 0;
   virtual void write_audio(const AudioPackets& /*packets*/) {}
   virtual void finish() = 0;
@@ -46,7 +58,10 @@ std::string literal_target(std::string_view path);
 // Throws UsageError unless save_image knows the extension.
 void check_image_name(const std::string& path);
 
-// Writes one host image, in the format that the extension names. `path` is literal.
-void save_image(ConstImageView pixels, Alpha alpha, const std::string& path, bool overwrite);
+// What the kind of image that the extension names can hold.
+SinkFormats image_formats(const std::string& path);
+
+// Writes one host image, which is in one of those formats. `path` is literal.
+void save_image(const Image& image, Alpha alpha, const std::string& path, bool overwrite);
 
 }  // namespace filterscope

@@ -8,6 +8,18 @@
 
 namespace filterscope {
 
+Size SourceFrame::size() const {
+  if (const auto* yuv = std::get_if<YuvPlanes>(&planes)) return yuv->size;
+  return format.visit(
+      [&]<typename Pixel>(Pixel) { return std::get<PixelPlane<Pixel>>(planes).pixels.size(); });
+}
+
+Alpha SourceFrame::alpha() const {
+  if (std::holds_alternative<YuvPlanes>(planes)) return Alpha::opaque;
+  return format.visit(
+      [&]<typename Pixel>(Pixel) { return std::get<PixelPlane<Pixel>>(planes).alpha; });
+}
+
 bool is_camera(const SourceRequest& request) {
   const std::string& name = request.name;
   std::error_code absent;

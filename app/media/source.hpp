@@ -54,8 +54,12 @@ struct SourceInfo {
 
 // A decoded picture, upright and with square pixels, before the back end converts it.
 struct SourceFrame {
-  std::variant<YuvPlanes, RgbaPlane> planes;
+  Size size() const;
+  Alpha alpha() const;
+
+  std::variant<YuvPlanes, RgbaPlane, DeepPlane> planes;
   std::shared_ptr<const void> owner;  // Keeps the planes alive.
+  PixelFormat format;                 // Of the image that the planes become.
   // It was predicted from a frame that was lost, so things may show where they were before.
   bool lacks_reference = false;
   std::optional<StoredPicture> stored;  // Absent if the source has no file behind it.

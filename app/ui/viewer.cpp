@@ -229,7 +229,7 @@ class Viewer {
       poll_engine();
       draw();
     }
-    save_image(read_window_pixels(window_.size()).view(), Alpha::opaque, options_.screenshot,
+    save_image(read_window_pixels(window_.size()), Alpha::opaque, options_.screenshot,
                options_.writes.overwrite);
   }
 

@@ -83,7 +83,7 @@ TEST_P(Queues, CarryPixelsThereAndBackExactly) {
     const Image picture = reference::with_alpha(reference::random_picture(size, 1), 2);
     const auto uploaded = to_backend(picture);
     const auto copy = backend().acquire(size);
-    queue().copy(uploaded->view(), copy->view());
+    queue().copy(*uploaded, *copy);
     EXPECT_TRUE(within(0, from_backend(copy), picture));
   }
 }
@@ -91,7 +91,7 @@ TEST_P(Queues, CarryPixelsThereAndBackExactly) {
 TEST_P(Queues, LetAHostPlaneGoAtOnce) {
   Image picture = reference::random_picture({640, 360}, 3);
   const auto uploaded = backend().acquire(picture.size());
-  queue().ingest(RgbaPlane{picture.view()}, uploaded->view());
+  queue().ingest(RgbaPlane{picture.view()}, *uploaded);
   copy_pixels(reference::flat_picture(picture.size(), {}).view(), picture.view());
   EXPECT_TRUE(within(0, from_backend(uploaded), reference::random_picture({640, 360}, 3)));
 }

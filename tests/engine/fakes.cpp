@@ -70,7 +70,7 @@ class GateStage final : public Stage {
     const int turn = ++StageGate::entered;
     eventually([&] { return turn <= StageGate::allowed; });
     if (StageGate::fails) throw Error("the gate is broken");
-    call.queue.copy(call.in, call.out);
+    call.pass_through();
   }
 };
 

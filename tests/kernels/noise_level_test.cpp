@@ -20,7 +20,7 @@ class NoiseLevel : public OnBackend {
   static NoiseTally tally_on(Backend& backend, const Image& picture) {
     const auto queue = backend.make_queue();
     const auto in = backend.acquire(picture.size());
-    queue->ingest(RgbaPlane{picture.view()}, in->view());
+    queue->ingest(RgbaPlane{picture.view()}, *in);
     const Plane<NoiseTally> tally(backend, {1, 1});
     queue->dispatch([&](auto& context) { tally_noise(in->view(), tally.view().data, context); });
     return tally.fetch(*queue);

@@ -59,6 +59,16 @@ class YuvSamples {
   }
   YuvSamples(const YuvSamples&) = delete;
 
+  // For a layout of two bytes a sample.
+  void deepen(int bits, int shift) {
+    planes.bits = bits;
+    planes.shift = shift;
+    const int mask = ((1 << bits) - 1) << shift;
+    for (auto& plane : storage_) {
+      for (std::size_t i = 0; i < plane.size(); ++i) plane[i] &= mask >> 8 * (i % 2);
+    }
+  }
+
   YuvPlanes planes;
 
  private:

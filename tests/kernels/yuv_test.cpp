@@ -11,8 +11,9 @@ class Yuv : public OnBackend {
  protected:
   // Through the queue, which brings the planes to where the kernel runs.
   Image converted(const YuvPlanes& planes) {
-    return apply(flat_picture(planes.size, {}),
-                 [&](auto /*in*/, auto out, auto& /*context*/) { queue().ingest(planes, out); });
+    const auto image = backend().acquire(planes.size, {planes.bits});
+    queue().ingest(planes, *image);
+    return from_backend(image);
   }
 
   testing::AssertionResult is_nearest(const YuvPlanes& planes) {
@@ -46,6 +47,22 @@ TEST_P(Yuv, MatchesWithEveryMatrixAndRange) {
       samples.planes.kb = kb;
       samples.planes.full_range = full_range;
       EXPECT_TRUE(is_nearest(samples.planes)) << kr << (full_range ? " full" : " limited");
+    }
+  }
+}
+
+TEST_P(Yuv, DeepSamplesAreRightToAStep) {
+  constexpr YuvLayout kPlanar{"planar", {0, 0, 2}, {1, 0, 2}, {2, 0, 2}, kOnFirst, kBetween};
+  constexpr YuvLayout kP010{"P010", {0, 0, 2}, {1, 0, 4}, {1, 2, 4}, kOnFirst, kBetween};
+  for (const auto& [layout, bits, shift] :
+       {std::tuple{kPlanar, 10, 0}, {kPlanar, 16, 0}, {kP010, 10, 6}}) {
+    YuvSamples samples(layout, {75, 41});
+    samples.deepen(bits, shift);
+    for (const bool full_range : {false, true}) {
+      samples.planes.full_range = full_range;
+      EXPECT_TRUE(
+          within(1.0 / 257, converted(samples.planes), reference::yuv_to_rgba(samples.planes)))
+          << layout.name;
     }
   }
 }

@@ -114,41 +114,6 @@ TEST_P(Pictures, EveryKindOfPngOpens) {
   }
 }
 
-TEST_P(Pictures, SixteenBitsAreReducedToTheirLevel) {
-  const Image expected = reference::with_alpha(reference::random_picture({33, 17}, 1), 2);
-  std::string pam = "P7\nWIDTH 33\nHEIGHT 17\nDEPTH 4\nMAXVAL 65535\nTUPLTYPE RGB_ALPHA\nENDHDR\n";
-  for (int y = 0; y < 17; ++y) {
-    for (const Rgba p : std::span(expected.view().row(y), 33)) {
-      for (const std::uint8_t level : {p.r, p.g, p.b, p.a}) pam.append(2, static_cast<char>(level));
-    }
-  }
-  write_file(path("in.pam"), pam);
-  ffmpeg({"-i", path("in.pam"), path("in.png")});
-  ASSERT_EQ(probed(path("in.png"), "stream=pix_fmt"), "rgba64be");
-  EXPECT_TRUE(within(0, first_picture("in.png"), expected));
-}
-
-TEST_P(Pictures, TenBitsOpenAndHdrIsToneMapped) {
-  const std::string ramp = "nullsrc=s=876x16:d=0.1,format=yuv420p10le,geq=lum=64+X:cb=512:cr=512";
-  make("ten.mkv", ramp, {"-c:v", "ffv1"});
-  const Image plain = first_picture("ten.mkv");
-  for (const int x : {0, 219, 438, 875}) EXPECT_NEAR(plain.view()(x, 8).g, x * 255.0 / 876, 1.5);
-
-  // HDR has its white at 75% of HLG and at 58% of PQ, which untreated would be grey.
-  for (const auto& [curve, white] : {std::pair{"arib-std-b67", 657}, {"smpte2084", 508}}) {
-    make("hdr.mkv", ramp,
-         {"-c:v", "ffv1", "-vf",
-          "setparams=color_primaries=bt2020:colorspace=bt2020nc:range=tv:color_trc=" +
-              std::string(curve)});
-    const std::string refusal = error_of([&] { first_picture("hdr.mkv"); });
-    if (refusal.find("has no zscale filter") != std::string::npos) GTEST_SKIP() << refusal;
-    const Image mapped = first_picture("hdr.mkv");
-    EXPECT_LE(mapped.view()(0, 8).g, 2) << curve;
-    EXPECT_GT(mapped.view()(white, 8).g, 215) << curve;
-    EXPECT_GT(mapped.view()(875, 8).g, mapped.view()(white, 8).g + 10) << curve;
-  }
-}
-
 TEST_P(Pictures, AJpegIsNotBlamedForAnEarlierFileThatWasCut) {
   make("whole.jpg", "testsrc2=s=64x48", {"-frames:v", "1"});
   const std::string whole = read_file(path("whole.jpg"));

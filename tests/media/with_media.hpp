@@ -48,12 +48,9 @@ class WithMedia : public OnBackend, public Workplace {
 
  private:
   Frame converted(const SourceFrame& frame) {
-    const auto* rgba = std::get_if<RgbaPlane>(&frame.planes);
-    const auto image =
-        backend().acquire(rgba ? rgba->pixels.size() : std::get<YuvPlanes>(frame.planes).size);
-    std::visit([&](const auto& planes) { queue().ingest(planes, image->view()); }, frame.planes);
-    return {std::make_shared<Image>(from_backend(image)), rgba ? rgba->alpha : Alpha::opaque,
-            frame.time};
+    const auto image = backend().acquire(frame.size(), frame.format);
+    std::visit([&](const auto& planes) { queue().ingest(planes, *image); }, frame.planes);
+    return {std::make_shared<Image>(from_backend(image)), frame.alpha(), frame.time};
   }
 };
 

@@ -100,7 +100,7 @@ std::string cube_text(const Look& look) {
   return std::move(text).str();
 }
 
-ExactImage lut(ConstImageView in, const Look& look) {
+ExactImage lut(LevelView in, const Look& look) {
   ExactImage result(in);
   for (int y = 0; y < in.height; ++y) {
     for (int x = 0; x < in.width; ++x) {

@@ -34,6 +34,6 @@ Table graded_cube(int size);
 // In Resolve's dialect, whose domains are red's, if it has both tables, and else in Iridas's.
 std::string cube_text(const Look& look);
 
-ExactImage lut(ConstImageView in, const Look& look);
+ExactImage lut(LevelView in, const Look& look);
 
 }  // namespace filterscope::reference

@@ -33,7 +33,7 @@ std::vector<Letter> letters_of(const Mark& mark, const Drawing& drawing) {
   return letters;
 }
 
-ExactImage boxes(ConstImageView in, const Drawing& drawing) {
+ExactImage boxes(LevelView in, const Drawing& drawing) {
   ExactImage out(in);
   const MarkStyle& style = drawing.style;
   for (const Mark& mark : drawing.marks) {
@@ -59,14 +59,14 @@ ExactImage boxes(ConstImageView in, const Drawing& drawing) {
   return out;
 }
 
-ExactImage pixelate(ConstImageView in, int size) {
+ExactImage pixelate(LevelView in, int size) {
   ExactImage out(in.size());
   for (int top = 0; top < in.height; top += size) {
     for (int left = 0; left < in.width; left += size) {
       double r = 0, g = 0, b = 0, a = 0, count = 0;
       for_each_pixel(left, top, left + size, top + size, in.size(), [&](int x, int y) {
-        const Rgba p = in(x, y);
-        r += p.r * p.a, g += p.g * p.a, b += p.b * p.a, a += p.a, ++count;
+        const ExactPixel p = in(x, y);
+        r += p[0] * p[3], g += p[1] * p[3], b += p[2] * p[3], a += p[3], ++count;
       });
       for_each_pixel(left, top, left + size, top + size, in.size(), [&](int x, int y) {
         out(x, y) = {r / a, g / a, b / a, a / count};

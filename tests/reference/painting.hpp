@@ -9,8 +9,8 @@ namespace filterscope::reference {
 std::vector<Letter> letters_of(const Mark& mark, const Drawing& drawing);
 
 // Paints one rectangle and one letter after another.
-ExactImage boxes(ConstImageView in, const Drawing& drawing);
+ExactImage boxes(LevelView in, const Drawing& drawing);
 
-ExactImage pixelate(ConstImageView in, int size);
+ExactImage pixelate(LevelView in, int size);
 
 }  // namespace filterscope::reference

@@ -30,6 +30,23 @@ Image flat_picture(Size size, Rgba colour) {
   return paint(size, [&](int, int) { return colour; });
 }
 
+Image deepened(const Image& picture, unsigned seed) {
+  std::mt19937 random(seed);
+  const auto deep = [&](int level) {
+    return static_cast<std::uint16_t>(
+        std::clamp(257 * level + static_cast<int>(random() % 257) - 128, 0, 65535));
+  };
+  Image image(picture.size(), {16});
+  for (int y = 0; y < picture.size().height; ++y) {
+    for (int x = 0; x < picture.size().width; ++x) {
+      const Rgba p = picture.view()(x, y);
+      image.view<Rgba16>()(x, y) = {deep(p.r), deep(p.g), deep(p.b),
+                                    static_cast<std::uint16_t>(257 * p.a)};
+    }
+  }
+  return image;
+}
+
 Image with_alpha(Image picture, unsigned seed) {
   std::mt19937 random(seed);
   return paint(picture.size(), [&](int x, int y) {

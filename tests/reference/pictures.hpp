@@ -26,6 +26,9 @@ Image random_picture(Size size, unsigned seed);
 
 Image flat_picture(Size size, Rgba colour);
 
+// A 16-bit copy, whose colours are moved at random by up to half a level.
+Image deepened(const Image& picture, unsigned seed);
+
 // Gives a picture areas that are transparent, nearly so, half so and opaque.
 Image with_alpha(Image picture, unsigned seed);
 

@@ -26,11 +26,15 @@ double chroma_position(int i, int luma_samples, ChromaAxis axis) {
   return std::clamp(position, 0.0, std::ceil(luma_samples / 2.0) - 1);
 }
 
-double bilinear(const Component& component, double x, double y) {
+double sample_at(const YuvPlanes& planes, const Component& component, int x, int y) {
+  return planes.bits > 8 ? component.at<std::uint16_t>(x, y) >> planes.shift : component.at(x, y);
+}
+
+double bilinear(const YuvPlanes& planes, const Component& component, double x, double y) {
   double sum = 0;
   for (int j = static_cast<int>(y); j <= std::ceil(y); ++j) {
     for (int i = static_cast<int>(x); i <= std::ceil(x); ++i) {
-      sum += (1 - std::abs(x - i)) * (1 - std::abs(y - j)) * component(i, j);
+      sum += (1 - std::abs(x - i)) * (1 - std::abs(y - j)) * sample_at(planes, component, i, j);
     }
   }
   return sum;
@@ -38,20 +42,20 @@ double bilinear(const Component& component, double x, double y) {
 
 }  // namespace
 
-ExactImage flip(ConstImageView in) {
+ExactImage flip(LevelView in) {
   const ExactImage image(in);
   return clamped(in.size(), [&](int x, int y) { return image(in.width - 1 - x, y); });
 }
 
-ExactImage gray(ConstImageView in) {
+ExactImage gray(LevelView in) {
   return clamped(in.size(), [&](int x, int y) {
-    const Rgba p = in(x, y);
-    const double luma = 0.299 * p.r + 0.587 * p.g + 0.114 * p.b;
-    return ExactPixel{luma, luma, luma, 1.0 * p.a};
+    const auto [r, g, b, a] = in(x, y);
+    const double luma = 0.299 * r + 0.587 * g + 0.114 * b;
+    return ExactPixel{luma, luma, luma, a};
   });
 }
 
-ExactImage noise(ConstImageView in, const NoiseParams& params) {
+ExactImage noise(LevelView in, const NoiseParams& params) {
   return clamped(in.size(), [&](int x, int y) {
     const auto uniform = [bits = noise_bits(x, y, params)](int field) {
       return ((bits >> (16 * field)) % 65536 + 0.5) / 65536;
@@ -60,20 +64,21 @@ ExactImage noise(ConstImageView in, const NoiseParams& params) {
       return std::polar(params.sigma * std::sqrt(-2 * std::log(uniform(field))),
                         2 * std::numbers::pi * uniform(field + 1));
     };
-    const Rgba p = in(x, y);
-    return ExactPixel{p.r + gaussians(0).real(), p.g + gaussians(0).imag(),
-                      p.b + gaussians(2).real(), 1.0 * p.a};
+    const auto [r, g, b, a] = in(x, y);
+    return ExactPixel{r + gaussians(0).real(), g + gaussians(0).imag(), b + gaussians(2).real(), a};
   });
 }
 
 ExactImage yuv_to_rgba(const YuvPlanes& in) {
+  const double unit = 1 << (in.bits - 8), full = (1 << in.bits) - 1;
   return clamped(in.size, [&](int x, int y) {
     const auto difference = [&](const Component& component) {
-      const double sample = bilinear(component, chroma_position(x, in.size.width, in.across),
+      const double sample = bilinear(in, component, chroma_position(x, in.size.width, in.across),
                                      chroma_position(y, in.size.height, in.down));
-      return (sample - 128) / (in.full_range ? 255 : 224);
+      return (sample - 128 * unit) / (in.full_range ? full : 224 * unit);
     };
-    const double luma = in.full_range ? in.y(x, y) / 255.0 : (in.y(x, y) - 16) / 219.0;
+    const double coded = sample_at(in, in.y, x, y);
+    const double luma = in.full_range ? coded / full : (coded / unit - 16) / 219;
     const double r = luma + 2 * (1.0 - in.kr) * difference(in.v);
     const double b = luma + 2 * (1.0 - in.kb) * difference(in.u);
     const double g = (luma - in.kr * r - in.kb * b) / (1.0 - in.kr - in.kb);

@@ -7,11 +7,11 @@
 
 namespace filterscope::reference {
 
-ExactImage flip(ConstImageView in);
-ExactImage gray(ConstImageView in);
+ExactImage flip(LevelView in);
+ExactImage gray(LevelView in);
 
 // It shares noise_bits() with the kernels, since those bits define the pattern.
-ExactImage noise(ConstImageView in, const NoiseParams& params);
+ExactImage noise(LevelView in, const NoiseParams& params);
 
 ExactImage yuv_to_rgba(const YuvPlanes& in);
 

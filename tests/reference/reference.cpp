@@ -44,11 +44,11 @@ ExactImage filter(const ExactImage& in, const BlurParams& params, int step_x, in
 
 }  // namespace
 
-ExactImage::ExactImage(ConstImageView image) : ExactImage(image.size()) {
-  for_each_pixel(size_, [&](int x, int y) { (*this)(x, y) = exact(image(x, y)); });
+ExactImage::ExactImage(LevelView image) : ExactImage(image.size()) {
+  for_each_pixel(size_, [&](int x, int y) { (*this)(x, y) = image(x, y); });
 }
 
-ExactImage blur(ConstImageView in, const BlurParams& params) {
+ExactImage blur(LevelView in, const BlurParams& params) {
   ExactImage image(in);
   for_each_pixel(in.size(), [&](int x, int y) {
     for (int c = 0; c < 3; ++c) image(x, y)[c] *= image(x, y)[3];
@@ -65,15 +65,15 @@ ExactImage blur(ConstImageView in, const BlurParams& params) {
   return image;
 }
 
-ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params,
-                     std::span<const ConstImageView> earlier) {
-  const ExactPixel own = exact(in(x, y));
+ExactPixel nlm_pixel(LevelView in, int x, int y, const NlmParams& params,
+                     const std::vector<LevelView>& earlier) {
+  const ExactPixel own = in(x, y);
   if (own[3] == 0) return own;
-  const auto visible = [&](ConstImageView frame, int at_x, int at_y) {
-    const Rgba p = frame(reflect(at_x, in.width), reflect(at_y, in.height));
-    return exact(p.a == 0 ? Rgba{} : p);
+  const auto visible = [&](LevelView frame, int at_x, int at_y) {
+    const ExactPixel p = frame(reflect(at_x, in.width), reflect(at_y, in.height));
+    return p[3] == 0 ? ExactPixel{} : p;
   };
-  const auto patch_distance = [&](ConstImageView frame, int dx, int dy) {
+  const auto patch_distance = [&](LevelView frame, int dx, int dy) {
     double sum = 0;
     for (int j = -params.patch; j <= params.patch; ++j) {
       for (int i = -params.patch; i <= params.patch; ++i) {
@@ -89,7 +89,7 @@ ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params,
   double brightness_weight = 0;
   std::array<double, 3> colour{};
   double colour_weight = 0;
-  const auto search = [&](ConstImageView frame) {
+  const auto search = [&](LevelView frame) {
     for (int dy = -params.search; dy <= params.search; ++dy) {
       for (int dx = -params.search; dx <= params.search; ++dx) {
         const ExactPixel q = visible(frame, x + dx, y + dy);
@@ -118,22 +118,21 @@ ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params,
   return result;
 }
 
-ExactImage nlm(ConstImageView in, const NlmParams& params,
-               std::span<const ConstImageView> earlier) {
+ExactImage nlm(LevelView in, const NlmParams& params, const std::vector<LevelView>& earlier) {
   ExactImage out(in.size());
   for_each_pixel(in.size(),
                  [&](int x, int y) { out(x, y) = nlm_pixel(in, x, y, params, earlier); });
   return out;
 }
 
-WorstPixel worst_pixel(ConstImageView actual, const ExactImage& expected) {
+WorstPixel worst_pixel(LevelView actual, const ExactImage& expected) {
   if (actual.size() != expected.size()) {
     return {std::numeric_limits<double>::infinity(), "the sizes differ"};
   }
   WorstPixel worst;
   for_each_pixel(actual.size(), [&](int x, int y) {
     for (int c = 0; c < 4; ++c) {
-      const double got = exact(actual(x, y))[c];
+      const double got = actual(x, y)[c];
       const double error = std::abs(got - expected(x, y)[c]);
       if (std::isnan(error) || error <= worst.error) continue;
       std::ostringstream text;

@@ -14,10 +14,34 @@ namespace filterscope::reference {
 
 using ExactPixel = std::array<double, 4>;  // R, G, B and A, unrounded.
 
+// Reads pixels of either depth as levels, from 0 to 255.
+class LevelView {
+ public:
+  template <typename Pixel>
+  LevelView(View<Pixel> view) : width(view.width), height(view.height), bytes_(bytes_of(view)) {}
+  LevelView(const Image& image)
+      : width(image.size().width), height(image.size().height), bytes_(image.bytes()) {}
+
+  Size size() const { return {width, height}; }
+  ExactPixel operator()(int x, int y) const {
+    const auto read = [&]<typename Pixel>(Pixel) {
+      const Pixel p = reinterpret_cast<const Pixel*>(bytes_.row(y))[x];
+      constexpr double kLevel = Pixel::kLevel;
+      return ExactPixel{p.r / kLevel, p.g / kLevel, p.b / kLevel, p.a / kLevel};
+    };
+    return bytes_.width == width * int{sizeof(Rgba)} ? read(Rgba{}) : read(Rgba16{});
+  }
+
+  int width, height;
+
+ private:
+  ConstByteView bytes_;
+};
+
 class ExactImage {
  public:
   explicit ExactImage(Size size) : size_(size), pixels_(size.width * size.height) {}
-  explicit ExactImage(ConstImageView image);
+  explicit ExactImage(LevelView image);
 
   Size size() const { return size_; }
   ExactPixel& operator()(int x, int y) { return pixels_[y * size_.width + x]; }
@@ -49,18 +73,17 @@ inline int reflect(int i, int size) {
 }
 
 // Applies each pass in turn. Where the result is invisible its colour is NaN: any will do.
-ExactImage blur(ConstImageView in, const BlurParams& params);
+ExactImage blur(LevelView in, const BlurParams& params);
 
-ExactPixel nlm_pixel(ConstImageView in, int x, int y, const NlmParams& params,
-                     std::span<const ConstImageView> earlier = {});
-ExactImage nlm(ConstImageView in, const NlmParams& params,
-               std::span<const ConstImageView> earlier = {});
+ExactPixel nlm_pixel(LevelView in, int x, int y, const NlmParams& params,
+                     const std::vector<LevelView>& earlier = {});
+ExactImage nlm(LevelView in, const NlmParams& params, const std::vector<LevelView>& earlier = {});
 
 struct WorstPixel {
   double error = 0;  // Levels.
   std::string description;
 };
 
-WorstPixel worst_pixel(ConstImageView actual, const ExactImage& expected);
+WorstPixel worst_pixel(LevelView actual, const ExactImage& expected);
 
 }  // namespace filterscope::reference

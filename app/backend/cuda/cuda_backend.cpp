@@ -61,9 +61,10 @@ class CudaBackend final : public Backend {
   std::string device_name() const override { return name_; }
   DeviceFacts facts() const override { return {name_, gpu_facts(), thread_count(), vector_set()}; }
   std::unique_ptr<Queue> make_queue() override { return make_cuda_queue(downloads_); }
-  std::shared_ptr<Image> acquire(Size size) override { return images_.acquire(size); }
 
  private:
+  ImagePool& images() override { return images_; }
+
   std::string name_;
   ImagePool images_{Memory::device, allocate_device};
   ImagePool downloads_{Memory::host, allocate_pinned};

@@ -6,7 +6,6 @@
 
 #include "backend/cuda/handles.hpp"
 #include "backend/cuda/launch_log.hpp"
-#include "kernels/yuv.hpp"
 
 namespace filterscope {
 namespace {
@@ -45,33 +44,20 @@ class CudaQueue final : public Queue, private CudaContext {
   explicit CudaQueue(ImagePool& downloads) : downloads_(downloads) {}
   ~CudaQueue() override { warn_cuda(cudaStreamSynchronize(stream_.get())); }
 
-  void ingest(const YuvPlanes& planes, ImageView out) override {
-    yuv_to_rgba(planes.memory == Memory::device ? planes : on_device(planes), out, *this);
-  }
-
-  void ingest(const RgbaPlane& plane, ImageView out) override {
-    ImageView staged = out;
-    staged.data = reinterpret_cast<Rgba*>(pinned_.take(out.pitch * out.height));
-    copy_pixels(plane.pixels, staged);
-    copy(staged, out);
-  }
-
-  void copy(ConstImageView from, ImageView to) override {
+  void copy(ConstByteView from, ByteView to) override {
     // One run of bytes goes much faster than its rows would.
-    if (from.pitch == to.pitch && to.pitch == aligned_pitch<Rgba>(to.width)) {
-      return check_cuda(cudaMemcpyAsync(to.data, from.data,
-                                        to.pitch * (to.height - 1) + to.width * sizeof(Rgba),
+    if (from.pitch == to.pitch && to.pitch == aligned_pitch<std::byte>(to.width)) {
+      return check_cuda(cudaMemcpyAsync(to.data, from.data, to.pitch * (to.height - 1) + to.width,
                                         cudaMemcpyDefault, stream()));
     }
-    check_cuda(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch,
-                                 from.width * sizeof(Rgba), from.height, cudaMemcpyDefault,
-                                 stream()));
+    check_cuda(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.width, from.height,
+                                 cudaMemcpyDefault, stream()));
   }
 
   std::shared_ptr<const Image> to_host(std::shared_ptr<const Image> image) override {
     if (image->memory() == Memory::device) {
-      auto download = downloads_.acquire(image->size());
-      copy(image->view(), download->view());
+      auto download = downloads_.acquire(image->size(), image->format());
+      copy(image->bytes(), download->bytes());
       wait();
       return download;
     }
@@ -104,6 +90,17 @@ class CudaQueue final : public Queue, private CudaContext {
  private:
   AnyContext context() override { return static_cast<CudaContext*>(this); }
   Stream stream() const override { return stream_.get(); }
+
+  YuvPlanes within_reach(const YuvPlanes& planes) override {
+    return planes.memory == Memory::device ? planes : on_device(planes);
+  }
+
+  void upload_rows(ConstByteView from, ByteView to) override {
+    ByteView staged = to;
+    staged.data = pinned_.take(to.pitch * to.height);
+    copy_rows(from, staged);
+    copy(staged, to);
+  }
 
   void before_launch(const Launch& launch, const std::function<Footprint()>& footprint) override {
     if (is_recording_) log_.begin(launch, footprint(), marks_, stream());
@@ -147,11 +144,12 @@ class CudaQueue final : public Queue, private CudaContext {
       Component* component;
       const std::uint8_t* end;
     };
-    const auto extent = [](Component& c, int width, int height) {
-      return Extent{&c, c.data + (height - 1) * c.pitch + (width - 1) * c.step + 1};
+    const auto extent = [&](Component& c, int width, int height) {
+      return Extent{&c,
+                    c.data + (height - 1) * c.pitch + (width - 1) * c.step + planes.sample_bytes()};
     };
     const auto [width, height] = planes.size;
-    const Size chroma{planes.across.samples(width), planes.down.samples(height)};
+    const Size chroma = planes.chroma_size();
     std::array extents{extent(planes.y, width, height),
                        extent(planes.u, chroma.width, chroma.height),
                        extent(planes.v, chroma.width, chroma.height)};

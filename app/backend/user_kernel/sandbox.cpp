@@ -101,9 +101,9 @@ class RequestHandler {
     if (!launcher_) launcher_ = make_launcher();
     in_ = backend.acquire(size);
     out_ = backend.acquire(size);
-    queue_->copy({reinterpret_cast<const Rgba*>(bytes.data()), size.width, size.height,
-                  aligned_pitch<Rgba>(size.width)},
-                 in_->view());
+    ConstByteView rows = in_->bytes();
+    rows.data = reinterpret_cast<const std::byte*>(bytes.data());
+    queue_->copy(rows, in_->bytes());
     queue_->finish();
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "backend/format_converter.hpp"
 #include "core/error.hpp"
 
 namespace filterscope {
@@ -69,8 +70,10 @@ void BackgroundOutputs::save_frame(Frame frame, std::string path, bool overwrite
   const Input input = control_.snapshot()->status.input;
   run_async([=, this, frame = std::move(frame), path = std::move(path)]() mutable {
     check_replaceable(path, overwrite, files_read(input));
-    const auto image = backend_.make_queue()->to_host(std::move(frame.image));
-    save_image(image->view(), frame.alpha, path, overwrite);
+    const std::unique_ptr<Queue> queue = backend_.make_queue();
+    const PixelFormat format = image_formats(path).nearest_to(frame.image->format());
+    const auto image = FormatConverter(backend_).convert(std::move(frame.image), format, *queue);
+    save_image(*queue->to_host(image), frame.alpha, path, overwrite);
     notify_outcome(path, true);
   });
 }

@@ -36,6 +36,7 @@ class FilterScheduler {
 
   // From the Engine.
   void set_pipeline(Pipeline pipeline, PreviewOptions preview);
+  void set_sdr(bool sdr) { change(opened_.input.sdr, sdr); }
   void set_mirror(bool mirror) { change(opened_.input.mirror, mirror); }
   void set_detection(const Detection& detection) { change(opened_.input.detection, detection); }
   void set_edits(const BoxEdits& edits) { change(opened_.input.edits, edits); }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "backend/format_converter.hpp"
+
 namespace filterscope {
 
 DetectorThread::DetectorThread(Backend& backend, Detection settings, Note note,
@@ -10,7 +12,7 @@ DetectorThread::DetectorThread(Backend& backend, Detection settings, Note note,
       thread_([this, &backend, settings = std::move(settings),
                note = std::move(note)](const std::stop_token& stop) {
         try {
-          run(*open_detector(settings, backend, note, stop), stop);
+          run(*open_detector(settings, backend, note, stop), backend, stop);
         } catch (const std::exception& error) {
           if (!stop.stop_requested()) publish(std::nullopt, error.what());
         }
@@ -40,15 +42,18 @@ std::optional<DetectorThread::Result> DetectorThread::wait_and_take(const std::s
   return take();
 }
 
-void DetectorThread::run(Detector& detector, const std::stop_token& stop) {
+void DetectorThread::run(Detector& detector, Backend& backend, const std::stop_token& stop) {
+  FormatConverter converter(backend);
+  const std::unique_ptr<Queue> queue = backend.make_queue();
   std::optional<std::int64_t> generation;
   while (true) {
     std::unique_lock lock(mutex_);
     if (!changed_.wait(lock, stop, [&] { return request_.has_value(); })) return;
-    const Request request = *std::exchange(request_, std::nullopt);
+    Request request = *std::exchange(request_, std::nullopt);
     is_working_ = true;
     lock.unlock();
 
+    request.frame.image = converter.to_8_bit_srgb(request.frame.image, *queue);
     const bool is_discontinuous =
         std::exchange(generation, request.generation) != request.generation;
     publish(Result{detector.detect(request.frame, is_discontinuous, request.settings),

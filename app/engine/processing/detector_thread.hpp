@@ -42,7 +42,7 @@ class DetectorThread {
   std::optional<Result> wait_and_take(const std::stop_token& stop);
 
  private:
-  void run(Detector& detector, const std::stop_token& stop);
+  void run(Detector& detector, Backend& backend, const std::stop_token& stop);
   void publish(std::optional<Result> result, std::string failure);
 
   std::function<void()> on_late_boxes_;

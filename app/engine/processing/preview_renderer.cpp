@@ -102,8 +102,10 @@ void PreviewRenderer::run_trials(const FilterSettings& settings, const Trials& t
       if (baseline) trial.comparison = meter_.compare(*whole, *baseline);
       trial.remark = run.stages.front().report.remark;
       trial.milliseconds = run.stages.front().milliseconds;
-      const std::shared_ptr<Image> part = backend_.acquire(crop.size);
-      queue_->copy(crop.of(whole->view()), part->view());
+      const std::shared_ptr<Image> part = backend_.acquire(crop.size, whole->format());
+      whole->format().visit([&]<typename Pixel>(Pixel) {
+        queue_->copy(bytes_of(crop.of(whole->view<Pixel>())), part->bytes());
+      });
       queue_->finish();
       trial.image = part;
     } catch (const DeviceLost&) {

@@ -8,6 +8,7 @@ Processor::Processor(Backend& backend, Note note, std::function<void()> on_late_
                      const std::function<void()>& on_stage_ready)
     : backend_(backend),
       queue_(backend.make_queue()),
+      converter_(backend),
       tracks_(backend, std::move(note), std::move(on_late_boxes)),
       runner_(backend, on_stage_ready),
       previews_(backend, runner_, on_stage_ready) {}
@@ -20,6 +21,7 @@ void Processor::filter(Frame frame, const FilterSettings& settings, BoxLog* box_
   if (box_log != nullptr) box_log->add(frame);
 
   frame.annotations = tracks_.visible_boxes(input.edits);
+  if (input.sdr) frame.image = converter_.to_8_bit_srgb(frame.image, *queue_);
   if (input.mirror) frame = mirrored(std::move(frame), backend_, *queue_);
   result.shown = result.after = result.before = std::move(frame);
 

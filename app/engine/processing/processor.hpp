@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "backend/format_converter.hpp"
 #include "engine/processing/preview_renderer.hpp"
 #include "engine/processing/track_store.hpp"
 #include "engine/writing/box_log.hpp"
@@ -21,8 +22,9 @@ class Processor {
   // The first step settles the frame's boxes.
   TrackStore& tracks() { return tracks_; }
 
-  // The second gives that frame its boxes, adds them to `box_log` unless that is null, mirrors the
-  // frame, and runs the stages and the previews. If it throws, `result` has as much as there is.
+  // The second gives that frame its boxes, adds them to `box_log` unless that is null, applies
+  // --sdr and --mirror, and runs the stages and the previews. If it throws, `result` has as much as
+  // there is.
   void filter(Frame frame, const FilterSettings& settings, BoxLog* box_log, ProcessedFrame& result,
               const std::stop_token& stop);
 
@@ -32,6 +34,7 @@ class Processor {
 
   Backend& backend_;
   std::unique_ptr<Queue> queue_;
+  FormatConverter converter_;
   TrackStore tracks_;
   Runner runner_;
   PreviewRenderer previews_;

@@ -13,8 +13,7 @@ namespace {
 constexpr std::chrono::seconds kTimeout{3}, kTimeoutWhenNeeded{30};
 
 FrameKey key_of(const SourceFrame& frame) {
-  return {frame.time.number(), frame.file_name, size_of(frame), frame.stored,
-          frame.time.frames_lost};
+  return {frame.time.number(), frame.file_name, frame.size(), frame.stored, frame.time.frames_lost};
 }
 
 }  // namespace
@@ -98,11 +97,6 @@ float BoxReader::capture_fps(const FrameTime& time) {
 
 void BoxReader::forward_warnings() {
   for (const std::string& warning : boxes_->take_warnings()) warn_(warning);
-}
-
-Size size_of(const SourceFrame& frame) {
-  const auto* yuv = std::get_if<YuvPlanes>(&frame.planes);
-  return yuv != nullptr ? yuv->size : std::get<RgbaPlane>(frame.planes).pixels.size();
 }
 
 }  // namespace filterscope

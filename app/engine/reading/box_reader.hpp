@@ -48,6 +48,4 @@ class BoxReader {
   bool has_missed_ = false;
 };
 
-Size size_of(const SourceFrame& frame);
-
 }  // namespace filterscope

@@ -17,8 +17,9 @@ std::variant<SourceFrame, SourceEnd> read_past_errors(
 }
 
 Frame mirrored(Frame frame, Backend& backend, Queue& queue) {
-  const std::shared_ptr<Image> flipped = backend.acquire(frame.image->size());
-  queue.dispatch([&](auto& context) { flip(frame.image->view(), flipped->view(), context); });
+  const std::shared_ptr<Image> flipped = backend.acquire_like(*frame.image);
+  queue.dispatch(*frame.image, *flipped,
+                 [](auto in, auto out, auto& context) { flip(in, out, context); });
   queue.finish();
   frame.image = flipped;
   for (std::vector<Box>* boxes : {&frame.annotations.boxes, &frame.annotations.also_hidden}) {
@@ -36,10 +37,10 @@ Frame Uploader::upload(SourceFrame decoded) {
               .audio = std::move(decoded.audio),
               .file_name = decoded.file_name,
               .stored = decoded.stored};
-  if (const auto* rgba = std::get_if<RgbaPlane>(&decoded.planes)) frame.alpha = rgba->alpha;
+  frame.alpha = decoded.alpha();
 
-  std::shared_ptr<Image> image = backend_.acquire(size_of(decoded));
-  std::visit([&](const auto& planes) { queue_->ingest(planes, image->view()); }, decoded.planes);
+  std::shared_ptr<Image> image = backend_.acquire(decoded.size(), decoded.format);
+  std::visit([&](const auto& planes) { queue_->ingest(planes, *image); }, decoded.planes);
   queue_->finish();
   frame.image = std::move(image);
   return frame;

@@ -1,11 +1,13 @@
 #include "engine/writing/writer.hpp"
 
+#include "backend/format_converter.hpp"
 #include "core/finally.hpp"
 
 namespace filterscope {
 
 Writer::Writer(Backend& backend, std::unique_ptr<Sink> sink)
     : needs_pixels_(sink->needs_pixels()),
+      formats_(sink->formats()),
       outcome_(std::async(std::launch::async, [this, &backend, sink = std::move(sink)]() mutable {
         return encode(backend, std::move(sink));
       })) {}
@@ -42,8 +44,13 @@ void Writer::download(Backend& backend) {
     to_encode_.close();
   });
   const std::unique_ptr<Queue> queue = backend.make_queue();
+  FormatConverter converter(backend);
+  std::optional<PixelFormat> format;
   while (std::optional<Frame> frame = to_download_.pop()) {
-    if (needs_pixels_) frame->image = queue->to_host(std::move(frame->image));
+    if (needs_pixels_) {
+      if (!format || formats_.may_vary) format = formats_.nearest_to(frame->image->format());
+      frame->image = queue->to_host(converter.convert(std::move(frame->image), *format, *queue));
+    }
     if (!to_encode_.push(std::move(*frame))) return;
   }
 }

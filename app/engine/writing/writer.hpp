@@ -13,7 +13,8 @@
 
 namespace filterscope {
 
-// Feeds a sink, with one thread that downloads and one that encodes. Any thread may call it.
+// Feeds a sink, with one thread that converts and downloads and one that encodes. Any thread may
+// call it.
 class Writer {
  public:
   Writer(Backend& backend, std::unique_ptr<Sink> sink);
@@ -40,6 +41,7 @@ class Writer {
   bool encode(Backend& backend, std::unique_ptr<Sink> sink);
 
   bool needs_pixels_;
+  SinkFormats formats_;
   std::mutex deciding_;
   AudioPackets last_audio_;  // Set once, before the fate.
   std::atomic<Ending> ending_ = Ending::undecided;

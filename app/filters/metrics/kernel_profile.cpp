@@ -17,7 +17,7 @@ Frame sample_frame(Backend& backend, Queue& queue, Size size) {
   }
   const std::shared_ptr<Image> clean = backend.acquire(size);
   const std::shared_ptr<Image> noisy = backend.acquire(size);
-  queue.ingest(RgbaPlane{gray.view()}, clean->view());
+  queue.ingest(RgbaPlane{gray.view()}, *clean);
   queue.dispatch([&](auto& context) { noise(clean->view(), noisy->view(), {12}, context); });
   queue.finish();
   return {noisy, Alpha::opaque, {}, {{{0.3F, 0.4F, 0.2F, 0.5F}, {0.7F, 0.6F, 0.3F, 0.2F}}}};
@@ -54,15 +54,8 @@ std::vector<KernelProfile> profile_kernels(Backend& backend, Size size) {
     queue->record_launches();
     queue->mark();
     for (int i = 0; i < kRuns; ++i) {
-      stage->run({config,
-                  frame,
-                  frame.image->view(),
-                  out->view(),
-                  frame.alpha,
-                  *queue,
-                  backend,
-                  report,
-                  {}});
+      stage->run(
+          {config, frame, frame.image.get(), out.get(), frame.alpha, *queue, backend, report, {}});
       queue->mark();
     }
     queue->finish();

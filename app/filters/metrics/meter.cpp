@@ -36,17 +36,25 @@ struct Meter::Totals {
   Similarity similarity;
 };
 
-Meter::Meter(Backend& backend) : totals_(backend, {1, 1}), queue_(backend.make_queue()) {}
+Meter::Meter(Backend& backend)
+    : converter_(backend), totals_(backend, {1, 1}), queue_(backend.make_queue()) {}
+
+std::shared_ptr<const Image> Meter::as_shown(const Image& image) {
+  return converter_.to_8_bit_srgb({std::shared_ptr<void>(), &image},
+                                  *queue_);  // Owned by the caller.
+}
 
 Measures Meter::measure(const Image& image, const Image* reference) {
   if (reference != nullptr) check_sizes(image.size(), reference->size());
+  const auto shown = as_shown(image);
+  const auto clean = reference != nullptr ? as_shown(*reference) : nullptr;
   Totals* const out = totals_.view().data;
   queue_->dispatch([&](auto& context) {
-    histogram(image.view(), &out->histogram, context);
-    tally_noise(image.view(), &out->noise, context);
+    histogram(shown->view(), &out->histogram, context);
+    tally_noise(shown->view(), &out->noise, context);
     if (reference == nullptr) return;
-    difference(image.view(), reference->view(), &out->difference, context);
-    similarity(image.view(), reference->view(), &out->similarity, context);
+    difference(shown->view(), clean->view(), &out->difference, context);
+    similarity(shown->view(), clean->view(), &out->similarity, context);
   });
   const Totals totals = totals_.fetch(*queue_);
 
@@ -62,8 +70,9 @@ Measures Meter::measure(const Image& image, const Image* reference) {
 
 Comparison Meter::compare(const Image& a, const Image& b) {
   check_sizes(a.size(), b.size());
+  const auto first = as_shown(a), second = as_shown(b);
   queue_->dispatch([&](auto& context) {
-    difference(a.view(), b.view(), &totals_.view().data->difference, context);
+    difference(first->view(), second->view(), &totals_.view().data->difference, context);
   });
   const Difference found = totals_.fetch(*queue_).difference;
   return {psnr_of(found, a.size()), static_cast<int>(found.largest)};

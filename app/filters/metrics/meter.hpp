@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "backend/backend.hpp"
+#include "backend/format_converter.hpp"
 #include "backend/plane.hpp"
 #include "kernels/measure.hpp"
 
@@ -27,7 +28,8 @@ struct Measures {
 
 // Measures pictures on a queue of its own, so it holds up no filter. It belongs to one thread. Each
 // call takes finished images of the back end, waits once, and when warm allocates no image memory.
-// Two pictures of different sizes are an Error.
+// Two pictures of different sizes are an Error. All are measured as the screen shows them: in 8-bit
+// sRGB.
 class Meter {
  public:
   explicit Meter(Backend& backend);
@@ -39,6 +41,9 @@ class Meter {
  private:
   struct Totals;
 
+  std::shared_ptr<const Image> as_shown(const Image& image);
+
+  FormatConverter converter_;
   Plane<Totals> totals_;
   std::unique_ptr<Queue> queue_;  // Last, so that its work ends before the totals go.
 };

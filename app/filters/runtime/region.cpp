@@ -9,7 +9,7 @@ namespace {
 std::vector<Shape> shapes_for(const StageCall& call) {
   const float margin = call.config.number("margin");
   const float least = call.config.number("min_confidence");
-  const int width = call.in.width, height = call.in.height;
+  const int width = call.in->size().width, height = call.in->size().height;
   if (call.frame.annotations.boxes_missing) {
     if (call.config.choice("region") != "boxes") return {};
     // Twice the picture's size, so that an ellipse covers the corners too.
@@ -86,8 +86,8 @@ bool finds_region(const Pipeline& pipeline, const Annotations& annotations) {
 }
 
 bool uses_boxes(const Pipeline& pipeline) {
-  const auto draws = [](const StageConfig& stage) { return stage.type().name == "boxes"; };
-  return has_regions(pipeline) || std::ranges::any_of(pipeline, draws);
+  const auto needs_boxes = [](const StageConfig& stage) { return stage.type().needs(stage).boxes; };
+  return has_regions(pipeline) || std::ranges::any_of(pipeline, needs_boxes);
 }
 
 void RegionalStage::run(const StageCall& call) {
@@ -95,12 +95,11 @@ void RegionalStage::run(const StageCall& call) {
   if (region == "all") {
     mask_.reset();
     spare_.reset();
-    return stage(call.config).run(call);
+    return stages_[0].run(call);
   }
-  if (!spare_ || spare_->size() != call.in.size()) {
-    spare_ = call.backend.acquire(call.in.size());
-    mask_.emplace(call.backend, call.in.size());
-  }
+  const Size size = call.in->size();
+  keep_spare(spare_, call.backend, size, call.in->format());
+  if (!mask_ || mask_->view().size() != size) mask_.emplace(call.backend, size);
   const std::vector<Shape> shapes = shapes_for(call);
   region == "boxes" ? run_inside(call, shapes) : run_outside(call, shapes);
 }
@@ -113,36 +112,36 @@ void RegionalStage::run_inside(const StageCall& call, std::span<const Shape> sha
   for (const Shape& shape : shapes)
     classes[adapts ? size_class_of(shape, margin) : 0].push_back(shape);
 
-  if (classes.empty()) call.queue.copy(call.in, call.out);
-  ConstImageView so_far = call.in;
+  if (classes.empty()) call.pass_through();
+  const Image* so_far = call.in;
   for (const auto& [size_class, members] : classes) {
     StageConfig config = call.config;
     if (adapts) strengthen(config, std::exp2(static_cast<float>(size_class)));
-    stage(config, size_class)
-        .run({config, call.frame, call.in, spare_->view(), call.alpha, call.queue, call.backend,
-              call.report, call.again});
+    stages_[size_class].run({config, call.frame, call.in, spare_.get(), call.alpha, call.queue,
+                             call.backend, call.report, call.again});
     fill_mask(call, members);
-    call.queue.dispatch([&](auto& context) {
-      blend(so_far, spare_->view(), mask_->view(), Side::inside, call.out, context);
+    call.queue.dispatch(*so_far, *call.out, [&](auto in, auto out, auto& context) {
+      blend(in, spare_->view_like(in), mask_->view(), Side::inside, out, context);
     });
     so_far = call.out;
   }
 }
 
 void RegionalStage::run_outside(const StageCall& call, std::span<const Shape> shapes) {
-  if (shapes.empty()) return stage(call.config).run(call);
+  if (shapes.empty()) return stages_[0].run(call);
   fill_mask(call, shapes);
   StageCall inner = call;
   // Transparent pixels never tint visible ones, so a subject made transparent cannot bleed.
   if (call.config.type().strengthen != nullptr) {
-    call.queue.dispatch(
-        [&](auto& context) { cut_out(call.in, mask_->view(), spare_->view(), context); });
-    inner.in = spare_->view();
+    call.queue.dispatch(*call.in, *spare_, [&](auto in, auto out, auto& context) {
+      cut_out(in, mask_->view(), out, context);
+    });
+    inner.in = spare_.get();
     inner.alpha = Alpha::translucent;
   }
-  stage(call.config).run(inner);
-  call.queue.dispatch([&](auto& context) {
-    blend(call.in, call.out, mask_->view(), Side::outside, call.out, context);
+  stages_[0].run(inner);
+  call.dispatch([&](auto in, auto out, auto& context) {
+    blend(in, out, mask_->view(), Side::outside, out, context);
   });
 }
 
@@ -150,12 +149,6 @@ void RegionalStage::fill_mask(const StageCall& call, std::span<const Shape> shap
   const ShapeStyle style{call.config.choice("shape") == "ellipse",
                          std::min(call.config.number("feather"), call.config.number("margin"))};
   call.queue.dispatch([&](auto& context) { draw_mask(shapes, style, mask_->view(), context); });
-}
-
-Stage& RegionalStage::stage(const StageConfig& config, int size_class) {
-  std::unique_ptr<Stage>& stage = stages_[size_class];
-  if (!stage) stage = config.type().create();
-  return *stage;
 }
 
 }  // namespace filterscope

@@ -6,6 +6,7 @@
 
 #include "backend/plane.hpp"
 #include "filters/runtime/pipeline.hpp"
+#include "filters/runtime/stage_host.hpp"
 #include "kernels/region.hpp"
 
 namespace filterscope {
@@ -17,7 +18,7 @@ std::vector<Param> region_params(const StageType& type, const GivenValues& given
 bool has_regions(const Pipeline& pipeline);
 // Whether any stage with a region has something to go by in a frame.
 bool finds_region(const Pipeline& pipeline, const Annotations& annotations);
-// Whether it has regions, or a stage to draw the boxes.
+// Whether it has regions, or a stage that needs boxes.
 bool uses_boxes(const Pipeline& pipeline);
 
 // Runs a stage on the whole picture, and keeps its result only in the region.
@@ -30,9 +31,8 @@ class RegionalStage {
   void run_inside(const StageCall& call, std::span<const Shape> shapes);
   void run_outside(const StageCall& call, std::span<const Shape> shapes);
   void fill_mask(const StageCall& call, std::span<const Shape> shapes);
-  Stage& stage(const StageConfig& config, int size_class = 0);
 
-  std::map<int, std::unique_ptr<Stage>> stages_;  // One for each strength, to keep what it caches.
+  std::map<int, StageHost> stages_;  // One for each strength, to keep what it caches.
   std::optional<Plane<std::uint8_t>> mask_;
   std::shared_ptr<Image> spare_;
 };

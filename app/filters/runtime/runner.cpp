@@ -24,7 +24,7 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::s
     const auto found =
         std::ranges::find_if(targets, [](const auto& image) { return image.use_count() == 1; });
     return found != targets.end() ? *found
-                                  : targets.emplace_back(backend_.acquire(input.image->size()));
+                                  : targets.emplace_back(backend_.acquire_like(*input.image));
   };
   if (run_options.lists_launches) queue_->record_launches();
   try {
@@ -33,9 +33,9 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::s
       if (!config.enabled) continue;
       const std::shared_ptr<Image> target = free_target();
       StageRun& run = result.stages.emplace_back(StageRun{config.id(), config.type().name});
-      const StageCall call{config,         input,       result.frame.image->view(),
-                           target->view(), input.alpha, *queue_,
-                           backend_,       run.report,  again};
+      const StageCall call{config,       input,       result.frame.image.get(),
+                           target.get(), input.alpha, *queue_,
+                           backend_,     run.report,  again};
       run_until(stop, [&] { stages_[config.id()].run(call); });
       queue_->mark();
       if (run_options.watched.contains(config.id())) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,9 +27,9 @@ struct StageReport {
 struct StageCall {
   const StageConfig& config;
   const Frame& frame;  // For its time and boxes; the pixels to read are `in`.
-  ConstImageView in;
-  ImageView out;
-  Alpha alpha;  // Of `in`.
+  const Image* in;
+  Image* out;   // It has the size and format of `in`.
+  Alpha alpha;  // Of `in` and `earlier`.
   Queue& queue;
   Backend& backend;
   StageReport& report;
@@ -36,6 +37,23 @@ struct StageCall {
   // call a copy of this from there to be run again, and may report a problem in place of throwing.
   // If it is empty the pixels are to be kept, so they must be right.
   const std::function<void()>& again;
+  // The inputs before this one, the newest first: as many as the stage needs, once there are so
+  // many.
+  std::span<const Image* const> earlier;
+
+  // Calls `launch(in, out, context)` with the views and the context that pick a kernel's overload.
+  template <typename Launch>
+  void dispatch(const Launch& launch) const {
+    queue.dispatch(*in, *out, launch);
+  }
+  void pass_through() const { queue.copy(*in, *out); }
+};
+
+// What the runtime must supply, beyond a picture.
+struct StageNeeds {
+  bool boxes = false;
+  int earlier_frames = 0;
+  bool eight_bits = false;  // It gets a narrowed copy of a deep picture.
 };
 
 // A running stage. It lives while its card is in the pipeline, so it can keep state.
@@ -56,6 +74,7 @@ struct StageType {
   // this longer side.
   void (*strengthen)(StageConfig& config, float box_side) = nullptr;
   std::string_view strength_key;  // Unless this key is given, such a stage follows each box's size.
+  StageNeeds (*needs)(const StageConfig& config) = [](const StageConfig&) { return StageNeeds{}; };
   bool runs_code = false;  // Its file is a program, so a preset that names one needs consent.
 };
 

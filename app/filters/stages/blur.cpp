@@ -41,8 +41,8 @@ class BlurStage final : public Stage {
   void run(const StageCall& call) override {
     const BlurParams params = blur_settings(call.config);
     if (taps_.params() != params) taps_ = BlurTaps(params);
-    call.queue.dispatch(
-        [&](auto& context) { blur(call.in, call.out, call.alpha, taps_, context); });
+    call.dispatch(
+        [&](auto in, auto out, auto& context) { blur(in, out, call.alpha, taps_, context); });
   }
 
  private:

@@ -37,19 +37,34 @@ class BoxesStage final : public Stage {
         .labels = config.is_on("labels"),
         .confidence = config.is_on("confidence"),
         .rates = config.is_on("fps")};
-    const Drawing drawing = layout_.arrange(call.frame.annotations, call.in.size(), look);
-    call.queue.dispatch([&](auto& context) { boxes(call.in, call.out, drawing, context); });
+    Drawing drawing = layout_.arrange(call.frame.annotations, call.in->size(), look);
+    if (const ColourTransform* transform = transforms_.between({}, call.in->format())) {
+      recoloured_.assign(drawing.marks.begin(), drawing.marks.end());
+      for (Mark& mark : recoloured_) {
+        mark.colour = transform->applied<Rgba>(mark.colour);
+        mark.ink = transform->applied<Rgba>(mark.ink);
+      }
+      drawing.marks = recoloured_;
+    }
+    call.dispatch([&](auto in, auto out, auto& context) { boxes(in, out, drawing, context); });
   }
 
  private:
   BoxLayout layout_;
+  // The palette is sRGB. In HDR its white becomes reference white, and does not dazzle.
+  TransformCache transforms_;
+  std::vector<Mark> recoloured_;
 };
 
 }  // namespace
 
 StageType boxes_stage() {
-  return {"boxes", "Boxes", "Draws detections into the picture, with labels, as darknet does.",
-          boxes_params, create_stage<BoxesStage>};
+  return {.name = "boxes",
+          .label = "Boxes",
+          .summary = "Draws detections into the picture, with labels, as darknet does.",
+          .params = boxes_params,
+          .create = create_stage<BoxesStage>,
+          .needs = [](const StageConfig&) { return StageNeeds{.boxes = true}; }};
 }
 
 }  // namespace filterscope

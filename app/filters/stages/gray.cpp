@@ -12,7 +12,7 @@ std::vector<Param> gray_params(const GivenValues& /*given*/) {
 class GrayStage final : public Stage {
  public:
   void run(const StageCall& call) override {
-    call.queue.dispatch([&](auto& context) { gray(call.in, call.out, context); });
+    call.dispatch([&](auto in, auto out, auto& context) { gray(in, out, context); });
   }
 };
 

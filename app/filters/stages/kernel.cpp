@@ -23,7 +23,7 @@ class KernelStage final : public Stage {
     const std::string path = to_text(call.config.value("file"));
     if (path.empty()) {
       call.report.remark = "no file is chosen";
-      return call.queue.copy(call.in, call.out);
+      return call.pass_through();
     }
     const bool has_gpu = call.backend.kind() == BackendKind::cuda;
     if (!has_gpu && !call.again) throw Error(std::string(kNeedsGpu));
@@ -38,7 +38,7 @@ class KernelStage final : public Stage {
     const std::optional<BuildResult> good = choose(call, path);
     complain(errors_);
     if (!call.again && !problem.empty()) throw Error(first_line_of(problem));
-    if (!has_gpu || !good) return call.queue.copy(call.in, call.out);
+    if (!has_gpu || !good) return call.pass_through();
 
     if (!errors_.empty() && call.report.remark.empty()) {
       call.report.remark = "running the last good kernel";
@@ -83,14 +83,14 @@ class KernelStage final : public Stage {
                                         const StageCall& call) {
     const GivenValues& given = call.config.given();
     return {file, std::make_shared<const user_kernel::Source>(file->source(given)),
-            file->settings(given), call.in.size()};
+            file->settings(given), call.in->size()};
   }
 
   std::optional<BuildResult> result_for(const BuildRequest& attempt, const StageCall& call) {
     if (std::optional<BuildResult> known = compiler_->find(attempt)) return known;
     if (call.backend.kind() == BackendKind::cuda && (!sample_ || sample_->size() != attempt.size)) {
       const std::shared_ptr<Image> copy = call.backend.acquire(attempt.size);
-      call.queue.copy(call.in, copy->view());
+      call.queue.copy(*call.in, *copy);
       sample_ = call.queue.to_host(copy);
     }
     compiler_->submit(attempt, {sample_, moment_of(call.frame)}, call.again);
@@ -105,20 +105,21 @@ class KernelStage final : public Stage {
                                                                     : user_kernel::Past::forget;
     try {
       if (!launcher_) launcher_ = user_kernel::make_launcher();
-      const std::optional<user_kernel::Mistake> mistake = launcher_->run(
-          {good.build, good.attempt.settings, call.in, call.out, moment_of(call.frame), past},
-          call.queue);
+      const std::optional<user_kernel::Mistake> mistake =
+          launcher_->run({good.build, good.attempt.settings, call.in->view(), call.out->view(),
+                          moment_of(call.frame), past},
+                         call.queue);
       if (!mistake) return {};
-      Diagnostics found{describe(*mistake, call.in.size())};
+      Diagnostics found{describe(*mistake, call.in->size())};
       if (mistake->is_fatal()) {
         compiler_->reject(good.attempt, found);  // Or every frame would take as long.
-        call.queue.copy(call.in, call.out);
+        call.pass_through();
       }
       return found;
     } catch (const DeviceLost&) {
       throw;
     } catch (const Error& error) {
-      call.queue.copy(call.in, call.out);
+      call.pass_through();
       return {{good.attempt.file->declarations().run_line, error.what()}};
     }
   }
@@ -145,6 +146,7 @@ StageType kernel_stage() {
           .summary = "Runs a CUDA kernel of your own.",
           .params = kernel_params,
           .create = create_stage<KernelStage>,
+          .needs = [](const StageConfig&) { return StageNeeds{.eight_bits = true}; },
           .runs_code = true};
 }
 

@@ -24,10 +24,10 @@ class LutStage final : public Stage {
     call.report.problem = problem_;
     if (!file_) {
       if (path.empty()) call.report.remark = "choose a .cube file";
-      return call.queue.copy(call.in, call.out);
+      return call.pass_through();
     }
     call.report.remark = problem_.empty() ? file_->shape : "the last good table";
-    call.queue.dispatch([&](auto& context) { lut(call.in, call.out, file_->table, context); });
+    call.dispatch([&](auto in, auto out, auto& context) { lut(in, out, file_->table, context); });
   }
 
  private:

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "filters/runtime/frame_ring.hpp"
+#include "filters/runtime/stage_host.hpp"
 #include "filters/stages/nlm_auto.hpp"
 #include "filters/stages/nlm_settings.hpp"
 #include "kernels/match_frame.hpp"
@@ -59,8 +59,7 @@ class NlmStage final : public Stage {
  public:
   void run(const StageCall& call) override {
     const int history = call.config.whole("history");
-    FrameRing::Earlier earlier = ring_.see(call, history);
-    const int count = static_cast<int>(earlier.frames.size());
+    const int count = static_cast<int>(call.earlier.size());
 
     std::vector<std::string> remarks;
     if (call.config.is_on("auto")) {
@@ -72,37 +71,42 @@ class NlmStage final : public Stage {
     call.report.remark = fmt::to_string(fmt::join(remarks, ", "));
 
     const float motion = nlm_number(call.config, call.report.chosen, "motion");
-    if (motion > 0) match(call, earlier.frames, motion);
     const NlmParams params = nlm_settings(call.config, call.report.chosen);
-    call.queue.dispatch([&](auto& context) {
-      nlm(call.in, call.out, earlier.alpha, params, context, earlier.frames);
+    if (motion > 0) match_earlier_frames(call, motion);
+    call.dispatch([&](auto in, auto out, auto& context) {
+      std::vector<decltype(in)> earlier;
+      earlier.reserve(count);
+      for (int i = 0; i < count; ++i)
+        earlier.push_back((motion > 0 ? *matched_[i] : *call.earlier[i]).view_like(in));
+      nlm(in, out, call.alpha, params, context, earlier);
     });
   }
 
  private:
-  // Points each frame at a copy that matches the call's input.
-  void match(const StageCall& call, std::span<ConstImageView> frames, float motion) {
-    if (!matched_.empty() && matched_.front()->size() != call.in.size()) matched_.clear();
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-      if (i == matched_.size()) matched_.push_back(call.backend.acquire(call.in.size()));
-      const ImageView copy = matched_[i]->view();
-      call.queue.dispatch(
-          [&](auto& context) { match_frame(call.in, frames[i], motion, copy, context); });
-      frames[i] = copy;
+  void match_earlier_frames(const StageCall& call, float motion) {
+    for (std::size_t i = 0; i < call.earlier.size(); ++i) {
+      Image& matched = keep_spare(matched_.at(i), call.backend, call.in->size(), call.in->format());
+      call.queue.dispatch(*call.in, matched, [&](auto in, auto out, auto& context) {
+        match_frame(in, call.earlier[i]->view_like(in), motion, out, context);
+      });
     }
   }
 
-  FrameRing ring_;
   NoiseFollower noise_;
-  std::vector<std::shared_ptr<Image>> matched_;
+  std::array<std::shared_ptr<Image>, NlmParams::kMaxHistory> matched_;
 };
 
 }  // namespace
 
 StageType nlm_stage() {
-  return {"nlm", "Non-local means",
-          "Removes noise by averaging pixels whose surroundings look alike.", nlm_params,
-          create_stage<NlmStage>};
+  return {.name = "nlm",
+          .label = "Non-local means",
+          .summary = "Removes noise by averaging pixels whose surroundings look alike.",
+          .params = nlm_params,
+          .create = create_stage<NlmStage>,
+          .needs = [](const StageConfig& config) {
+            return StageNeeds{.earlier_frames = config.whole("history")};
+          }};
 }
 
 }  // namespace filterscope

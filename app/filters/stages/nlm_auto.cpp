@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "filters/runtime/stage_host.hpp"
+
 namespace filterscope {
 namespace {
 
@@ -34,7 +36,15 @@ double rounded(double value) {
 
 NoiseSpectrum NoiseFollower::see(const StageCall& call) {
   if (!tally_) tally_.emplace(call.backend, Size{1, 1});
-  call.queue.dispatch([&](auto& context) { tally_noise(call.in, tally_->view().data, context); });
+  const Image* measured = call.in;
+  if (call.in->format().is_deep()) {
+    measured = &keep_spare(narrowed_, call.backend, call.in->size(), {});
+    call.queue.dispatch([&](auto& context) {
+      convert_colours(call.in->view<Rgba16>(), narrowed_->view(), nullptr, context);
+    });
+  }
+  call.queue.dispatch(
+      [&](auto& context) { tally_noise(measured->view(), tally_->view().data, context); });
   const NoiseSpectrum now = noise_spectrum(tally_->fetch(call.queue));
 
   const Continuity::Step step = continuity_.see(call.frame);

@@ -19,9 +19,10 @@ class NoiseFollower {
  private:
   Continuity continuity_;
   std::optional<Plane<NoiseTally>> tally_;
-  NoiseSpectrum measured_;  // On the first sight of the present frame,
-  NoiseSpectrum steadied_;  // and what came of it.
-  NoiseSpectrum last_;      // The latest answer.
+  std::shared_ptr<Image> narrowed_;  // Noise is measured in whole levels.
+  NoiseSpectrum measured_;           // On the first sight of the present frame,
+  NoiseSpectrum steadied_;           // and what came of it.
+  NoiseSpectrum last_;               // The latest answer.
 };
 
 // A value for each parameter that `config` leaves to the stage, when `earlier` frames are searched.

@@ -20,7 +20,7 @@ class NoiseStage final : public Stage {
     const NoiseParams params{call.config.number("sigma"),
                              static_cast<std::uint32_t>(call.config.whole("seed")),
                              static_cast<std::uint32_t>(call.frame.time.index)};
-    call.queue.dispatch([&](auto& context) { noise(call.in, call.out, params, context); });
+    call.dispatch([&](auto in, auto out, auto& context) { noise(in, out, params, context); });
   }
 };
 

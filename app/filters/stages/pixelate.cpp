@@ -27,7 +27,7 @@ class PixelateStage final : public Stage {
  public:
   void run(const StageCall& call) override {
     const int size = call.config.whole("size");
-    call.queue.dispatch([&](auto& context) { pixelate(call.in, call.out, size, context); });
+    call.dispatch([&](auto in, auto out, auto& context) { pixelate(in, out, size, context); });
   }
 };
 

@@ -27,7 +27,7 @@ constexpr int kStoredSigma = 32;
 
 SensorNoise::SensorNoise() {
   for (int i = 0; i < kStarts + kFrameSize.width; ++i) {
-    const Rgba gray = noisy_pixel({128, 128, 128, 128}, i, 0, {.sigma = kStoredSigma});
+    const Rgba gray = noisy_pixel(Rgba{128, 128, 128, 128}, i, 0, {.sigma = kStoredSigma});
     for (const int level : {gray.r, gray.g, gray.b, gray.a}) samples_.push_back(level - 128);
   }
 }

@@ -100,9 +100,18 @@ inline AVPixelFormat format_of(const AVFrame& frame) {
 // How the samples are laid out, also where the frame is on the GPU.
 const AVPixFmtDescriptor& pixel_of(const AVFrame& frame);
 
-// The pixels of an RGBA frame.
-inline ImageView pixels_of(const AVFrame& frame) {
-  return {reinterpret_cast<Rgba*>(frame.data[0]), frame.width, frame.height, frame.linesize[0]};
+inline bool is_yuv(const AVPixFmtDescriptor& pixel) {
+  return (pixel.flags & AV_PIX_FMT_FLAG_RGB) == 0 && pixel.nb_components >= 3 &&
+         !std::string_view(pixel.name).starts_with("xyz");
+}
+
+template <AnyPixel Pixel>
+inline constexpr AVPixelFormat kRgbaFormat = kIsDeep<Pixel> ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
+
+// The pixels of a frame in that format.
+template <AnyPixel Pixel = Rgba>
+View<Pixel> pixels_of(const AVFrame& frame) {
+  return {reinterpret_cast<Pixel*>(frame.data[0]), frame.width, frame.height, frame.linesize[0]};
 }
 
 // What players assume of a picture with no colour tags.

@@ -7,6 +7,9 @@ extern "C" {
 
 #include <algorithm>
 
+#include "kernels/cpu/parallel.hpp"
+#include "kernels/pixel_math.hpp"
+
 namespace filterscope::media {
 namespace {
 
@@ -18,6 +21,28 @@ constexpr int kPixelsPerThread = 1 << 17;
 bool always_full_range(const AVPixFmtDescriptor& pixel) {
   return (pixel.flags & AV_PIX_FMT_FLAG_RGB) != 0 || pixel.nb_components < 3 ||
          std::string_view(pixel.name).starts_with("yuvj");
+}
+
+// Between 16-bit RGB and YUV, swscale shifts bits where it should scale, so that white and a full
+// alpha fall short of 65535. These are where they land.
+struct ShortScale {
+  float white = Rgba16::kMax, alpha = Rgba16::kMax;
+
+  explicit ShortScale(const Layout& other) {
+    const AVPixFmtDescriptor& pixel = *av_pix_fmt_desc_get(other.format);
+    if (!is_yuv(pixel)) return;
+    const auto shifted = static_cast<float>(65536 - (65536 >> pixel.comp[0].depth));
+    white = other.range == AVCOL_RANGE_JPEG ? shifted : 255 << 8;
+    if ((pixel.flags & AV_PIX_FMT_FLAG_ALPHA) != 0) alpha = shifted;
+  }
+};
+
+void multiply(ConstDeepView in, DeepView out, float colour, float alpha) {
+  fill_pixels(out, [=](int x, int y) {
+    Rgba16 pixel = in(x, y);
+    pixel.a = to_sample<Rgba16>(alpha * pixel.a);
+    return with_colour(pixel, colour * pixel.r, colour * pixel.g, colour * pixel.b);
+  });
 }
 
 bool chroma_is_on_the_left(const Layout& layout) {
@@ -51,7 +76,17 @@ OwnedFrame Scaler::convert(const AVFrame& frame, const Layout& to) {
   result->colorspace = to.matrix;
   result->color_range = to.range;
   result->chroma_location = to.siting;
-  check_av(sws_scale_frame(context_.get(), result.get(), &frame), kConvertPixels);
+  OwnedFrame dimmed;
+  if (const ShortScale scale(to); from.format == AV_PIX_FMT_RGBA64 && scale.white != Rgba16::kMax) {
+    dimmed = dimmed_.take(from.size, from.format);
+    multiply(pixels_of<Rgba16>(frame), pixels_of<Rgba16>(*dimmed), scale.white / Rgba16::kMax, 1);
+  }
+  check_av(sws_scale_frame(context_.get(), result.get(), dimmed ? dimmed.get() : &frame),
+           kConvertPixels);
+  if (const ShortScale scale(from); to.format == AV_PIX_FMT_RGBA64 && scale.white != Rgba16::kMax) {
+    const DeepView pixels = pixels_of<Rgba16>(*result);
+    multiply(pixels, pixels, Rgba16::kMax / scale.white, Rgba16::kMax / scale.alpha);
+  }
   return result;
 }
 

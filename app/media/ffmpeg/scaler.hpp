@@ -37,6 +37,7 @@ class Scaler {
   Layout from_;
   Layout to_;
   FramePool pool_;
+  FramePool dimmed_;
 };
 
 }  // namespace filterscope::media

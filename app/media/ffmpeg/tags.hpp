@@ -15,16 +15,22 @@ struct TrackTags {
   int disposition = 0;
 };
 
+using SideData = std::map<AVPacketSideDataType, std::vector<std::uint8_t>>;
+
 struct VideoTags {
   TrackTags track;
   // How the picture wraps round the viewer, and how it is split between the eyes.
-  std::map<AVPacketSideDataType, std::vector<std::uint8_t>> projection;
+  SideData projection;
+  SideData light_levels;  // HDR's mastering display, and its brightest pixel and frame.
 };
 
 namespace media {
 
 TrackTags tags_of(const AVStream& stream);
-VideoTags video_tags_of(const AVStream& stream);
+VideoTags video_tags_of(const AVStream& stream, const AVFrame& first);
+
+// The light levels, as libx265 takes them for the stream itself. Each ends in a colon.
+std::string x265_params_of(const SideData& light_levels);
 
 }  // namespace media
 }  // namespace filterscope

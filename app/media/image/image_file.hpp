@@ -36,4 +36,7 @@ std::uint8_t* add_icc_profile(AVFrame& frame, std::size_t size);
 // Throws Error past the limit of a frame's size.
 OwnedFrame allocate_picture(std::int64_t width, std::int64_t height, AVPixelFormat format);
 
+// `image` is on the host, and `icc_profile` may be empty.
+std::string encode_tiff(const Image& image, Alpha alpha, const std::string& icc_profile);
+
 }  // namespace filterscope::media

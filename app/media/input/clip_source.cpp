@@ -41,7 +41,7 @@ class ClipSource final : public Source {
         .start_seconds = static_cast<double>(first.pts) * av_q2d(demuxer().video().time_base),
         .has_alpha_channel = (pixel_of(*first.frame).flags & AV_PIX_FMT_FLAG_ALPHA) != 0,
         .is_buffered = demuxer().is_live()};
-    describe_contents(reader_, info_);
+    describe_contents(reader_, *first.frame, info_);
     is_cut_jpeg_ = met_cut_jpeg();
     if (info_.kind == SourceKind::live) return;
     info_.frame_count = count_frames(request.name, stop);

@@ -48,7 +48,7 @@ double origin_of(const Demuxer& demuxer, const SourceInfo& info) {
 
 }  // namespace
 
-void describe_contents(const VideoReader& reader, SourceInfo& info) {
+void describe_contents(const VideoReader& reader, const AVFrame& first, SourceInfo& info) {
   const Demuxer& demuxer = reader.demuxer();
   const AVFormatContext& container = demuxer.container();
   // The other tags may tell of the place or the person, which a privacy blur is meant to hide.
@@ -57,7 +57,7 @@ void describe_contents(const VideoReader& reader, SourceInfo& info) {
       info.tags[key] = std::move(value);
   }
   if (info.kind != SourceKind::live) info.origin_seconds = origin_of(demuxer, info);
-  info.video_tags = std::make_shared<VideoTags>(video_tags_of(demuxer.video()));
+  info.video_tags = std::make_shared<VideoTags>(video_tags_of(demuxer.video(), first));
   for (const AVChapter* chapter : std::span(container.chapters, container.nb_chapters)) {
     const double tick = av_q2d(chapter->time_base);
     info.chapters.push_back({static_cast<double>(chapter->start) * tick,

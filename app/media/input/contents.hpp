@@ -7,6 +7,6 @@
 namespace filterscope::media {
 
 // Fills in the tags, the chapters, the origin, and what is left out.
-void describe_contents(const VideoReader& reader, SourceInfo& info);
+void describe_contents(const VideoReader& reader, const AVFrame& first, SourceInfo& info);
 
 }  // namespace filterscope::media

@@ -6,24 +6,27 @@ extern "C" {
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <utility>
 
 #include "core/limits.hpp"
+#include "kernels/cpu/parallel.hpp"
 #include "media/ffmpeg/versions.hpp"
 
 namespace filterscope::media {
 namespace {
 
-bool is_hdr(const AVFrame& frame) {
-  return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
+int bits_of(const AVFrame& frame) {
+  return std::clamp(pixel_of(frame).comp[0].depth, 8, 16);
 }
 
 // Describes the frame as it is, if the back end can convert it.
 std::optional<YuvPlanes> planes_of(const AVFrame& frame) {
   const AVPixFmtDescriptor& pixel = pixel_of(frame);
-  if ((pixel.flags & ~AV_PIX_FMT_FLAG_PLANAR) != 0 || pixel.nb_components != 3 ||
-      pixel.comp[0].depth != 8 || pixel.log2_chroma_w > 1 || pixel.log2_chroma_h > 1 ||
-      frame.linesize[0] <= 0 || is_hdr(frame)) {
+  const AVComponentDescriptor& first = pixel.comp[0];
+  const bool has_whole_samples = first.depth == 8 || (first.depth > 8 && first.depth <= 16 &&
+                                                      pixel.flags == AV_PIX_FMT_FLAG_PLANAR);
+  if (!is_yuv(pixel) || (pixel.flags & ~AV_PIX_FMT_FLAG_PLANAR) != 0 || !has_whole_samples ||
+      pixel.log2_chroma_w > 1 || pixel.log2_chroma_h > 1 || frame.linesize[0] <= 0) {
     return {};
   }
   const Layout layout = layout_of(frame);
@@ -48,6 +51,8 @@ std::optional<YuvPlanes> planes_of(const AVFrame& frame) {
       .kr = static_cast<float>(av_q2d(luma->cr)),
       .kb = static_cast<float>(av_q2d(luma->cb)),
       .full_range = layout.range == AVCOL_RANGE_JPEG,
+      .bits = first.depth,
+      .shift = first.shift,
   };
 }
 
@@ -58,6 +63,30 @@ OwnedFrame cropped(OwnedFrame frame, const Crop& crop) {
   frame->crop_bottom = frame->height - crop.y - crop.size.height;
   check_av(av_frame_apply_cropping(frame.get(), AV_FRAME_CROP_UNALIGNED), "crop the picture");
   return frame;
+}
+
+Component turned_upright(Component stored, Orientation orientation, Size upright) {
+  std::ptrdiff_t across = orientation.transposed ? stored.pitch : stored.step;
+  std::ptrdiff_t down = orientation.transposed ? stored.step : stored.pitch;
+  if (orientation.flip_x) stored.data += (upright.width - 1) * std::exchange(across, -across);
+  if (orientation.flip_y) stored.data += (upright.height - 1) * std::exchange(down, -down);
+  return {stored.data, down, static_cast<int>(across)};
+}
+
+// Tiles let a transposition read its columns from the cache.
+template <typename Element>
+void copy_in_tiles(const Component& from, View<Element> to) {
+  constexpr int kTile = 32;
+  parallel_rows(ceil_div(to.height, kTile), [&](int band) {
+    const Component in = from;
+    const View<Element> out = to;
+    for (int left = 0; left < out.width; left += kTile) {
+      for (int y = band * kTile; y < std::min((band + 1) * kTile, out.height); ++y) {
+        for (int x = left; x < std::min(left + kTile, out.width); ++x)
+          out(x, y) = in.at<Element>(x, y);
+      }
+    }
+  });
 }
 
 Crop turned_upright(Crop crop, Size picture, Orientation orientation) {
@@ -72,34 +101,34 @@ bool is_even(Size size) {
   return size.width % 2 == 0 && size.height % 2 == 0;
 }
 
-// HDR's reference white, 203 nits, becomes 1. Tones up to half of that stay as they are, and those
-// from there to 1,000 nits are squeezed into the rest.
-std::vector<FilterGraph::Step> tone_mapping_steps(Size size) {
-  std::vector<FilterGraph::Step> steps{
-      {"zscale", "transfer=linear:npl=203:primaries=bt709"},
-      {"format", "pix_fmts=gbrpf32le"},
-      {"tonemap", "tonemap=mobius:param=0.5:peak=4.93:desat=0"},
-      {"zscale", "transfer=bt709:range=full"},
-      {"format", "pix_fmts=gbrp"},
-  };
-  // zscale refuses half a chroma sample.
-  if (!is_even(size)) steps.insert(steps.begin(), {"format", "pix_fmts=yuv444p16le|gbrp16le"});
-  return steps;
+// The same samples, read in another order.
+YuvPlanes turned_upright(YuvPlanes planes, Orientation orientation) {
+  planes.size = orientation.applied_to(planes.size);
+  if (orientation.transposed) std::swap(planes.across, planes.down);
+  // Flipped, chroma that lay on the first luma sample lies on the second; the centre is nearest.
+  planes.across.centred |= orientation.flip_x;
+  planes.down.centred |= orientation.flip_y;
+  planes.y = turned_upright(planes.y, orientation, planes.size);
+  planes.u = turned_upright(planes.u, orientation, planes.chroma_size());
+  planes.v = turned_upright(planes.v, orientation, planes.chroma_size());
+  return planes;
 }
 
 void narrow_in_place(AVFrame& frame) {
   for (int y = 0; y < frame.height; ++y) {
-    std::uint8_t* const row = frame.data[0] + static_cast<std::ptrdiff_t>(y) * frame.linesize[0];
+    std::uint8_t* const row = &pixels_of(frame).row(y)->r;
     const auto* const deep = reinterpret_cast<const std::uint16_t*>(row);
     for (int i = 0; i < 4 * frame.width; ++i) row[i] = (deep[i] + 128) / 257;
   }
   frame.format = AV_PIX_FMT_RGBA;
 }
 
-Alpha alpha_of(ConstImageView pixels) {
+template <AnyPixel Pixel>
+Alpha alpha_of(View<const Pixel> pixels) {
   for (int y = 0; y < pixels.height; ++y) {
     const std::span row(pixels.row(y), pixels.width);
-    if (std::ranges::any_of(row, [](Rgba p) { return p.a != 255; })) return Alpha::translucent;
+    if (std::ranges::any_of(row, [](Pixel p) { return p.a != Pixel::kMax; }))
+      return Alpha::translucent;
   }
   return Alpha::opaque;
 }
@@ -131,7 +160,10 @@ SourceFrame InputConverter::convert(OwnedFrame frame) {
   const Size stored = size_of(*frame);
   const Crop shown = crop_.applied_to(stored);
   if (shown.size != stored) frame = cropped(on_host(std::move(frame)), shown);
+  colours_.read(*frame);
+  const PixelFormat format{bits_of(*frame), colours_.space()};
   SourceFrame converted = convert_cropped(std::move(frame), orientation);
+  converted.format = format;
   converted.stored = {orientation.applied_to(stored), turned_upright(shown, stored, orientation),
                       orientation};
   return converted;
@@ -139,16 +171,18 @@ SourceFrame InputConverter::convert(OwnedFrame frame) {
 
 SourceFrame InputConverter::convert_cropped(OwnedFrame frame, Orientation orientation) {
   const Size size = square_size(*frame, size_of(*frame));
-  const bool converts_colours = !is_hdr(*frame) && colours_.prepare(*frame);
-  if (const auto planes = planes_of(*frame); planes && !converts_colours && size == planes->size) {
-    if (orientation == Orientation{}) return {.planes = *planes, .owner = std::move(frame)};
-    frame = on_host(std::move(frame));
-    // With an odd side, a flip would move the chroma against the luma.
-    if (is_even(size)) return turn_planes(planes_of(*frame).value(), orientation);
+  const std::optional<YuvPlanes> planes = planes_of(*frame);
+  const bool is_upright = orientation == Orientation{};
+  // With an odd side, a flip would move the chroma against the luma.
+  if (planes && size == planes->size && !colours_.needs_converting() &&
+      (is_upright || is_even(size))) {
+    const YuvPlanes upright = turned_upright(*planes, orientation);
+    if (!is_upright && upright.memory == Memory::host) return copy_in_rows(upright);
+    return {.planes = upright, .owner = std::move(frame)};
   }
   frame = on_host(std::move(frame));
-  if (is_hdr(*frame)) frame = tone_map(std::move(frame));
-  return to_rgba(std::move(frame), size, orientation, converts_colours);
+  return bits_of(*frame) > 8 ? to_rgba<Rgba16>(std::move(frame), size, orientation)
+                             : to_rgba<Rgba>(std::move(frame), size, orientation);
 }
 
 // Keeps the height, as players do.
@@ -161,61 +195,43 @@ Size InputConverter::square_size(const AVFrame& frame, Size stored) const {
   return size;
 }
 
-OwnedFrame InputConverter::tone_map(OwnedFrame frame) {
-  if (frame->colorspace == AVCOL_SPC_UNSPECIFIED) frame->colorspace = AVCOL_SPC_BT2020_NCL;
-  if (frame->color_primaries == AVCOL_PRI_UNSPECIFIED) frame->color_primaries = AVCOL_PRI_BT2020;
-  frame->color_range = layout_of(*frame).range;
-  if (!tone_mapper_ || !tone_mapper_->takes(*frame)) {
-    tone_mapper_.emplace(*frame, AVRational{1, 1}, tone_mapping_steps(size_of(*frame)),
-                         "tone-map HDR video");
+// The CPU's vectors need each row's samples side by side.
+SourceFrame InputConverter::copy_in_rows(YuvPlanes planes) {
+  OwnedFrame copy =
+      turned_.take(planes.size, planes.bits > 8 ? AV_PIX_FMT_YUV444P16 : AV_PIX_FMT_YUV444P);
+  for (int plane = 0; Component * component : {&planes.y, &planes.u, &planes.v}) {
+    const Size size = plane == 0 ? planes.size : planes.chroma_size();
+    const auto copy_as = [&]<typename Sample>(Sample) {
+      copy_in_tiles(*component, View<Sample>{reinterpret_cast<Sample*>(copy->data[plane]),
+                                             size.width, size.height, copy->linesize[plane]});
+    };
+    planes.bits > 8 ? copy_as(std::uint16_t{}) : copy_as(std::uint8_t{});
+    *component = {copy->data[plane], copy->linesize[plane], planes.sample_bytes()};
+    ++plane;
   }
-  tone_mapper_->push(frame.get());
-  return OwnedFrame(allocated(tone_mapper_->pull().release()));
+  return {.planes = planes, .owner = std::move(copy)};
 }
 
-SourceFrame InputConverter::turn_planes(YuvPlanes planes, Orientation orientation) {
-  planes.size = orientation.applied_to(planes.size);
-  if (orientation.transposed) std::swap(planes.across, planes.down);
-  // Flipped, chroma that lay on the first luma sample lies on the second; the centre is nearest.
-  planes.across.centred |= orientation.flip_x;
-  planes.down.centred |= orientation.flip_y;
-
-  const AVPixelFormat format = planes.across.halved
-                                   ? (planes.down.halved ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV422P)
-                                   : (planes.down.halved ? AV_PIX_FMT_YUV440P : AV_PIX_FMT_YUV444P);
-  OwnedFrame turned = turned_.take(planes.size, format);
-  const auto turn = [&](Component& component, int plane, Size size) {
-    turn_upright(component, orientation,
-                 {turned->data[plane], size.width, size.height, turned->linesize[plane]});
-    component = {turned->data[plane], turned->linesize[plane]};
-  };
-  const Size chroma{planes.across.samples(planes.size.width),
-                    planes.down.samples(planes.size.height)};
-  turn(planes.y, 0, planes.size);
-  turn(planes.u, 1, chroma);
-  turn(planes.v, 2, chroma);
-  return {.planes = planes, .owner = std::move(turned)};
-}
-
-SourceFrame InputConverter::to_rgba(OwnedFrame frame, Size size, Orientation orientation,
-                                    bool converts_colours) {
+template <AnyPixel Pixel>
+SourceFrame InputConverter::to_rgba(OwnedFrame frame, Size size, Orientation orientation) {
   const bool may_be_translucent = (pixel_of(*frame).flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
-  // Going straight to 8 bits, the scaler would take deep RGB through YUV and smear its colours.
-  const bool is_deep_rgb =
-      converts_colours ||
-      ((pixel_of(*frame).flags & AV_PIX_FMT_FLAG_RGB) != 0 && pixel_of(*frame).comp[0].depth > 8);
-  frame = scaler_.convert(*frame, {size, is_deep_rgb ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA});
-  if (is_deep_rgb) check_av(av_frame_make_writable(frame.get()), "convert the picture");
-  if (converts_colours) colours_.convert(*frame);
-  if (is_deep_rgb) narrow_in_place(*frame);
+  if (colours_.needs_converting()) {
+    frame = scaler_.convert(*frame, {size, AV_PIX_FMT_RGBA64});
+    colours_.convert(pixels_of<Rgba16>(*frame));
+    if (!kIsDeep<Pixel>) narrow_in_place(*frame);
+  } else {
+    frame = scaler_.convert(*frame, {size, kRgbaFormat<Pixel>});
+  }
   if (orientation != Orientation{}) {
-    OwnedFrame turned = turned_.take(orientation.applied_to(size), AV_PIX_FMT_RGBA);
-    turn_upright(pixels_of(*frame), orientation, pixels_of(*turned));
+    OwnedFrame turned = turned_.take(orientation.applied_to(size), kRgbaFormat<Pixel>);
+    const Component stored{frame->data[0], frame->linesize[0], sizeof(Pixel)};
+    copy_in_tiles(turned_upright(stored, orientation, size_of(*turned)), pixels_of<Pixel>(*turned));
     frame = std::move(turned);
   }
-  const ConstImageView pixels = pixels_of(*frame);
-  return {.planes = RgbaPlane{pixels, may_be_translucent ? alpha_of(pixels) : Alpha::opaque},
-          .owner = std::move(frame)};
+  const View<const Pixel> pixels = pixels_of<Pixel>(*frame);
+  return {
+      .planes = PixelPlane<Pixel>{pixels, may_be_translucent ? alpha_of(pixels) : Alpha::opaque},
+      .owner = std::move(frame)};
 }
 
 }  // namespace filterscope::media

@@ -15,9 +15,11 @@ std::shared_ptr<Nvdec> open_nvdec() {
 }
 #endif
 
-// Small pictures do not repay NVDEC's start, and the back end takes only 8-bit planes from it.
+// Small pictures do not repay NVDEC's start.
 bool nvdec_helps(const AVCodecParameters& stream, double bits_per_frame) {
-  if (stream.format != AV_PIX_FMT_YUV420P && stream.format != AV_PIX_FMT_YUVJ420P) return false;
+  const bool is_deep = stream.format == AV_PIX_FMT_YUV420P10 && stream.codec_id != AV_CODEC_ID_H264;
+  if (stream.format != AV_PIX_FMT_YUV420P && stream.format != AV_PIX_FMT_YUVJ420P && !is_deep)
+    return false;
   const int pixels = stream.width * stream.height;
   if (pixels < 1280 * 720) return false;
   // NVDEC's time follows the pixels and that of the cores the bits, so many cores win on thin

@@ -12,7 +12,6 @@ extern "C" {
 #include <cstdlib>
 #include <cstring>
 
-#include "kernels/cpu/parallel.hpp"
 #include "media/ffmpeg/versions.hpp"
 
 namespace filterscope::media {
@@ -52,29 +51,6 @@ Orientation from_png(const Demuxer& png) {
   }
 }
 
-// Works in tiles, so that a transposition reads its columns from the cache.
-template <typename Input, typename Sample>
-void turn(const Input& in, Orientation orientation, View<Sample> out) {
-  constexpr int kTile = 32;
-  parallel_ranges(ceil_div(out.height, kTile), [&](int begin, int end) {
-    const Input source = in;
-    const auto [transposed, flip_x, flip_y] = orientation;
-    const auto [width, height] = out.size();
-    for (int top = begin * kTile; top < end * kTile; top += kTile) {
-      for (int left = 0; left < width; left += kTile) {
-        for (int y = top; y < std::min(top + kTile, height); ++y) {
-          Sample* const row = out.row(y);
-          const int v = flip_y ? height - 1 - y : y;
-          for (int x = left; x < std::min(left + kTile, width); ++x) {
-            const int u = flip_x ? width - 1 - x : x;
-            row[x] = transposed ? source(v, u) : source(u, v);
-          }
-        }
-      }
-    }
-  });
-}
-
 }  // namespace
 
 Orientation orientation_from_exif(long number) {
@@ -98,14 +74,6 @@ std::optional<Orientation> orientation_of(const AVFrame& frame) {
     return orientation_from_exif(std::strtol(tag->value, nullptr, 10));
   }
   return {};
-}
-
-void turn_upright(ConstImageView in, Orientation orientation, ImageView out) {
-  turn(in, orientation, out);
-}
-
-void turn_upright(const Component& in, Orientation orientation, View<std::uint8_t> out) {
-  turn(in, orientation, out);
 }
 
 }  // namespace filterscope::media

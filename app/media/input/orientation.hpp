@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "core/orientation.hpp"
-#include "kernels/planes.hpp"
 #include "media/input/demuxer.hpp"
 
 namespace filterscope::media {
@@ -13,9 +12,5 @@ Orientation orientation_from_exif(long number);
 Orientation orientation_of(const Demuxer& demuxer);
 // Where a frame has one, it stands in for its stream's.
 std::optional<Orientation> orientation_of(const AVFrame& frame);
-
-// `out` has the upright size.
-void turn_upright(ConstImageView in, Orientation orientation, ImageView out);
-void turn_upright(const Component& in, Orientation orientation, View<std::uint8_t> out);
 
 }  // namespace filterscope::media

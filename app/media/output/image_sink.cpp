@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "media/icc_profile.hpp"
+#include "media/image/image_file.hpp"
 #include "media/names.hpp"
 #include "media/output/encoder.hpp"
 #include "media/output/output_converter.hpp"
@@ -15,15 +18,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void encode_image(ConstImageView pixels, Alpha alpha, int quality, const Note& note,
-                  PartialFile& file, bool is_png) {
+bool is_tiff(std::string_view extension) {
+  return extension == ".tif" || extension == ".tiff";
+}
+
+Layout png_layout(const Image& image, Alpha alpha) {
+  const bool is_opaque = alpha == Alpha::opaque;
+  if (image.format().is_deep())
+    return {image.size(), is_opaque ? AV_PIX_FMT_RGB48BE : AV_PIX_FMT_RGBA64BE};
+  return {image.size(), is_opaque ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_RGBA};
+}
+
+Layout jpeg_layout(const Image& image, int quality) {
   constexpr int kFullChromaFrom = 90;
-  const Layout layout =
-      is_png ? Layout{pixels.size(), alpha == Alpha::opaque ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_RGBA}
-             : Layout{pixels.size(),
-                      quality >= kFullChromaFrom ? AV_PIX_FMT_YUVJ444P : AV_PIX_FMT_YUVJ420P,
-                      AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG, AVCHROMA_LOC_CENTER};
-  const OwnedFrame frame = OutputConverter(layout, note).fit(pixels, alpha);
+  return {image.size(), quality >= kFullChromaFrom ? AV_PIX_FMT_YUVJ444P : AV_PIX_FMT_YUVJ420P,
+          AVCOL_SPC_BT470BG, AVCOL_RANGE_JPEG, AVCHROMA_LOC_CENTER};
+}
+
+void encode_image(const Image& image, Alpha alpha, int quality, const Note& note, PartialFile& file,
+                  std::string_view extension) {
+  const std::string profile = image.format().colours ? icc_bytes_of(*image.format().colours) : "";
+  if (is_tiff(extension)) {
+    const std::string bytes = encode_tiff(image, alpha, profile);
+    return file.write({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+  }
+  const bool is_png = extension == ".png";
+  const Layout layout = is_png ? png_layout(image, alpha) : jpeg_layout(image, quality);
+  const OwnedFrame frame = OutputConverter(layout, note).fit(image, alpha);
+  if (!profile.empty()) std::ranges::copy(profile, add_icc_profile(*frame, profile.size()));
 
   Encoder encoder(is_png ? "png" : "mjpeg");
   encoder.describe_pictures(layout, {1, 25});
@@ -60,11 +82,13 @@ class ImageSink final : public Sink {
         fmt::format("the images after {} are from an earlier run", name_.path(frames_).string()));
   }
 
+  SinkFormats formats() const override { return image_formats(name_.path()); }
+
   void write(const Frame& frame) override {
     const fs::path path = name_.path(++frames_);
     if (!next_) next_.emplace(path, request_.overwrite);
-    encode_image(frame.image->view(), frame.alpha, request_.quality.value_or(kUsualQuality),
-                 frames_ == 1 ? request_.note : nullptr, *next_, extension_of(path) == ".png");
+    encode_image(*frame.image, frame.alpha, request_.quality.value_or(kUsualQuality),
+                 frames_ == 1 ? request_.note : nullptr, *next_, extension_of(path));
     next_->commit();
     next_.reset();
   }
@@ -115,7 +139,7 @@ class ImageSink final : public Sink {
 }  // namespace
 
 bool is_image_format(std::string_view extension) {
-  return extension == ".png" || extension == ".jpg" || extension == ".jpeg";
+  return extension == ".png" || extension == ".jpg" || extension == ".jpeg" || is_tiff(extension);
 }
 
 std::unique_ptr<Sink> open_images(const SinkRequest& request, const TargetName& name) {
@@ -131,14 +155,19 @@ std::unique_ptr<Sink> open_images(const SinkRequest& request, const TargetName& 
 
 void check_image_name(const std::string& path) {
   if (media::is_image_format(media::extension_of(path))) return;
-  throw UsageError(fmt::format("cannot save an image as '{}'; end it in .png or .jpg", path));
+  throw UsageError(fmt::format("cannot save an image as '{}'; end it in .png, .jpg or .tif", path));
 }
 
-void save_image(ConstImageView pixels, Alpha alpha, const std::string& path, bool overwrite) {
+SinkFormats image_formats(const std::string& path) {
+  return {.most_bits = media::extension_of(path).starts_with(".jp") ? 8 : 16,
+          .holds_icc_profile = true,
+          .may_vary = true};
+}
+
+void save_image(const Image& image, Alpha alpha, const std::string& path, bool overwrite) {
   check_image_name(path);
   PartialFile file(path, overwrite);
-  media::encode_image(pixels, alpha, media::kUsualQuality, nullptr, file,
-                      media::extension_of(path) == ".png");
+  media::encode_image(image, alpha, media::kUsualQuality, nullptr, file, media::extension_of(path));
   file.commit();
 }
 

@@ -40,6 +40,9 @@ int Muxer::add_stream(const AVCodecParameters& parameters, AVRational tick) {
   AVStream& stream = *allocated(avformat_new_stream(container_.get(), nullptr));
   check_av(avcodec_parameters_copy(stream.codecpar, &parameters), action_);
   stream.codecpar->codec_tag = 0;  // Another container's name for the codec.
+  // Apple's players take HEVC only under this name.
+  if (parameters.codec_id == AV_CODEC_ID_HEVC)
+    stream.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
   stream.time_base = tick;
   stream.sample_aspect_ratio = parameters.sample_aspect_ratio;
   return stream.index;
@@ -58,7 +61,11 @@ void Muxer::describe_stream(int stream, const TrackTags& tags) {
 
 void Muxer::describe_video(int stream, const VideoTags& tags) {
   describe_stream(stream, tags.track);
-  for (const auto& [type, bytes] : tags.projection) {
+  add_side_data(stream, tags.projection);
+}
+
+void Muxer::add_side_data(int stream, const SideData& data) {
+  for (const auto& [type, bytes] : data) {
     std::ranges::copy(bytes,
                       allocated(new_side_data(*container_->streams[stream], type, bytes.size())));
   }

@@ -22,6 +22,7 @@ class Muxer {
   int add_stream(const AVCodecParameters& parameters, AVRational tick);
   void describe_stream(int stream, const TrackTags& tags);
   void describe_video(int stream, const VideoTags& tags);
+  void add_side_data(int stream, const SideData& data);
   void add_chapter(const Chapter& chapter);
   void add_tags(const std::map<std::string, std::string>& tags);
   bool can_hold(AVCodecID codec) const;

@@ -20,11 +20,19 @@ class OutputConverter {
 
   const Layout& layout() const { return layout_; }
   // `pixels` are on the host.
-  OwnedFrame fit(ConstImageView pixels, Alpha alpha);
+  template <AnyPixel Pixel>
+  OwnedFrame fit(View<const Pixel> pixels, Alpha alpha);
+  OwnedFrame fit(const Image& image, Alpha alpha) {
+    return image.format().visit(
+        [&]<typename Pixel>(Pixel) { return fit(image.view<Pixel>(), alpha); });
+  }
 
  private:
+  template <AnyPixel Pixel>
   OwnedFrame flatten(const AVFrame& frame);
+  template <AnyPixel Pixel>
   OwnedFrame extend(const AVFrame& frame);
+  template <AnyPixel Pixel>
   OwnedFrame letterbox(const AVFrame& frame);
   void tell_once(bool& has_told, const std::string& text) const;
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "media/ffmpeg/scaler.hpp"
+#include "media/sink.hpp"
 
 namespace filterscope::media {
 
@@ -19,13 +20,19 @@ struct SubtitleRule {
   AVCodecID text = AV_CODEC_ID_NONE;  // What other subtitles of text become.
 };
 
+struct VideoCodec {
+  const char* encoder;
+  Layout (*layout)(Size size, Alpha alpha, int bits);
+  // `quality` is from 0 to 100. A live source cannot wait for a thorough encoder.
+  void (*tune)(Options& options, int quality, bool is_live);
+};
+
 struct VideoFormat {
   std::string_view extension;
   const char* container;
-  const char* encoder;
-  Layout (*layout)(Size size, Alpha alpha);
-  // `quality` is from 0 to 100. A live source cannot wait for a thorough encoder.
-  void (*tune)(Options& options, int quality, bool is_live);
+  VideoCodec codec;
+  VideoCodec deep_codec;  // For more than 8 bits.
+  SinkFormats pixels;
   AudioRule audio;
   SubtitleRule subtitles;
   bool holds_projection = false;

@@ -15,7 +15,8 @@ namespace {
 class VideoSink final : public Sink {
  public:
   VideoSink(SinkRequest request, const std::filesystem::path& path, const VideoFormat& format)
-      : request_(std::move(request)), path_(path), format_(format), encoder_(format.encoder) {
+      : request_(std::move(request)), path_(path), format_(format) {
+    Encoder{format.codec.encoder};  // One that is lacking is found before the first frame.
     if (!path.empty()) file_.emplace(path, request_.overwrite);
   }
 
@@ -30,11 +31,20 @@ class VideoSink final : public Sink {
     if (request_.note) request_.note("the frames so far are in " + file_->path().string());
   }
 
+  SinkFormats formats() const override {
+    // VP9 holds alpha only beside 8 bits.
+    SinkFormats formats = format_.pixels;
+    if (format_.extension == ".webm" &&
+        (request_.source.has_alpha_channel || request_.source.has_file_names))
+      formats.most_bits = 8;
+    return formats;
+  }
+
   void write(const Frame& frame) override {
     if (!muxer_) begin(frame);
-    const OwnedFrame picture = converter_->fit(frame.image->view(), frame.alpha);
+    const OwnedFrame picture = converter_->fit(*frame.image, frame.alpha);
     picture->pts = place(frame.time);
-    encoder_.encode(picture.get(), [&](AVPacket& packet) { mux(packet); });
+    encoder_->encode(picture.get(), [&](AVPacket& packet) { mux(packet); });
     ++frames_;
   }
 
@@ -55,7 +65,7 @@ class VideoSink final : public Sink {
   }
 
  private:
-  AVRational tick() const { return encoder_.settings().time_base; }
+  AVRational tick() const { return encoder_->settings().time_base; }
 
   std::int64_t in_microseconds(std::int64_t ticks) const {
     return av_rescale_q(ticks, tick(), {1, AV_TIME_BASE});
@@ -69,6 +79,7 @@ class VideoSink final : public Sink {
     const std::span streams = streams_of(fragments.container());
     for (const AVStream* stream : streams) muxer.add_stream(*stream->codecpar, stream->time_base);
     side_tracks_->describe(muxer);
+    muxer.add_side_data(0, light_levels_);
     Options options;
     options.set("movflags", "faststart+write_colr");
     muxer.begin(options);
@@ -88,20 +99,26 @@ class VideoSink final : public Sink {
     whole.commit();
   }
 
-  // The first frame decides the size.
+  // The first frame decides the size and the format.
   void begin(const Frame& frame) {
     const bool may_turn_clear =
         request_.source.has_alpha_channel && request_.source.kind != SourceKind::still;
-    const Layout& layout =
-        converter_
-            .emplace(format_.layout(frame.image->size(),
-                                    may_turn_clear ? Alpha::translucent : frame.alpha),
-                     request_.note)
-            .layout();
-    open_encoder(layout, frame.time);
+    const PixelFormat& pixels = frame.image->format();
+    const VideoCodec& codec = pixels.is_deep() ? format_.deep_codec : format_.codec;
+    Layout layout = codec.layout(frame.image->size(),
+                                 may_turn_clear ? Alpha::translucent : frame.alpha, pixels.bits);
+    if (layout.matrix != AVCOL_SPC_RGB && pixels.colours) {
+      layout.matrix = pixels.colours->tags.primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL
+                                                                         : AVCOL_SPC_BT709;
+    }
+    converter_.emplace(layout, request_.note);
+    if (pixels.is_hdr() && request_.source.video_tags)
+      light_levels_ = request_.source.video_tags->light_levels;
+    open_encoder(codec, layout, frame);
     Muxer& muxer = muxer_.emplace(format_.container, file_ ? file_->path() : "",
                                   file_ ? file_->action() : "write to standard output");
-    muxer.add_stream(encoder_.settings());
+    muxer.add_stream(encoder_->settings());
+    muxer.add_side_data(0, light_levels_);
     const std::optional<double> origin = request_.source.origin_seconds;
     delay_ = origin ? -std::llround(*origin / av_q2d(tick()))
                     : -av_rescale_q(frame.time.pts, to_av(frame.time.tick), tick());
@@ -115,20 +132,27 @@ class VideoSink final : public Sink {
     muxer.begin(options);
   }
 
-  void open_encoder(const Layout& layout, const FrameTime& time) {
+  void open_encoder(const VideoCodec& codec, const Layout& layout, const Frame& first) {
+    encoder_.emplace(codec.encoder);
     const Rational nominal = request_.source.rate;
     const AVRational rate = nominal.numerator > 0 ? to_av(nominal) : AVRational{25, 1};
-    encoder_.describe_pictures(layout, format_.has_timestamps ? to_av(time.tick) : av_inv_q(rate));
-    AVCodecContext& settings = encoder_.settings();
+    encoder_->describe_pictures(layout,
+                                format_.has_timestamps ? to_av(first.time.tick) : av_inv_q(rate));
+    AVCodecContext& settings = encoder_->settings();
     settings.framerate = rate;
     settings.sample_aspect_ratio = {1, 1};
-    settings.color_primaries = AVCOL_PRI_BT709;
-    settings.color_trc = AVCOL_TRC_BT709;
+    const auto& colours = first.image->format().colours;
+    settings.color_primaries =
+        colours ? static_cast<AVColorPrimaries>(colours->tags.primaries) : AVCOL_PRI_BT709;
+    settings.color_trc = colours
+                             ? static_cast<AVColorTransferCharacteristic>(colours->tags.transfer)
+                             : AVCOL_TRC_BT709;
     settings.flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     Options options;
-    format_.tune(options, request_.quality.value_or(kUsualQuality),
-                 request_.source.kind == SourceKind::live);
-    encoder_.open(options);
+    options.set("x265-params", (x265_params_of(light_levels_) + "log-level=none").c_str());
+    codec.tune(options, request_.quality.value_or(kUsualQuality),
+               request_.source.kind == SourceKind::live);
+    encoder_->open(options);
   }
 
   // Frames keep their distances, unless one would not be after the frame before.
@@ -150,7 +174,7 @@ class VideoSink final : public Sink {
 
   void close() {
     if (std::exchange(is_closed_, true)) return;
-    encoder_.encode(nullptr, [&](AVPacket& packet) { mux(packet); });
+    encoder_->encode(nullptr, [&](AVPacket& packet) { mux(packet); });
     side_tracks_->finish();
     muxer_->end();
   }
@@ -158,7 +182,8 @@ class VideoSink final : public Sink {
   SinkRequest request_;
   std::filesystem::path path_;
   const VideoFormat& format_;
-  Encoder encoder_;
+  std::optional<Encoder> encoder_;
+  SideData light_levels_;
   std::optional<PartialFile> file_;
   std::optional<OutputConverter> converter_;
   std::optional<Muxer> muxer_;

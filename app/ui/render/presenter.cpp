@@ -26,7 +26,11 @@ Presenter::Presenter(Backend& backend, InteropMode requested)
     : Presenter(backend, requested, sharing_for(backend)) {}
 
 Presenter::Presenter(Backend& backend, InteropMode requested, ShareTexture share)
-    : backend_(backend), requested_(requested), share_(share), queue_(backend.make_queue()) {
+    : backend_(backend),
+      converter_(backend),
+      requested_(requested),
+      share_(share),
+      queue_(backend.make_queue()) {
   if (share_ != nullptr && requested == InteropMode::off) {
     fall_back("--interop off was given");
   } else {
@@ -44,6 +48,7 @@ void Presenter::choose(PresentPath path) {
 }
 
 void Presenter::present(std::shared_ptr<const Image> image, ImageTexture& picture) {
+  image = converter_.to_8_bit_srgb(std::move(image), *queue_);
   const bool is_warm = !picture.is_empty() && picture.framebuffer().size() == image->size() &&
                        (picture.shared_ != nullptr) == (path() == PresentPath::interop);
   picture.resize(image->size());
@@ -66,7 +71,7 @@ std::shared_ptr<const Image> Presenter::fetch(ImageTexture& picture) {
   const std::shared_ptr<Image> image = backend_.acquire(picture.framebuffer().size());
   if (!through_interop(picture, [&](SharedTexture& texture) { texture.read(image->view()); })) {
     const Image on_host = picture.framebuffer().download();
-    queue_->ingest(RgbaPlane{on_host.view()}, image->view());
+    queue_->ingest(RgbaPlane{on_host.view()}, *image);
     queue_->finish();
   }
   return image;

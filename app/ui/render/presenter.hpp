@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "backend/backend.hpp"
+#include "backend/format_converter.hpp"
 #include "ui/platform/interop.hpp"
 #include "ui/render/gl.hpp"
 #include "ui/viewer.hpp"
@@ -38,8 +38,9 @@ class Presenter {
   // The same, with another way to share a texture; null for none.
   Presenter(Backend& backend, InteropMode requested, ShareTexture share);
 
-  // `image` is the back end's, and no work on it is in flight. If interop fails, this and all later
-  // images go through the host, or with the mode `on` it throws Error.
+  // `image` is the back end's, and no work on it is in flight. It is shown in 8-bit sRGB. If
+  // interop fails, this and all later images go through the host, or with the mode `on` it throws
+  // Error.
   void present(std::shared_ptr<const Image> image, ImageTexture& picture);
   // The other way: what OpenGL has drawn, as an image of the back end.
   std::shared_ptr<const Image> fetch(ImageTexture& picture);
@@ -62,6 +63,7 @@ class Presenter {
   void fall_back(std::string reason);
 
   Backend& backend_;
+  FormatConverter converter_;
   InteropMode requested_;
   ShareTexture share_;
   bool is_timing_ = false;

@@ -1,0 +1,22 @@
+// Colour spaces as Little CMS holds them.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/pixel_format.hpp"
+
+namespace filterscope::media {
+
+struct CloseProfile {
+  void operator()(void* profile) const;
+};
+using IccProfile = std::unique_ptr<void, CloseProfile>;
+
+// For the primaries that H.273 gives this number, with linear light or else sRGB's curve.
+IccProfile make_profile(int primaries, bool is_linear = false);
+
+// What an image file embeds: the space's own profile, or one made for its primaries.
+std::string icc_bytes_of(const ColourSpace& space);
+
+}  // namespace filterscope::media
