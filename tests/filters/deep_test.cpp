@@ -111,7 +111,8 @@ TEST_P(Deep, NlmSeesDifferencesOfLessThanALevel) {
 TEST_P(Deep, NlmSearchesEarlierFramesOfTheSameFormat) {
   Runner runner(backend());
   const Pipeline pipeline{parse_stage("nlm:search=2:patch=1:history=1")};
-  const auto next = [&, index = 0](const Image& picture) mutable {
+  int index = 0;
+  const auto next = [&](const Image& picture) {
     return from_backend(
         runner.run(pipeline, {to_backend(picture), Alpha::opaque, {index++}}).frame.image);
   };

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "filters/runtime/frame_ring.hpp"
 #include "filters/runtime/runner.hpp"
+#include "filters/runtime/stage_host.hpp"
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/pixel_math.hpp"
 #include "tests/reference/measures.hpp"
@@ -199,22 +199,30 @@ TEST_P(Denoise, ASweepOfHistoryGivesWhatEachValueWouldAlone) {
   }
 }
 
-TEST_P(Denoise, TheRingOverwritesItsSlotsInPlace) {
-  const StageConfig config = parse_stage("nlm");
+TEST_P(Denoise, TheHistoryOverwritesItsImagesInPlace) {
+  static std::set<const Image*> images;
+  struct Observer final : Stage {
+    void run(const StageCall& call) override {
+      images.insert(call.earlier.begin(), call.earlier.end());
+      EXPECT_EQ(call.alpha == Alpha::translucent, call.frame.time.index / 5 == 2);
+    }
+  };
+  StageType type = parse_stage("nlm").type();
+  type.create = create_stage<Observer>;
+  StageConfig config(type);
+  config.set("history", 4.0);
   StageReport report;
-  FrameRing ring;
-  std::set<const Rgba*> slots;
+  StageHost host;
+  images.clear();
   Frame frame{to_backend(reference::random_picture({16, 16}, 1))};
   const int frames = GetParam() == BackendKind::cuda ? 100'000 : 1'000;
   for (; frame.time.index < frames; ++frame.time.index) {
     frame.alpha = frame.time.index == 10 ? Alpha::translucent : Alpha::opaque;
-    const FrameRing::Earlier earlier = ring.see(
-        {config, frame, frame.image->view(), {}, frame.alpha, queue(), backend(), report, {}}, 4);
-    for (const ConstImageView slot : earlier.frames) slots.insert(slot.data);
-    ASSERT_EQ(earlier.alpha == Alpha::translucent, frame.time.index / 5 == 2);
+    host.run(
+        {config, frame, frame.image.get(), nullptr, frame.alpha, queue(), backend(), report, {}});
   }
   queue().finish();
-  EXPECT_EQ(slots.size(), 5U);
+  EXPECT_EQ(images.size(), 5U);
 }
 
 }  // namespace

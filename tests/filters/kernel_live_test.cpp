@@ -205,15 +205,8 @@ TEST_P(UserKernel, RecordsItsLaunches) {
   const std::unique_ptr<Stage> running = config.type().create();
   queue().record_launches();
   queue().mark();
-  running->run({config,
-                frame,
-                frame.image->view(),
-                out->view(),
-                Alpha::opaque,
-                queue(),
-                backend(),
-                report,
-                {}});
+  running->run(
+      {config, frame, frame.image.get(), out.get(), Alpha::opaque, queue(), backend(), report, {}});
   queue().mark();
   queue().finish();
   const std::vector<KernelLaunch> launches = queue().take_launches().at(0);

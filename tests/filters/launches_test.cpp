@@ -63,7 +63,7 @@ TEST_P(Launches, AreListedBetweenTheirMarks) {
   EXPECT_TRUE(spans[1].empty());
   ASSERT_EQ(spans[2].size(), 2);
   EXPECT_EQ(spans[2][0].name, "pixelate");
-  EXPECT_EQ(spans[2][0].shared_bytes, spans[2][0].block[0] * sizeof(PixelSum));
+  EXPECT_EQ(spans[2][0].shared_bytes, spans[2][0].block[0] * sizeof(PixelSum<Rgba>));
 
   const KernelLaunch& launch = spans[0][0];
   EXPECT_EQ(launch.name, "gray");

@@ -30,7 +30,7 @@ TEST_P(Gray, AgreesExactlyWithTheFormulaThatBothBackEndsShare) {
   const Image output = grayed(picture);
   for (int y = 0; y < 129; ++y) {
     Rgba* const row = picture.view().row(y);
-    std::transform(row, row + 257, row, gray_pixel);
+    std::transform(row, row + 257, row, gray_pixel<Rgba>);
   }
   EXPECT_TRUE(within(0, output, picture));
 }

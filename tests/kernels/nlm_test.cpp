@@ -26,8 +26,7 @@ class Nlm : public OnBackend {
 
   void check(const Image& input, const NlmParams& p, Alpha alpha = Alpha::opaque,
              std::span<const Image> earlier = {}) {
-    std::vector<ConstImageView> views;
-    for (const Image& frame : earlier) views.push_back(frame.view());
+    const std::vector<reference::LevelView> views(earlier.begin(), earlier.end());
     EXPECT_TRUE(
         within(1, denoised(input, p, alpha, earlier), reference::nlm(input.view(), p, views)))
         << fmt::format("search {} patch {} strength {} noise {} falloff {} mix {} chroma {}",

@@ -12,6 +12,7 @@ void InputEditor::open(SourceRequest source) {
   engine_.open(saved_boxes_.recalled({.source = std::move(source),
                                       .boxes = {.names = old.boxes.names},
                                       .mirror = old.mirror,
+                                      .sdr = old.sdr,
                                       .detection = old.detection}));
 }
 

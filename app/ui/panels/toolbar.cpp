@@ -89,6 +89,13 @@ void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
 void draw_output_controls(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
                           bool is_wide) {
   ImGui::SameLine(0, px(18));
+  const bool sdr = snapshot.status.input.sdr;
+  if (sdr || (snapshot.latest && snapshot.latest->before.image->format() != PixelFormat{})) {
+    if (button("sdr", {.label = "SDR", .on = sdr})) engine.set_sdr(!sdr);
+    tooltip("Filter and save in 8-bit sRGB",
+            "Off, a file keeps the source's depth and colours where its format can");
+    ImGui::SameLine();
+  }
   commands.button(command::save_frame, {.icon = Icon::image,
                                         .label = is_wide ? "Save frame" : "",
                                         .enabled = snapshot.latest != nullptr});
