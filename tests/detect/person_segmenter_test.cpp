@@ -23,9 +23,7 @@ class Segmenting : public OnBackend {
                             const std::vector<std::pair<float, float>>& places) {
     const View<float> plane = mask.view();
     const auto copy = backend().acquire(plane.size());
-    queue().copy(
-        {reinterpret_cast<const Rgba*>(plane.data), plane.width, plane.height, plane.pitch},
-        copy->view());
+    queue().copy(bytes_of(plane), copy->bytes());
     const Image host = from_backend(copy);
     std::vector<float> values;
     values.reserve(places.size());

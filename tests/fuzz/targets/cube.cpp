@@ -16,8 +16,8 @@ bool cube(std::string_view text) {
     require(std::isfinite(point.r + point.g + point.b), "each point is finite");
   }
   for (int level = 0; level < 256; ++level) {
-    for (const float value :
-         {table.curves.r[level], table.curves.g[level], table.curves.b[level]}) {
+    for (const float value : {table.curves.r.at_levels[level], table.curves.g.at_levels[level],
+                              table.curves.b.at_levels[level]}) {
       require(table.side == 0 ? std::isfinite(value) : value >= 0 && value <= table.side - 1,
               "each level has a place in the table");
     }
