@@ -54,11 +54,19 @@ std::vector<Scene::Actor> Scene::cast() {
   const auto still = [](const Canvas& canvas, Facing facing = Facing::right) {
     return std::vector{Sprite(canvas, facing)};
   };
-  constexpr Colour kCream{255, 240, 214};
+  constexpr Colour kCreamPaint{255, 240, 214};
   constexpr float kRoadY = kRoadRow;
   return {
-      {Kind::balloon, still(paint_balloon(27, {30, 176, 190}, kCream)), {1010, 168}, 0, {16, 9}},
-      {Kind::balloon, still(paint_balloon(56, {238, 62, 70}, kCream)), {590, 226}, 0, {30, 14}},
+      {Kind::balloon,
+       still(paint_balloon(27, {30, 176, 190}, kCreamPaint)),
+       {1010, 168},
+       0,
+       {16, 9}},
+      {Kind::balloon,
+       still(paint_balloon(56, {238, 62, 70}, kCreamPaint)),
+       {590, 226},
+       0,
+       {30, 14}},
       {Kind::bird, wingbeat(), {170, 112}, 1, {0, 22}},
       {Kind::truck, still(paint_truck(), Facing::left), {930, kRoadY}, -1},
       {Kind::car, still(paint_car({236, 238, 246}), Facing::left), {1190, kRoadY}, -1},
