@@ -9,26 +9,26 @@ Letterbox::Letterbox(Size picture, Size input, const InputFormat& format, int st
     : tensor_{.size = input, .levels = format.levels} {
   const double scale =
       std::min(1.0 * input.width / picture.width, 1.0 * input.height / picture.height);
-  const auto scaled = [&](int side) {
-    const double exact = std::max(side * scale, 1.0);
-    return format.truncates ? exact : std::nearbyint(exact);
+  const auto exact = [&](int side) { return std::max(side * scale, 1.0); };
+  const auto whole = [&](int side) {
+    return static_cast<int>(format.truncates ? exact(side) : std::nearbyint(exact(side)));
   };
-  const double width = scaled(picture.width), height = scaled(picture.height);
-  width_ = static_cast<float>(width);
-  height_ = static_cast<float>(height);
-  tensor_.scaled = {static_cast<int>(width), static_cast<int>(height)};
-  if (stride > 0)
-    tensor_.size = {round_up(tensor_.scaled.width, stride),
-                    round_up(tensor_.scaled.height, stride)};
+  const Size scaled = tensor_.scaled = {whole(picture.width), whole(picture.height)};
+  if (stride > 0) tensor_.size = {round_up(scaled.width, stride), round_up(scaled.height, stride)};
+  width_ = static_cast<float>(format.ignores_rounding ? exact(picture.width) : scaled.width);
+  height_ = static_cast<float>(format.ignores_rounding ? exact(picture.height) : scaled.height);
   if (format.anchor == InputFormat::Anchor::top_left) return;
-  tensor_.left = (tensor_.size.width - tensor_.scaled.width) / 2;
-  tensor_.top = (tensor_.size.height - tensor_.scaled.height) / 2;
+
+  tensor_.left = (tensor_.size.width - scaled.width) / 2;
+  tensor_.top = (tensor_.size.height - scaled.height) / 2;
+  left_ = format.ignores_rounding ? (tensor_.size.width - width_) / 2 : tensor_.left;
+  top_ = format.ignores_rounding ? (tensor_.size.height - height_) / 2 : tensor_.top;
 }
 
 void Letterbox::to_picture(std::vector<Box>& boxes) const {
   for (Box& box : boxes) {
-    box.center_x = (box.center_x - tensor_.left) / width_;
-    box.center_y = (box.center_y - tensor_.top) / height_;
+    box.center_x = (box.center_x - left_) / width_;
+    box.center_y = (box.center_y - top_) / height_;
     box.width /= width_;
     box.height /= height_;
   }

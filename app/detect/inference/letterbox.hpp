@@ -13,8 +13,10 @@ struct InputFormat {
 
   TensorLevels levels;
   Anchor anchor = Anchor::centre;
-  // As in YOLOX's code: the scaled size is rounded down, and boxes are placed as if it were not.
-  bool truncates = false;
+  bool truncates = false;  // The scaled size is rounded down, and not to the nearest pixel.
+  // Boxes are placed as if the size and the padding had not been rounded. It is less exact, but the
+  // code of YOLOv5 and of YOLOX does so.
+  bool ignores_rounding = false;
 };
 
 // Fits a picture into a network's input with its proportions kept, and pads the rest.
@@ -29,7 +31,8 @@ class Letterbox {
 
  private:
   TensorParams tensor_;
-  float width_ = 0, height_ = 0;  // Of the picture, in pixels of the input.
+  // Where the picture is taken to lie, in pixels of the input.
+  float left_ = 0, top_ = 0, width_ = 0, height_ = 0;
 };
 
 // Cuts off what reaches outside the picture.

@@ -85,6 +85,22 @@ Ort::MemoryInfo memory_info(Memory memory) {
              : Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
 }
 
+Tensor tensor_of(const Ort::Value& value) {
+  if (!value.IsTensor()) return {};
+  const auto info = value.GetTensorTypeAndShapeInfo();
+  if (info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) return {info.GetShape()};
+  return {info.GetShape(), {value.GetTensorData<float>(), info.GetElementCount()}};
+}
+
+}  // namespace
+
+std::string describe_onnx_runtime(const Backend& backend) {
+  const std::string name = "ONNX Runtime " + Ort::GetVersionString();
+  if (runs_on_gpu(backend)) return name + ", on the GPU";
+  if (backend.kind() == BackendKind::cpu) return name + ", on the CPU";
+  return fmt::format("{}, on the CPU, since {}", name, cuda_provider_problem());
+}
+
 // An input or an output, as the model declares it.
 struct Port {
   Port(const char* port_name, const Ort::TypeInfo& type) : name(port_name) {
@@ -110,22 +126,6 @@ struct Port {
   Shape shape;
   bool is_float = false;
 };
-
-Tensor tensor_of(const Ort::Value& value) {
-  if (!value.IsTensor()) return {};
-  const auto info = value.GetTensorTypeAndShapeInfo();
-  if (info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) return {info.GetShape()};
-  return {info.GetShape(), {value.GetTensorData<float>(), info.GetElementCount()}};
-}
-
-}  // namespace
-
-std::string describe_onnx_runtime(const Backend& backend) {
-  const std::string name = "ONNX Runtime " + Ort::GetVersionString();
-  if (runs_on_gpu(backend)) return name + ", on the GPU";
-  if (backend.kind() == BackendKind::cpu) return name + ", on the CPU";
-  return fmt::format("{}, on the CPU, since {}", name, cuda_provider_problem());
-}
 
 struct OnnxSession::State {
   std::filesystem::path path;

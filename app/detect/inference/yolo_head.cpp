@@ -46,10 +46,11 @@ Kind anchor_free_kind(const Table& table, Size input) {
 
 InputFormat YoloHead::input_format() const {
   constexpr float kGrey = 114;
-  if (!is_yolox()) return {{.padding = kGrey}, InputFormat::Anchor::centre};
+  if (!is_yolox()) return {.levels = {.padding = kGrey}, .ignores_rounding = kind == Kind::yolov5};
   return {.levels = {.order = ChannelOrder::bgr, .gain = 1, .padding = kGrey},
           .anchor = InputFormat::Anchor::top_left,
-          .truncates = true};
+          .truncates = true,
+          .ignores_rounding = true};
 }
 
 void YoloHead::decode(const Tensor& output, BoxDecoder& decoder) const {
