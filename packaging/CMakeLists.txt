@@ -58,7 +58,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see what is loaded on demand: OpenGL, and NVRTC for a user's kernels.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, v4l2loopback-dkms")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, pipewire, v4l2loopback-dkms")
 if(FILTERSCOPE_CUDA)
   string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS
     ", cuda-nvrtc-${CUDAToolkit_VERSION_MAJOR}-${CUDAToolkit_VERSION_MINOR} | libnvrtc12")

@@ -18,7 +18,7 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   filterscope                                        the demo, in a window
-  filterscope camera -f nlm -o /dev/video10          a denoised virtual camera
+  filterscope camera -f nlm -o camera                a denoised virtual camera
   filterscope in.mp4 -f nlm:search=10:patch=3 -f blur:radius=6 -o out.mp4
   filterscope in.mp4 -p privacy -o hidden.mp4
 
@@ -140,8 +140,8 @@ void declare_filters(OptionGroup section, Options& options, std::vector<std::str
 
 void declare_output(OptionGroup section, Options& options) {
   section.text("-o,--output", "TARGET",
-               "Write every frame, with no window: a video, an image, out/%04d.png, /dev/videoN, "
-               "- for Y4M, or null",
+               "Write every frame, with no window: a video, an image, out/%04d.png, camera for a "
+               "virtual camera, /dev/videoN, - for Y4M, or null",
                options.output);
   section.flag("-y,--overwrite", "Allow replacing a file", [&] { options.overwrite = true; });
   section.whole("--quality", "0..100", "Quality of a lossy output", {.max = 100}, options.quality);

@@ -84,7 +84,10 @@ std::string cameras_report(std::span<const Camera> cameras) {
   if (cameras.empty()) return "no camera is connected\n";
   std::string report;
   for (const Camera& camera : cameras) {
-    report += fmt::format("{}  {}\n", camera.path, camera.name);
+    const bool is_grey = !camera.modes.empty() && !camera.gives_colour();
+    const bool is_default = !camera.modes.empty() && &camera == choose_camera(cameras);
+    report += fmt::format("{}  {}{}{}\n", camera.path, camera.name, is_grey ? "  (no colour)" : "",
+                          is_default ? "  (default)" : "");
     if (!camera.problem.empty()) report += fmt::format("  {}\n", camera.problem);
     const std::optional<CameraMode> best = choose_camera_mode(camera.modes, std::nullopt);
     for (const CameraMode& mode : camera.modes) {

@@ -14,6 +14,7 @@
 #include "engine/reading/uploader.hpp"
 #include "filters/runtime/files.hpp"
 #include "media/names.hpp"
+#include "media/virtual_camera.hpp"
 
 namespace filterscope {
 namespace {
@@ -52,7 +53,9 @@ class FilterRun {
     write_stats(std::nullopt, result.stats);
     if (!input_.reference.empty() && result.whole) console_.say(quality_report(result.stats));
     save_preset(options_, options_.pipeline);
-    if (!result.whole) throw Error(cut_short(options_.output));
+    // Stopping a virtual camera leaves nothing unfinished.
+    if (!result.whole && !is_virtual_camera(options_.output))
+      throw Error(cut_short(options_.output));
   }
 
   void in_window() {

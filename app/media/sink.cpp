@@ -9,6 +9,7 @@
 #include "media/names.hpp"
 #include "media/output/partial_file.hpp"
 #include "media/output/sinks.hpp"
+#include "media/virtual_camera.hpp"
 
 namespace filterscope {
 namespace {
@@ -34,7 +35,7 @@ PixelFormat SinkFormats::nearest_to(const PixelFormat& format) const {
 std::unique_ptr<Sink> open_sink(const SinkRequest& request) {
   const std::string& target = request.target;
   if (target == "null") return std::make_unique<NullSink>();
-  if (media::is_video_device(target)) return media::open_virtual_camera(request);
+  if (is_virtual_camera(target)) return media::open_camera_sink(request);
   if (target == "-") {
     if (isatty(STDOUT_FILENO) != 0) {
       throw UsageError("-o - would write video to the terminal; pipe it into a program or a file");

@@ -31,6 +31,13 @@ struct Chapter {
 
 struct VideoTags;
 
+struct CameraAddress {
+  std::string identity;  // Stays the same when the camera is plugged in again.
+  std::string path;      // Where it was last seen.
+
+  bool operator==(const CameraAddress&) const = default;
+};
+
 struct SourceInfo {
   std::string name;  // For people.
   SourceKind kind = SourceKind::clip;
@@ -50,6 +57,7 @@ struct SourceInfo {
   std::vector<Chapter> chapters;
   std::shared_ptr<const VideoTags> video_tags;  // May be null.
   std::vector<std::string> left_out;  // What no export keeps, such as "a second picture track".
+  std::optional<CameraAddress> camera;
 };
 
 // A decoded picture, upright and with square pixels, before the back end converts it.

@@ -1,9 +1,10 @@
-// These take over their devices, so they run only where they are told which:
+// The RealCamera tests take over their devices, so they run only where they are told which:
 //   FILTERSCOPE_TEST_CAMERA    a camera of Linux's `vivid` driver, which can be unplugged at will
 //   FILTERSCOPE_TEST_LOOPBACK  a v4l2loopback device
 #include <csignal>
 #include <cstdlib>
 
+#include "tests/support/pipewire.hpp"
 #include "tests/support/probe.hpp"
 #include "tests/support/program.hpp"
 
@@ -11,6 +12,38 @@ namespace filterscope::test {
 namespace {
 
 using testing::HasSubstr;
+
+bool says(const Process& process, const std::string& words) {
+  return eventually([&] { return process.err_so_far().find(words) != std::string::npos; });
+}
+
+class CameraOutput : public testing::Test, public Workplace {
+ protected:
+  PrivatePipeWire pipewire_;
+};
+
+TEST_F(CameraOutput, AProgramWatchesTheFilteredPictureThroughPipeWire) {
+  if (const std::string why = why_no_pipewire(); !why.empty()) GTEST_SKIP() << why;
+  pipewire_.start();
+  make("red.mkv", "color=red:size=64x48:rate=10:duration=120", {"-c:v", "ffv1"});
+  Process process(pipewire_.connected(command({"red.mkv", "-f", "gray", "-o", "camera"})));
+  const CameraWatcher watcher(pipewire_, {64, 48});
+  ASSERT_TRUE(watcher.connect()) << process.err_so_far();
+  const Yuv seen = watcher.pixel(32, 24);
+  EXPECT_TRUE(seen.is_near({seen.y, 128, 128}) && seen.y > 50) << seen;
+  EXPECT_TRUE(says(process, "gst-launch-1.0 is watching")) << process.err_so_far();
+
+  process.signal(SIGINT);
+  EXPECT_TRUE(succeeds(process.wait()));
+  EXPECT_TRUE(eventually([&] { return !pipewire_.lists_camera(); }));
+}
+
+TEST_F(CameraOutput, WithNothingToFeedItSaysWhatToSetUp) {
+  if (std::filesystem::exists("/sys/module/v4l2loopback")) GTEST_SKIP() << "v4l2loopback is loaded";
+  const Outcome outcome = run(pipewire_.connected(command({"demo", "-o", "camera"})));
+  EXPECT_TRUE(fails(1, "PipeWire", outcome));
+  EXPECT_THAT(outcome.err, HasSubstr("sudo modprobe v4l2loopback"));
+}
 
 class RealCamera : public testing::Test, public Workplace {
  protected:
@@ -37,6 +70,10 @@ class RealCamera : public testing::Test, public Workplace {
                  .status == 0;
     };
     return eventually(reads, std::chrono::seconds(120));
+  }
+
+  std::string control(const std::string& name) const {
+    return run({{"v4l2-ctl", "-d", camera_, "-C", name}}).out;
   }
 
   std::string camera_;
@@ -81,12 +118,44 @@ TEST_F(RealCamera, TheVirtualCameraIsBusyOnlyWhileItIsFed) {
   }
 }
 
+TEST_F(RealCamera, AFreeLoopbackIsFedAndItsWatcherIsNamed) {
+  Command feed = command({"-o", "camera"});
+  feed.environment.push_back("PIPEWIRE_REMOTE=" + path("no-pipewire"));
+  const Process process(feed);
+  ASSERT_TRUE(says(process, "on, through " + loopback_)) << process.err_so_far();
+  {
+    const Process watcher({{"v4l2-ctl", "-d", loopback_, "--stream-mmap"}});
+    EXPECT_TRUE(says(process, "v4l2-ctl is watching")) << process.err_so_far();
+  }
+  EXPECT_TRUE(says(process, "no program is watching")) << process.err_so_far();
+}
+
+TEST_F(RealCamera, AMissingLoopbackIsAnsweredWithAFreeOneOrWithAWayToMakeIt) {
+  const Command to_missing{{built_program("filterscope"), "demo", "-o", "/dev/video99"}};
+  EXPECT_TRUE(fails(1, "use " + loopback_ + ", which is free", run(to_missing)));
+  const Process feeding(command({"-o", loopback_}));
+  ASSERT_TRUE(says(feeding, "the virtual camera is on"));
+  EXPECT_THAT(run(to_missing).err, testing::AnyOf(HasSubstr("sudo modprobe -r v4l2loopback &&"),
+                                                  HasSubstr("sudo v4l2loopback-ctl add")));
+}
+
+TEST_F(RealCamera, HasItsRememberedControlsOnlyWhileItIsInUse) {
+  const std::string before = control("gain_automatic");
+  std::filesystem::create_directories(path("home/.local/state/filterscope"));
+  write_file(path("home/.local/state/filterscope/cameras.json"),
+             R"({"version": 1, "cameras": {"vivid": {"auto_gain": false, "gain": 37}}})");
+  Process process(command({"-o", "null"}));
+  EXPECT_TRUE(eventually([&] { return control("gain") == "gain: 37\n"; })) << control("gain");
+  process.signal(SIGINT);
+  ASSERT_TRUE(succeeds(process.wait()));
+  EXPECT_EQ(control("gain_automatic"), before);
+}
+
 TEST_F(RealCamera, SurvivesAnUnplug) {
   Process process(command({"-o", "%d.jpg"}));
   ASSERT_TRUE(eventually([&] { return pictures() > 2; })) << process.err_so_far();
   run({{"v4l2-ctl", "-d", camera_, "-c", "disconnect=1"}});
-  ASSERT_TRUE(
-      eventually([&] { return process.err_so_far().find("isconnected") != std::string::npos; }));
+  ASSERT_TRUE(says(process, "isconnected"));
 
   const std::ptrdiff_t before = pictures();
   EXPECT_TRUE(eventually([&] { return pictures() > before + 10; })) << process.err_so_far();

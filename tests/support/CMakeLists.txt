@@ -6,3 +6,4 @@ target_link_libraries(test_support PUBLIC
   PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(files.cpp PROPERTIES
   COMPILE_DEFINITIONS FILTERSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PRIVATE FILTERSCOPE_WITH_PIPEWIRE=$<BOOL:${pipewire_FOUND}>)

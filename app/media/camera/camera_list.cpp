@@ -1,52 +1,61 @@
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 #include "media/camera.hpp"
 #include "media/camera/device.hpp"
-#include "media/names.hpp"
+#include "media/camera/device_nodes.hpp"
 
 namespace filterscope {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::vector<std::string> video_nodes() {
-  std::vector<std::string> nodes;
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator("/dev", unreadable)) {
-    if (entry.path().filename().string().starts_with("video") && !entry.is_symlink(unreadable)) {
-      nodes.push_back(entry.path());
+// Empty for a node that is no camera.
+std::optional<Camera> describe_node(const std::string& path) {
+  try {
+    const media::Device device(path);
+    if (!device.can(V4L2_CAP_VIDEO_CAPTURE)) return std::nullopt;
+    Camera camera{.path = path,
+                  .name = device.name(),
+                  .identity = device.identity(),
+                  .is_loopback = device.is_loopback(),
+                  .is_raw = device.can(V4L2_CAP_IO_MC)};
+    if (camera.is_loopback && media::is_fed_by_this_process(path)) return std::nullopt;
+    if (camera.is_raw) {
+      camera.problem = "it gives only raw sensor data; make a camera of it with v4l2-relayd";
+    } else {
+      camera.modes = device.modes();
     }
+    return camera;
+  } catch (const Error& error) {
+    // A webcam's later nodes carry its metadata.
+    if (media::sysfs_attribute(path, "index") != "0") return std::nullopt;
+    return Camera{
+        .path = path, .name = media::sysfs_attribute(path, "name"), .problem = error.what()};
   }
-  std::ranges::sort(nodes, media::naturally_before);
-  return nodes;
-}
-
-// What the kernel tells of a node even to those who may not open it.
-std::string attribute(const fs::path& node, const char* name) {
-  std::ifstream file("/sys/class/video4linux" / node.filename() / name);
-  std::string line;
-  std::getline(file, line);
-  return line;
 }
 
 }  // namespace
 
 std::vector<Camera> list_cameras() {
   std::vector<Camera> cameras;
-  for (const std::string& path : video_nodes()) {
-    try {
-      const media::Device device(path);
-      if (!device.can(V4L2_CAP_VIDEO_CAPTURE)) continue;
-      cameras.push_back({path, device.name(), device.modes(), "", device.is_loopback()});
-    } catch (const Error& error) {
-      // A webcam's later nodes carry its metadata.
-      if (attribute(path, "index") != "0") continue;
-      cameras.push_back({path, attribute(path, "name"), {}, error.what()});
-    }
+  for (const std::string& path : media::video_nodes()) {
+    std::optional<Camera> camera = describe_node(path);
+    if (!camera || (camera->is_raw && std::ranges::any_of(cameras, &Camera::is_raw))) continue;
+    cameras.push_back(std::move(*camera));
   }
   return cameras;
+}
+
+std::string current_path(const CameraAddress& camera) {
+  std::vector<std::string> paths = media::video_nodes();
+  paths.insert(paths.begin(), camera.path);
+  for (const std::string& path : paths) {
+    try {
+      const media::Device device(path);
+      if (device.can(V4L2_CAP_VIDEO_CAPTURE) && device.identity() == camera.identity) return path;
+    } catch (const Error&) {
+      continue;  // It is gone, or its permissions are not set yet.
+    }
+  }
+  throw Error("the camera is unplugged; plug it in again");
 }
 
 }  // namespace filterscope

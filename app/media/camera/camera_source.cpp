@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "core/rest.hpp"
 #include "media/camera.hpp"
 #include "media/camera/capture.hpp"
+#include "media/camera/controls/control_override.hpp"
+#include "media/camera/controls/control_store.hpp"
 #include "media/input/decoder.hpp"
 #include "media/input/input_converter.hpp"
 #include "media/input/sources.hpp"
@@ -12,24 +15,12 @@
 namespace filterscope::media {
 namespace {
 
-// A real camera before a virtual one, which may be our own output.
-std::string first_camera() {
+Camera default_camera() {
   const std::vector<Camera> cameras = list_cameras();
-  if (cameras.empty()) throw Error("no camera was found; plug one in, or name a file");
-  return std::ranges::min(
-             cameras, {},
-             [](const Camera& camera) { return std::pair(camera.loopback, camera.modes.empty()); })
-      .path;
-}
-
-// A camera that is plugged in again may get another number.
-std::string path_of_camera(const std::string& name, const std::string& old_path) {
-  std::string path;
-  for (const Camera& camera : list_cameras()) {
-    if (camera.name == name && (path.empty() || camera.path == old_path)) path = camera.path;
-  }
-  if (path.empty()) throw Error(fmt::format("{} is unplugged; plug it in again", name));
-  return path;
+  const Camera* const camera = choose_camera(cameras);
+  if (camera == nullptr) throw Error("no camera was found; plug one in, or name a file");
+  if (camera->is_raw) throw Error(fmt::format("cannot use {}: {}", camera->name, camera->problem));
+  return *camera;
 }
 
 CameraMode mode_for(const Device& device, const std::optional<CameraMode>& requested) {
@@ -49,20 +40,31 @@ CameraMode mode_for(const Device& device, const std::optional<CameraMode>& reque
 
 class CameraSource final : public Source {
  public:
-  explicit CameraSource(const SourceRequest& request)
-      : path_(request.name == "camera" ? first_camera() : request.name),
-        requested_(request.camera_mode) {
-    connect();
+  explicit CameraSource(const SourceRequest& request) : requested_(request.camera_mode) {
+    if (request.name != "camera") {
+      connect(request.name);
+      return;
+    }
+    const Camera camera = default_camera();
+    connect(camera.path);
+    if (!camera.gives_colour()) {
+      notices_.push_back(
+          fmt::format("no colour camera was found, so the picture is from {}", camera.name));
+    }
   }
 
   const SourceInfo& info() const override { return info_; }
 
   SourceRead read(const std::stop_token& stop) override {
+    if (!notices_.empty()) {
+      ReadError notice{ReadError::Kind::notice, std::move(notices_.front())};
+      notices_.pop_front();
+      return notice;
+    }
     try {
       if (!capture_) {
         if (!rest(kRetryPause, stop)) return SourceEnd{};
-        path_ = path_of_camera(info_.name, path_);
-        connect();
+        connect(current_path(address_));
       }
       return read_connected(stop);
     } catch (const Stopped&) {
@@ -79,16 +81,18 @@ class CameraSource final : public Source {
   }
 
  private:
-  void connect() {
-    Device device(path_);
+  void connect(const std::string& path) {
+    Device device(path);
     const CameraMode mode = mode_for(device, requested_);
-    info_ = {.name = device.name(),
-             .kind = SourceKind::live,
-             .size = mode.size,
-             .rate = from_av(av_d2q(mode.fps.value_or(30), 100'000))};
     capture_.emplace(std::move(device), mode);
-    info_.size = capture_->size();
-    info_.rate = capture_->rate();
+    address_ = {capture_->device().identity(), path};
+    info_ = {.name = capture_->device().name(),
+             .kind = SourceKind::live,
+             .size = capture_->size(),
+             .rate = capture_->rate(),
+             .camera = address_};
+    // Some cameras reset their controls when they start to stream, so this comes second.
+    controls_.emplace(V4l2Controls(capture_->device()), remembered_controls());
 
     decoder_.reset();
     if (capture_->format().codec == AV_CODEC_ID_NONE) return;
@@ -98,8 +102,18 @@ class CameraSource final : public Source {
     decoder_.emplace(*stream, to_av(kLiveTick), Pace::latency);
   }
 
-  // The kernel frees an unplugged camera's number only once everyone has let go of it.
+  GivenValues remembered_controls() {
+    try {
+      return load_controls(control_store_path(), address_.identity);
+    } catch (const Error& error) {
+      notices_.emplace_back(error.what());
+      return {};
+    }
+  }
+
+  // The kernel frees an unplugged camera's number only once every program has closed it.
   ReadError disconnect(std::string message) {
+    controls_.reset();
     capture_.reset();
     return {ReadError::Kind::disconnected, std::move(message)};
   }
@@ -110,7 +124,7 @@ class CameraSource final : public Source {
       return ReadError{ReadError::Kind::dropped, "skipped a frame to keep up with the camera"};
     }
     const Capture::CapturedBuffer buffer = capture_->take(stop);
-    // Frames that waited for the first read were never due.
+    // Frames that queued up before the first read do not count as dropped.
     if (next_index_ > 0) unreported_skips_ = buffer.skipped;
     OwnedFrame picture = buffer.bytes ? decode(*buffer.bytes) : nullptr;
     if (!picture) {
@@ -136,10 +150,12 @@ class CameraSource final : public Source {
     return newest;
   }
 
-  std::string path_;
+  CameraAddress address_;
   std::optional<CameraMode> requested_;
   SourceInfo info_;
   std::optional<Capture> capture_;
+  std::optional<ControlOverride> controls_;  // After the capture, whose device it uses.
+  std::deque<std::string> notices_;
   std::optional<Decoder> decoder_;
   InputConverter converter_;
   Clock::time_point start_;

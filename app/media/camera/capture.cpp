@@ -5,7 +5,6 @@ extern "C" {
 }
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstring>
@@ -18,9 +17,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kType = V4L2_BUF_TYPE_VIDEO_CAPTURE;
-constexpr std::uint32_t kBuffers = 4;
-constexpr auto kPatience = 8s;
+constexpr auto kCaptureType = V4L2_BUF_TYPE_VIDEO_CAPTURE;
+constexpr std::uint32_t kCaptureBuffers = 4;
+constexpr auto kFrameTimeout = 8s;
 
 // steady_clock is CLOCK_MONOTONIC. Other stamps, such as a loopback's, may be on any clock.
 Clock::time_point time_of(const v4l2_buffer& buffer) {
@@ -29,7 +28,7 @@ Clock::time_point time_of(const v4l2_buffer& buffer) {
                                 std::chrono::microseconds(buffer.timestamp.tv_usec));
   const bool monotonic =
       (buffer.flags & V4L2_BUF_FLAG_TIMESTAMP_MASK) == V4L2_BUF_FLAG_TIMESTAMP_MONOTONIC;
-  return monotonic && stamp <= now && stamp > now - kPatience ? stamp : now;
+  return monotonic && stamp <= now && stamp > now - kFrameTimeout ? stamp : now;
 }
 
 void tag_colours(const v4l2_pix_format& layout, AVFrame& frame) {
@@ -50,17 +49,13 @@ Capture::Capture(Device device, const CameraMode& mode) : device_(std::move(devi
   set_format(mode);
   set_rate(mode.fps.value_or(30));
   map_buffers();
-  int type = kType;
+  int type = kCaptureType;
   device_.demand(VIDIOC_STREAMON, &type);
 }
 
 Capture::~Capture() {
-  int type = kType;
-  device_.ask(VIDIOC_STREAMOFF, &type);  // It fails once unplugged, which is as good.
-}
-
-void Capture::Unmap::operator()(std::uint8_t* address) const {
-  munmap(address, length);
+  int type = kCaptureType;
+  device_.ask(VIDIOC_STREAMOFF, &type);  // It fails only if the camera is gone anyway.
 }
 
 Size Capture::size() const {
@@ -68,7 +63,7 @@ Size Capture::size() const {
 }
 
 void Capture::set_format(const CameraMode& mode) {
-  v4l2_format format{.type = kType};
+  v4l2_format format{.type = kCaptureType};
   format.fmt.pix = {.width = static_cast<std::uint32_t>(mode.size.width),
                     .height = static_cast<std::uint32_t>(mode.size.height),
                     .field = V4L2_FIELD_ANY};
@@ -84,27 +79,27 @@ void Capture::set_format(const CameraMode& mode) {
 
 void Capture::set_rate(double fps) {
   const AVRational requested = av_d2q(fps, 100'000);
-  v4l2_streamparm parameters{.type = kType};
+  v4l2_streamparm parameters{.type = kCaptureType};
   v4l2_fract& interval = parameters.parm.capture.timeperframe;
   interval = {static_cast<std::uint32_t>(requested.den), static_cast<std::uint32_t>(requested.num)};
-  const bool told =
+  const bool is_reported =
       device_.ask(VIDIOC_S_PARM, &parameters) && interval.numerator > 0 && interval.denominator > 0;
-  rate_ =
-      told ? Rational{static_cast<int>(interval.denominator), static_cast<int>(interval.numerator)}
-           : from_av(requested);
+  rate_ = is_reported ? Rational{static_cast<int>(interval.denominator),
+                                 static_cast<int>(interval.numerator)}
+                      : from_av(requested);
 }
 
 void Capture::map_buffers() {
-  v4l2_requestbuffers request{.count = kBuffers, .type = kType, .memory = V4L2_MEMORY_MMAP};
+  v4l2_requestbuffers request{
+      .count = kCaptureBuffers, .type = kCaptureType, .memory = V4L2_MEMORY_MMAP};
   device_.demand(VIDIOC_REQBUFS, &request);
   std::size_t longest = 0;
   for (std::uint32_t index = 0; index < request.count; ++index) {
-    v4l2_buffer buffer{.index = index, .type = kType, .memory = V4L2_MEMORY_MMAP};
+    v4l2_buffer buffer{.index = index, .type = kCaptureType, .memory = V4L2_MEMORY_MMAP};
     device_.demand(VIDIOC_QUERYBUF, &buffer);
-    void* const address = mmap(nullptr, buffer.length, PROT_READ, MAP_SHARED,
-                               device_.descriptor().get(), buffer.m.offset);
-    if (address == MAP_FAILED) device_.fail(errno);
-    buffers_.emplace_back(static_cast<std::uint8_t*>(address), Unmap{buffer.length});
+    Mapping mapping = map_shared(device_.descriptor(), buffer.length, PROT_READ, buffer.m.offset);
+    if (!mapping) device_.fail(errno);
+    buffers_.push_back(std::move(mapping));
     longest = std::max<std::size_t>(longest, buffer.length);
     device_.demand(VIDIOC_QBUF, &buffer);
   }
@@ -112,19 +107,19 @@ void Capture::map_buffers() {
 }
 
 std::optional<v4l2_buffer> Capture::dequeue() {
-  v4l2_buffer buffer{.type = kType, .memory = V4L2_MEMORY_MMAP};
+  v4l2_buffer buffer{.type = kCaptureType, .memory = V4L2_MEMORY_MMAP};
   if (device_.ask(VIDIOC_DQBUF, &buffer)) return buffer;
   if (errno != EAGAIN) device_.fail(errno);
   return {};
 }
 
 v4l2_buffer Capture::await_buffer(const std::stop_token& stop) {
-  const Clock::time_point deadline = Clock::now() + kPatience;
+  const Clock::time_point deadline = Clock::now() + kFrameTimeout;
   while (Clock::now() < deadline) {
     if (stop.stop_requested()) throw Stopped();
     if (!device_.descriptor().await_input()) continue;
     if (const auto buffer = dequeue()) return *buffer;
-    rest(10ms, stop);  // A driver in trouble wakes us with nothing to give.
+    rest(10ms, stop);  // A failing driver reports input but has none, so avoid a busy loop.
   }
   throw Error(fmt::format("{} sends no pictures; check its cable and its source", device_.path()));
 }

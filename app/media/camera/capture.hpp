@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "media/camera/device.hpp"
+#include "media/camera/mapping.hpp"
 
 namespace filterscope::media {
 
@@ -15,7 +16,7 @@ class Capture {
   struct CapturedBuffer {
     OwnedPacket bytes;  // Null if the driver marked them as damaged.
     Clock::time_point taken;
-    int skipped = 0;  // Older shots that were passed over.
+    int skipped = 0;  // Older frames that were skipped.
   };
 
   // `mode` is one of the device's.
@@ -24,22 +25,18 @@ class Capture {
   Capture& operator=(const Capture&) = delete;
   ~Capture();
 
-  // What the driver made of the mode.
+  const Device& device() const { return device_; }
+  // What the driver granted, which may differ from the mode.
   const CameraFormat& format() const { return *format_; }
   Size size() const;
   Rational rate() const { return rate_; }
 
-  // The newest shot, copied out of the driver's memory. Throws Stopped after a stop.
+  // The newest frame, copied out of the driver's memory. Throws Stopped after a stop.
   CapturedBuffer take(const std::stop_token& stop);
   // The picture in the bytes of a raw format; null if they are too few.
   OwnedFrame unpack(const AVPacket& bytes) const;
 
  private:
-  struct Unmap {
-    std::size_t length;
-    void operator()(std::uint8_t* address) const;
-  };
-
   void set_format(const CameraMode& mode);
   void set_rate(double fps);
   void map_buffers();
@@ -50,7 +47,7 @@ class Capture {
   const CameraFormat* format_ = nullptr;
   v4l2_pix_format layout_{};
   Rational rate_;
-  std::vector<std::unique_ptr<std::uint8_t, Unmap>> buffers_;
+  std::vector<Mapping> buffers_;
   std::unique_ptr<AVBufferPool, FreeWith<av_buffer_pool_uninit>> copies_;
 };
 

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 
+#include "media/camera/device_nodes.hpp"
+
 namespace filterscope::media {
 namespace {
 
@@ -27,7 +29,7 @@ constexpr auto kFormats = std::to_array<CameraFormat>({
     {V4L2_PIX_FMT_H264, "h264", AV_PIX_FMT_NONE, AV_CODEC_ID_H264},
 });
 
-// What we offer of a device that takes any size or rate within a range.
+// The modes that we list for a device that takes any size or rate within a range.
 constexpr auto kUsualSizes =
     std::to_array<Size>({{320, 240}, {640, 480}, {1280, 720}, {1920, 1080}, {3840, 2160}});
 constexpr std::array kUsualRates{60.0, 30.0, 15.0};
@@ -47,24 +49,37 @@ const CameraFormat* find_camera_format(std::uint32_t fourcc) {
   return found == kFormats.end() ? nullptr : found;
 }
 
-Device::Device(std::string path)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)) {
+Device::Device(std::string path, Access access)
+    : path_(std::move(path)),
+      descriptor_(open(path_.c_str(),
+                       (access == Access::write ? O_WRONLY : O_RDWR) | O_NONBLOCK | O_CLOEXEC)) {
   if (!descriptor_) fail(errno);
-  demand(VIDIOC_QUERYCAP, &identity_);
+  demand(VIDIOC_QUERYCAP, &description_);
 }
 
 std::string Device::name() const {
-  return reinterpret_cast<const char*>(identity_.card);
+  return reinterpret_cast<const char*>(description_.card);
+}
+
+// A laptop's colour and infrared cameras may share their name and serial number, but they are
+// different USB interfaces.
+std::string Device::identity() const {
+  std::string identity = name();
+  for (const char* attribute : {"device/../serial", "device/bInterfaceNumber"}) {
+    const std::string value = sysfs_attribute(path_, attribute);
+    if (!value.empty()) identity += "/" + value;
+  }
+  return identity;
 }
 
 bool Device::is_loopback() const {
-  return std::string_view(reinterpret_cast<const char*>(identity_.driver)) == "v4l2 loopback";
+  return std::string_view(reinterpret_cast<const char*>(description_.driver)) == "v4l2 loopback";
 }
 
-// `capabilities` speaks for all nodes of the hardware, so a metadata node would pass for a camera.
+// `capabilities` covers all nodes of the hardware, so by it a metadata node would be a camera.
 bool Device::can(std::uint32_t capability) const {
-  const bool per_node = (identity_.capabilities & V4L2_CAP_DEVICE_CAPS) != 0;
-  return ((per_node ? identity_.device_caps : identity_.capabilities) & capability) != 0;
+  const bool per_node = (description_.capabilities & V4L2_CAP_DEVICE_CAPS) != 0;
+  return ((per_node ? description_.device_caps : description_.capabilities) & capability) != 0;
 }
 
 std::vector<const CameraFormat*> Device::formats() const {

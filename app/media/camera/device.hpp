@@ -32,20 +32,25 @@ const CameraFormat* find_camera_format(std::uint32_t fourcc);
 // An open V4L2 node. Its functions throw Error.
 class Device {
  public:
-  explicit Device(std::string path);
+  enum class Access : std::uint8_t { read_write, write };
+
+  explicit Device(std::string path, Access access = Access::read_write);
 
   const std::string& path() const { return path_; }
   const Descriptor& descriptor() const { return descriptor_; }
   std::string name() const;
+  // Tells this camera from others, also after it is plugged into another port.
+  std::string identity() const;
   bool is_loopback() const;
   bool can(std::uint32_t capability) const;
 
-  // The capture formats that we can decode, and all their modes.
+  // The capture formats that we can decode, and their modes.
   std::vector<const CameraFormat*> formats() const;
   std::vector<CameraMode> modes() const;
 
   // An ioctl. False if it failed, with the cause in errno.
   bool ask(unsigned long request, void* argument) const;
+  // The same, but it throws.
   void demand(unsigned long request, void* argument) const;
   // Throws the Error that explains an errno.
   [[noreturn]] void fail(int cause) const;
@@ -56,7 +61,7 @@ class Device {
 
   std::string path_;
   Descriptor descriptor_;
-  v4l2_capability identity_{};
+  v4l2_capability description_{};
 };
 
 }  // namespace filterscope::media

@@ -17,6 +17,7 @@ std::unique_ptr<Sink> open_video(const SinkRequest& request, const std::filesyst
 bool is_image_format(std::string_view extension);
 std::unique_ptr<Sink> open_images(const SinkRequest& request, const TargetName& name);
 
-std::unique_ptr<Sink> open_virtual_camera(const SinkRequest& request);
+// `camera` or /dev/videoN.
+std::unique_ptr<Sink> open_camera_sink(const SinkRequest& request);
 
 }  // namespace filterscope::media

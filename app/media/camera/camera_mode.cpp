@@ -46,20 +46,20 @@ std::optional<CameraMode> parse(std::string_view text) {
 }
 
 // 30 stands for 29.97 too.
-bool agrees(const CameraMode& mode, const CameraMode& wish) {
-  return mode.size == wish.size && (wish.format.empty() || mode.format == wish.format) &&
-         (!wish.fps || !mode.fps || std::abs(*mode.fps / *wish.fps - 1) < 0.005);
+bool matches_mode(const CameraMode& mode, const CameraMode& wanted) {
+  return mode.size == wanted.size && (wanted.format.empty() || mode.format == wanted.format) &&
+         (!wanted.fps || !mode.fps || std::abs(*mode.fps / *wanted.fps - 1) < 0.005);
 }
 
 // Larger is better.
-auto merit(const CameraMode& mode, const std::optional<CameraMode>& wish) {
+auto mode_score(const CameraMode& mode, const std::optional<CameraMode>& wanted) {
   const double fps = mode.fps.value_or(30);
   const int pixels = mode.size.width * mode.size.height;
-  const int size_merit = pixels <= 1920 * 1080 ? pixels : -pixels;
-  const double requested_fps = wish ? wish->fps.value_or(30) : 30;
+  const int size_score = pixels <= 1920 * 1080 ? pixels : -pixels;
+  const double requested_fps = wanted ? wanted->fps.value_or(30) : 30;
   const bool in_colour = mode.format != "gray";
   const bool unconverted = mode.format == "yuyv" || mode.format == "nv12";
-  return std::tuple(in_colour, std::min(std::round(fps), 30.0), size_merit,
+  return std::tuple(in_colour, std::min(std::round(fps), 30.0), size_score,
                     -std::abs(fps - requested_fps), unconverted, mode.format != "h264");
 }
 
@@ -81,11 +81,11 @@ std::string to_text(const CameraMode& mode) {
 }
 
 std::optional<CameraMode> choose_camera_mode(std::span<const CameraMode> modes,
-                                             const std::optional<CameraMode>& wish) {
+                                             const std::optional<CameraMode>& wanted) {
   std::optional<CameraMode> best;
   for (const CameraMode& mode : modes) {
-    if (wish && !agrees(mode, *wish)) continue;
-    if (!best || merit(mode, wish) > merit(*best, wish)) best = mode;
+    if (wanted && !matches_mode(mode, *wanted)) continue;
+    if (!best || mode_score(mode, wanted) > mode_score(*best, wanted)) best = mode;
   }
   return best;
 }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "media/camera/virtual/yuyv.hpp"
+
+namespace filterscope::media {
+
+// A crossed-out camera on dark grey. It has no words, since a call mirrors one's own picture.
+YuyvPicture draw_camera_off_card(const YuyvFormat& format);
+
+}  // namespace filterscope::media

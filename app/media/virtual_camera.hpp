@@ -1,0 +1,76 @@
+// A camera that other programs can open, and that shows what we give it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/frame.hpp"
+#include "core/note.hpp"
+
+namespace filterscope {
+
+// What other programs call it.
+inline constexpr const char* kVirtualCameraName = "filterscope";
+
+// The target that stands for PipeWire and a free v4l2loopback device, whichever there are.
+inline constexpr const char* kAnyVirtualCamera = "camera";
+
+// For the user, when there is no v4l2loopback device.
+inline constexpr const char* kPipeWireBrowserHint =
+    "if a browser does not list it, turn on chrome://flags/#enable-webrtc-pipewire-camera, or "
+    "Firefox's media.webrtc.camera.allow-pipewire in about:config";
+
+struct VirtualCameraStatus {
+  Size size;
+  bool on_pipewire = false;
+  std::string device;                 // The v4l2loopback device; empty for none.
+  std::vector<std::string> watchers;  // The names of the programs that have it open, sorted.
+  bool shows_card = false;
+
+  bool operator==(const VirtualCameraStatus&) const = default;
+};
+
+struct VirtualCameraRequest {
+  std::string target = kAnyVirtualCamera;  // Or /dev/videoN, for that device alone.
+  // Neither can change once a program is watching, so other pictures are scaled to fit.
+  Size size{1280, 720};
+  Rational rate{30, 1};
+  Note note;  // May be empty.
+  // Called on the camera's own thread, at its start and after each change. May be empty.
+  std::function<void(const VirtualCameraStatus&)> on_status;
+};
+
+// It repeats the last picture while no new one comes, since programs give up on a silent camera.
+// Any thread may call it, but only one at a time may call show().
+class VirtualCamera {
+ public:
+  // What happens to a picture that no other follows.
+  enum class Expiry : std::uint8_t {
+    never,  // It stays, as a paused clip should.
+    soon,   // The card replaces it, since the real camera must be away.
+  };
+
+  virtual ~VirtualCamera() = default;
+
+  // `pixels` are 8-bit sRGB, on the host. Throws Error if the device has failed.
+  virtual void show(ConstImageView pixels, Alpha alpha, Expiry expiry) = 0;
+  // Shows a plain card, which says that the camera is off, until the next picture.
+  virtual void show_card() = 0;
+};
+
+// Other programs can list it at once. Throws Error, with the remedy, if there is nothing to feed.
+std::unique_ptr<VirtualCamera> open_virtual_camera(const VirtualCameraRequest& request);
+
+// Whether a target of -o is `camera` or /dev/videoN.
+bool is_virtual_camera(const std::string& target);
+
+// "PipeWire and /dev/video10"
+std::string describe_outputs(const VirtualCameraStatus& status);
+
+// "Firefox and OBS are watching"
+std::string describe_watchers(const VirtualCameraStatus& status);
+
+}  // namespace filterscope
