@@ -9,9 +9,8 @@ namespace filterscope::test {
 
 std::string why_no_pipewire() {
   if (!FILTERSCOPE_WITH_PIPEWIRE) return "this build has no PipeWire";
-  static const bool has_programs =
-      run({{"pipewire", "--version"}}).status == 0 &&
-      run({{"gst-inspect-1.0", "--exists", "pipewiresrc"}}).status == 0;
+  static const bool has_programs = run({{"pipewire", "--version"}}).status == 0 &&
+                                   run({{"gst-inspect-1.0", "pipewiresrc"}}).status == 0;
   return has_programs ? "" : "pipewire or GStreamer's pipewiresrc is not installed";
 }
 
