@@ -38,9 +38,14 @@ struct Options {
 
   bool measures() const { return !stats.empty() || !input.reference.empty(); }
 
+  // -o, unless it only turns on the window's virtual camera.
+  bool has_fixed_output() const {
+    return !output.empty() && !(window && is_virtual_camera(output));
+  }
+
   // A run that a script may depend on neither loads nor saves the window's state.
   bool is_scripted() const {
-    return !output.empty() || frames || !stats.empty() || !screenshot.empty() ||
+    return has_fixed_output() || frames || !stats.empty() || !screenshot.empty() ||
            !save_boxes.empty();
   }
 

@@ -59,10 +59,8 @@ class FilterRun {
   }
 
   void in_window() {
-    // The window retries a camera that is missing or busy, so that is no error here.
-    const bool awaits_camera = is_camera(input_.source) && !options_.is_scripted();
     ViewerOptions viewer{.input = input_,
-                         .source = awaits_camera ? nullptr : open_input(),
+                         .source = open_input_for_window(),
                          .pipeline = options_.pipeline,
                          .restores = options_.restores(),
                          .unconfirmed_preset = options_.preset_runs_code ? options_.preset : "",
@@ -74,7 +72,14 @@ class FilterRun {
                          .remember = !options_.is_scripted(),
                          .report = say(),
                          .stop = interrupt_.token()};
-    if (!options_.output.empty()) viewer.writes.output = output();
+    if (options_.has_fixed_output()) {
+      viewer.writes.output = output();
+    } else if (!options_.output.empty()) {
+      viewer.virtual_camera = viewer.source
+                                  ? virtual_camera_for(viewer.source->info(), options_.output)
+                                  : VirtualCameraRequest{options_.output};
+      viewer.virtual_camera->source_name = input_.source.name;
+    }
     // Open the model once now, so that a bad one fails the run before the window opens.
     if (!input_.detection.detector.empty()) {
       open_detector(input_.detection, *choice_.backend, say(), interrupt_.token());
@@ -92,6 +97,19 @@ class FilterRun {
     } catch (const Error&) {
       if (!interrupt_.token().stop_requested()) throw;
       throw Error("interrupted while opening " + media::display_name(input_.source.name));
+    }
+  }
+
+  // Null for a camera that the window is to open. It retries one that is missing or busy.
+  std::unique_ptr<Source> open_input_for_window() const {
+    if (!is_camera(input_.source) || options_.is_scripted()) return open_input();
+    if (options_.output.empty()) return nullptr;
+    // The virtual camera takes the real one's size if it can. It must start even if the call still
+    // holds the real one, or the user could not switch the call over to it.
+    try {
+      return open_input();
+    } catch (const Error&) {
+      return nullptr;
     }
   }
 

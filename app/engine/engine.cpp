@@ -18,6 +18,7 @@ struct Engine::Threads {
   PreviewOptions preview;
   std::shared_ptr<Recording> output;  // That of -o.
   std::shared_ptr<BoxLog> box_log;
+  std::shared_ptr<VirtualCameraFeed> virtual_camera;
 
   Channel<FilterJob> filter_jobs{1};
   FramesToMeasure to_measure{1};
@@ -41,7 +42,9 @@ struct Engine::Threads {
 Engine::Engine(Backend& backend, std::function<void()> wake, const OpenSource& opener)
     : threads_(new Threads{backend, std::move(wake), opener}) {}
 
-Engine::~Engine() = default;
+Engine::~Engine() {
+  stop_virtual_camera();
+}
 
 void Engine::open(Input input) {
   input.source.with_audio = true;  // For a recording.
@@ -71,6 +74,7 @@ void Engine::close() {
   threads_->filter_thread.reset();
   threads_->metrics_worker.reset();
   threads_->outputs.reset();
+  stop_virtual_camera();
   const std::shared_ptr<Recording> output = std::exchange(threads_->output, nullptr);
   const std::shared_ptr<BoxLog> log = std::exchange(threads_->box_log, nullptr);
   const bool whole =
@@ -161,6 +165,27 @@ void Engine::stop_recording() {
   threads_->control.call(&Player::stop_recording);
 }
 
+void Engine::start_virtual_camera(VirtualCameraRequest request) {
+  stop_virtual_camera();
+  ControlThread& control = threads_->control;
+  request.note = control.notifier(Notice::Level::warning);
+  request.on_status = [&control, announce = announce_changes(control.notifier(
+                                     Notice::Level::info))](const VirtualCameraStatus& status) {
+    announce(status);
+    control.wake();
+  };
+  threads_->virtual_camera = std::make_shared<VirtualCameraFeed>(
+      threads_->backend, std::move(request), control.notifier(Notice::Level::error));
+  control.call(&Player::set_virtual_camera, threads_->virtual_camera);
+}
+
+void Engine::stop_virtual_camera() {
+  if (!threads_->virtual_camera) return;
+  threads_->virtual_camera->close();
+  threads_->control.call(&Player::set_virtual_camera, nullptr);
+  threads_->virtual_camera.reset();
+}
+
 void Engine::save_frame(Frame frame, std::string path, bool overwrite) {
   threads_->attempt([&] {
     require_boxes(threads_->pipeline, status().input);
@@ -182,6 +207,7 @@ EngineStatus Engine::status() const {
   status.fps = snapshot->rate.per_second(Clock::now());
   if (snapshot->recording) status.recording = snapshot->recording->progress();
   if (threads_->outputs) status.exporting = threads_->outputs->export_progress();
+  if (threads_->virtual_camera) status.virtual_camera = threads_->virtual_camera->status();
   return status;
 }
 

@@ -70,6 +70,10 @@ class Engine {
   // Writes the frames that play from now on, each once.
   void start_recording(SinkRequest request);
   void stop_recording();
+  // Shows what plays to other programs, whatever the source, and a card in place of a frame that
+  // could not be filtered. Throws Error.
+  void start_virtual_camera(VirtualCameraRequest request);
+  void stop_virtual_camera();
   // Saves one of the frames of latest() as an image.
   void save_frame(Frame frame, std::string path, bool overwrite);
 

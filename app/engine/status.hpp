@@ -14,6 +14,7 @@
 #include "engine/processing/preview_options.hpp"
 #include "filters/runtime/region.hpp"
 #include "media/source.hpp"
+#include "media/virtual_camera.hpp"
 
 namespace filterscope {
 
@@ -103,6 +104,7 @@ struct EngineStatus {
   std::int64_t dropped = 0;
   std::optional<OutputProgress> exporting;
   std::optional<OutputProgress> recording;
+  std::optional<VirtualCameraStatus> virtual_camera;
 };
 
 // The figures that --stats reports.

@@ -1,8 +1,6 @@
 // A camera's own controls: exposure, gain, white balance, focus and zoom.
 #pragma once
 
-#include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,8 +23,8 @@ std::vector<CameraControl> read_camera_controls(const CameraAddress& camera);
 // The camera takes the nearest value that it has.
 void set_camera_control(const CameraAddress& camera, std::string_view key, const Value& value);
 
-// Stores these controls as they are now, to be set again whenever this camera is opened.
-void remember_camera_controls(const CameraAddress& camera, std::span<const std::string> keys);
+// Stores the controls as they are now, to be set again whenever this camera is opened.
+void remember_camera_controls(const CameraAddress& camera);
 
 // Sets every control to its default, and forgets what was stored.
 void reset_camera_controls(const CameraAddress& camera);

@@ -9,6 +9,7 @@
 
 #include "core/frame.hpp"
 #include "core/note.hpp"
+#include "media/source.hpp"
 
 namespace filterscope {
 
@@ -38,7 +39,8 @@ struct VirtualCameraRequest {
   // Neither can change once a program is watching, so other pictures are scaled to fit.
   Size size{1280, 720};
   Rational rate{30, 1};
-  Note note;  // May be empty.
+  std::string source_name;  // As in SourceRequest. It may not be the target.
+  Note note;                // May be empty.
   // Called on the camera's own thread, at its start and after each change. May be empty.
   std::function<void(const VirtualCameraStatus&)> on_status;
 };
@@ -61,6 +63,10 @@ class VirtualCamera {
   virtual void show_card() = 0;
 };
 
+// A request for a camera of this source's size and rate.
+VirtualCameraRequest virtual_camera_for(const SourceInfo& source,
+                                        std::string target = kAnyVirtualCamera);
+
 // Other programs can list it at once. Throws Error, with the remedy, if there is nothing to feed.
 std::unique_ptr<VirtualCamera> open_virtual_camera(const VirtualCameraRequest& request);
 
@@ -72,5 +78,8 @@ std::string describe_outputs(const VirtualCameraStatus& status);
 
 // "Firefox and OBS are watching"
 std::string describe_watchers(const VirtualCameraStatus& status);
+
+// An `on_status` that tells the user of each change in the outputs and the watchers.
+std::function<void(const VirtualCameraStatus&)> announce_changes(Note note);
 
 }  // namespace filterscope

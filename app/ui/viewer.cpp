@@ -38,6 +38,7 @@ class Viewer {
     if (options_.samples_quality) engine_.sample_quality();
     if (options_.frames) engine_.limit_frames(*options_.frames);
     if (options_.writes.output) engine_.set_looping(false);
+    if (options_.virtual_camera) engine_.start_virtual_camera(*options_.virtual_camera);
     if (options_.source) {
       engine_.open(options_.input, std::move(options_.source), options_.writes);
     } else {
@@ -82,7 +83,8 @@ class Viewer {
     pipeline_ = options_.restores ? saved_.stages.value_or(options_.pipeline) : options_.pipeline;
     // With -o the window cannot stop to ask, so naming the preset counts as consent.
     const std::string& preset = options_.unconfirmed_preset;
-    if (!preset.empty() && preset != SavedState::stages_file() && !options_.writes.output) {
+    const bool has_output = options_.writes.output || options_.virtual_camera;
+    if (!preset.empty() && preset != SavedState::stages_file() && !has_output) {
       state_.presets.load(options_.pipeline, preset);
     }
     state_.document.history.note(pipeline_);

@@ -19,6 +19,7 @@ struct ViewerOptions {
   bool restores = false;           // The stages of the last window take the place of these.
   std::string unconfirmed_preset;  // Its stages run code, so the window asks first.
   PlaybackOutputs writes;          // Its `overwrite` is the screenshot's too.
+  std::optional<VirtualCameraRequest> virtual_camera;  // It is on from the start.
   InteropMode interop = InteropMode::automatic;
   std::optional<std::int64_t> frames;
   std::string screenshot;

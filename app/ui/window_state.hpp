@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/actions/camera_control_editor.hpp"
 #include "ui/actions/kernel_editor.hpp"
 #include "ui/actions/preset_loader.hpp"
 #include "ui/state/device_state.hpp"
@@ -19,6 +20,7 @@ struct WindowState {
   EngineSnapshot snapshot;
   DeviceState device;
   RecentFiles recent;
+  CameraControlEditor camera_controls;
   bool quits = false;
 
   InputEditor input{engine, snapshot, saved_boxes, document.pipeline};

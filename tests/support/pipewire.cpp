@@ -81,9 +81,9 @@ std::size_t CameraWatcher::frames() const {
   return absent ? 0 : bytes / frame_bytes();
 }
 
-Yuv CameraWatcher::pixel(int x, int y) const {
+Yuv CameraWatcher::pixel_of(std::size_t frame, int x, int y) const {
   std::ifstream file(folder_ / "frames", std::ios::binary);
-  file.seekg((frames() - 1) * frame_bytes() + 2UL * (y * size_.width + x / 2 * 2));
+  file.seekg(frame * frame_bytes() + 2UL * (y * size_.width + x / 2 * 2));
   std::array<unsigned char, 4> pair{};
   file.read(reinterpret_cast<char*>(pair.data()), pair.size());
   return {pair[x % 2 * 2], pair[1], pair[3]};

@@ -50,8 +50,9 @@ class CameraWatcher {
   // Links it, and waits for the first frame.
   bool connect() const;
   std::size_t frames() const;
+  Yuv pixel_of(std::size_t frame, int x, int y) const;
   // In the newest frame.
-  Yuv pixel(int x, int y) const;
+  Yuv pixel(int x, int y) const { return pixel_of(frames() - 1, x, y); }
   // Waits until the pixel has this colour.
   bool sees(const Yuv& colour, int x = 0, int y = 0) const;
 

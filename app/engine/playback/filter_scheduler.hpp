@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/exporter.hpp"
+#include "engine/playback/virtual_camera_feed.hpp"
 #include "engine/processing/processor.hpp"
 #include "engine/stats_accumulator.hpp"
 #include "engine/writing/recording.hpp"
@@ -23,6 +24,8 @@ struct FilterJob {
   FilterSettings settings;
   std::shared_ptr<BoxLog> box_log;
   std::shared_ptr<Recording> recording;
+  std::shared_ptr<VirtualCameraFeed> virtual_camera;
+  bool is_live = false;
   bool waits_for_detector = false;
 };
 

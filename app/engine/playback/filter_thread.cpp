@@ -13,8 +13,9 @@ FilterThread::FilterThread(Backend& backend, ControlThread& control, Channel<Fil
 void FilterThread::run(FilterJob job, const std::stop_token& stop) {
   if (job.frame) current_ = *job.frame;
   Frame frame = current_;
-  // The boxes' source may be taken away while a recording runs.
-  frame.annotations.boxes_missing |= job.recording && !job.settings.input.has_boxes();
+  // The boxes' source may be taken away while an output runs.
+  frame.annotations.boxes_missing |=
+      (job.recording || job.virtual_camera) && !job.settings.input.has_boxes();
   const bool has_boxes = find_boxes(job, frame, stop);
   ProcessedFrame result;
   const auto filter = [&] {
@@ -26,6 +27,12 @@ void FilterThread::run(FilterJob job, const std::stop_token& stop) {
   // The frame is shown first, since recording it may block.
   const Frame filtered = result.after;
   control_.send(&FilterScheduler::on_filtered, std::move(result), job.recording != nullptr);
+  if (job.virtual_camera && succeeded) {
+    using Expiry = VirtualCamera::Expiry;
+    job.virtual_camera->show(filtered, job.is_live ? Expiry::soon : Expiry::never);
+  } else if (job.virtual_camera) {
+    job.virtual_camera->show_card();
+  }
   if (!job.recording) return;
   if (succeeded) {
     job.recording->add(filtered, job.settings.pipeline);

@@ -22,6 +22,11 @@ void Player::step(int frames) {
   if (status_.source && frames > 0) cursor_.steps += frames;
 }
 
+void Player::set_virtual_camera(std::shared_ptr<VirtualCameraFeed> feed) {
+  virtual_camera_ = std::move(feed);
+  if (virtual_camera_) filters_.invalidate();  // So that it gets a paused picture too.
+}
+
 void Player::stop_recording() {
   if (records_every_frame()) recording_->writer().abandon();
   if (recording_) std::exchange(recording_, nullptr)->writer().end();
@@ -58,7 +63,8 @@ void Player::detach_source() {
 
 FrameUse Player::frame_use() const {
   return {is(SourceKind::live) && !wants_frame(), has_regions(filters_.pipeline()),
-          recording_ ? std::optional(recording_->timing()) : std::nullopt};
+          recording_ ? std::optional(recording_->timing()) : std::nullopt,
+          recording_ || virtual_camera_};
 }
 
 void Player::on_frame(Frame frame, bool waits_for_room) {
@@ -130,9 +136,13 @@ bool Player::start_job() {
     job->recording = recording_;
     if (frames_left_ && --*frames_left_ == 0) status_.playing = false;
   }
-  job->settings.is_kept = frames_left_ || records_every_frame();
-  // While playing, use the latest detections; while paused or recording, wait for this frame's.
-  job->waits_for_detector = job->recording || !status_.playing || is(SourceKind::still);
+  job->is_live = is(SourceKind::live);
+  // A paused camera leaves the card up, even while its last frame is filtered again.
+  if (job->frame || !job->is_live) job->virtual_camera = virtual_camera_;
+  job->settings.is_kept = frames_left_ || records_every_frame() || job->virtual_camera;
+  // While playing, use the latest detections; while paused or writing, wait for this frame's.
+  job->waits_for_detector =
+      job->recording || job->virtual_camera || !status_.playing || is(SourceKind::still);
   jobs_.push(std::move(*job));
   return true;
 }

@@ -18,6 +18,7 @@ struct FrameUse {
   bool is_skipped = false;
   bool needs_boxes = false;
   std::optional<Recording::Timing> recording;
+  bool is_written = false;  // To a recording or a virtual camera.
 };
 
 // Decides which frame is filtered next, and when. A clip is read one frame ahead, and that is
@@ -34,6 +35,7 @@ class Player {
   void set_looping(bool looping) { status_.looping = looping; }
   void seek(std::int64_t index);
   void step(int frames);
+  void set_virtual_camera(std::shared_ptr<VirtualCameraFeed> feed);  // Null for none.
   RunStats stats() const { return filters_.stats().stats(status_.dropped); }
 
   // From the BackgroundOutputs.
@@ -115,6 +117,7 @@ class Player {
   std::uint64_t segment_ = 0;
   std::optional<std::int64_t> frames_left_;
   std::shared_ptr<Recording> recording_;
+  std::shared_ptr<VirtualCameraFeed> virtual_camera_;
 };
 
 }  // namespace filterscope

@@ -28,7 +28,7 @@ void SourceReader::read(ReadRequest request, const std::stop_token& stop) try {
     control_.send(&Player::on_skipped);
   } else {
     auto& decoded = std::get<SourceFrame>(result);
-    if (use.recording) boxes.wait_for_boxes(decoded, use.needs_boxes, stop);
+    if (use.is_written) boxes.wait_for_boxes(decoded, use.needs_boxes, stop);
     if (stop.stop_requested()) return;
     const Frame frame = uploader_.upload(std::move(decoded));
     // The next request comes once the filters have had room for this frame.

@@ -11,12 +11,16 @@ void draw_toolbar(WindowState& w, CommandRunner& commands, const Rect& area) {
   fill({area.x, area.bottom() - px(1), area.width, px(1)}, colour::kLine);
   const bool is_wide = area.width >= px(1120);
   draw_open_menu(w.input, w.recent, commands);
-  draw_camera_menu(w.input, w.view.cameras, w.snapshot, commands);
+  draw_camera_menu(w.input, w.view.cameras, w.camera_controls, w.dialogs.toasts, w.snapshot,
+                   commands);
   draw_presets_menu(w.presets, w.view.presets, commands, is_wide);
   draw_tools_menu(w.document.history, w.view.canvas, commands, is_wide);
   draw_learn_menu(w.document, w.view, w.editor, commands, is_wide);
   draw_output_controls(w.engine, w.snapshot, commands, is_wide);
-  draw_view_controls(w.view, commands, area);
+  Rect room = last_item_rect();
+  room.x = room.right() + px(4);
+  room.width = draw_view_controls(w.view, commands, area) - room.x;
+  draw_virtual_camera_button(w.engine, w.dialogs.toasts, w.snapshot.status, room);
 }
 
 void draw_tab(WindowState& w, CommandRunner& commands, const RenderContext& render_context) {

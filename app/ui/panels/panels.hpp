@@ -1,6 +1,7 @@
 // The parts of the window. Each is a function of the state that it shows and edits.
 #pragma once
 
+#include "ui/actions/camera_control_editor.hpp"
 #include "ui/actions/canvas_modes.hpp"
 #include "ui/actions/commands.hpp"
 #include "ui/actions/kernel_editor.hpp"
@@ -25,7 +26,10 @@ void draw_panels(WindowState& window, const RenderContext& render_context);
 // The toolbar.
 void draw_open_menu(InputEditor& input, const RecentFiles& recent, CommandRunner& commands);
 void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
-                      const EngineSnapshot& snapshot, CommandRunner& commands);
+                      CameraControlEditor& controls, Toasts& toasts, const EngineSnapshot& snapshot,
+                      CommandRunner& commands);
+void draw_camera_controls(CameraControlEditor& editor, Toasts& toasts,
+                          const EngineSnapshot& snapshot);
 void draw_presets_menu(PresetLoader& presets, std::vector<std::filesystem::path>& files,
                        CommandRunner& commands, bool is_wide);
 void draw_tools_menu(const UndoHistory& history, const CanvasState& canvas, CommandRunner& commands,
@@ -34,7 +38,10 @@ void draw_learn_menu(Document& document, ViewState& view, KernelEditor& editor,
                      CommandRunner& commands, bool is_wide);
 void draw_output_controls(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
                           bool is_wide);
-void draw_view_controls(const ViewState& view, CommandRunner& commands, const Rect& area);
+// They stand at the right. Returns their left edge.
+double draw_view_controls(const ViewState& view, CommandRunner& commands, const Rect& area);
+void draw_virtual_camera_button(Engine& engine, Toasts& toasts, const EngineStatus& status,
+                                const Rect& room);
 
 // The side panel's tabs.
 void draw_stage_cards(Document& document, ViewState& view, KernelEditor& editor, Dialogs& dialogs,

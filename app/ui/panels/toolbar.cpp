@@ -64,7 +64,8 @@ void draw_open_menu(InputEditor& input, const RecentFiles& recent, CommandRunner
 }
 
 void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
-                      const EngineSnapshot& snapshot, CommandRunner& commands) {
+                      CameraControlEditor& controls, Toasts& toasts, const EngineSnapshot& snapshot,
+                      CommandRunner& commands) {
   ImGui::SameLine();
   if (button("camera", {.icon = Icon::camera, .label = "Camera"})) {
     cameras = list_cameras();
@@ -80,6 +81,7 @@ void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
   const Icon tick = snapshot.status.input.mirror ? Icon::check : Icon::blank;
   if (menu_row(id++, {tick, "Mirror", command::mirror.key_name})) commands.run(command::mirror);
   ImGui::Separator();
+  draw_camera_controls(controls, toasts, snapshot);
   if (cameras.empty())
     menu_row(id++, {.icon = Icon::blank, .label = "No camera is connected", .enabled = false});
   for (const Camera& camera : cameras) draw_camera_rows(input, snapshot, camera, id);
@@ -105,7 +107,7 @@ void draw_output_controls(Engine& engine, const EngineSnapshot& snapshot, Comman
                   {.icon = Icon::share, .label = "Export", .enabled = snapshot.can_export()});
 }
 
-void draw_view_controls(const ViewState& view, CommandRunner& commands, const Rect& area) {
+double draw_view_controls(const ViewState& view, CommandRunner& commands, const Rect& area) {
   const ViewTransform& transform = view.canvas.transform;
   const bool is_single = !view.canvas.shows_tiles();
   const std::array<std::pair<const Command*, Button>, 5> controls{{
@@ -132,6 +134,7 @@ void draw_view_controls(const ViewState& view, CommandRunner& commands, const Re
     commands.button(*command, look);
     ImGui::SameLine();
   }
+  return left - px(66);
 }
 
 }  // namespace filterscope

@@ -21,6 +21,7 @@ enum class Icon : std::uint16_t {
   film = 0xF008,
   image = 0xF03E,
   camera = 0xF03D,
+  broadcast = 0xF09E,
   share = 0xF093,
   compare = 0xF042,
   keys = 0xF11C,

@@ -1,7 +1,5 @@
 #include "media/camera_controls.hpp"
 
-#include <algorithm>
-
 #include "media/camera.hpp"
 #include "media/camera/controls/control_store.hpp"
 #include "media/camera/controls/v4l2_controls.hpp"
@@ -19,13 +17,10 @@ void set_camera_control(const CameraAddress& camera, std::string_view key, const
   media::V4l2Controls(device).set(key, value);
 }
 
-void remember_camera_controls(const CameraAddress& camera, std::span<const std::string> keys) {
-  GivenValues stored = media::load_controls(media::control_store_path(), camera.identity);
-  for (const CameraControl& control : read_camera_controls(camera)) {
-    const std::string& key = control.param.key;
-    if (std::ranges::find(keys, key) != keys.end()) stored[key] = control.value;
-  }
-  media::store_controls(media::control_store_path(), camera.identity, stored);
+void remember_camera_controls(const CameraAddress& camera) {
+  const media::Device device(current_path(camera));
+  media::store_controls(media::control_store_path(), camera.identity,
+                        media::V4l2Controls(device).values());
 }
 
 void reset_camera_controls(const CameraAddress& camera) {

@@ -1,44 +1,16 @@
-#include <fmt/core.h>
-
-#include <filesystem>
 #include <thread>
-#include <utility>
 
-#include "core/error.hpp"
 #include "media/output/sinks.hpp"
 #include "media/virtual_camera.hpp"
 
 namespace filterscope::media {
 namespace {
 
-// Tells the user what has changed about the camera.
-void note_changes(const VirtualCameraStatus& before, const VirtualCameraStatus& now,
-                  const Note& note) {
-  const std::string outputs = describe_outputs(now);
-  if (outputs.empty() && before.on_pipewire) {
-    note("PipeWire has stopped; the virtual camera will return with it");
-  } else if (outputs != describe_outputs(before)) {
-    note(fmt::format("the virtual camera is on, through {}", outputs));
-    if (now.device.empty()) note(kPipeWireBrowserHint);
-  }
-  if (now.watchers != before.watchers) note(describe_watchers(now));
-}
-
 VirtualCameraRequest camera_request_for(const SinkRequest& request) {
-  std::error_code absent;
-  if (request.target != kAnyVirtualCamera &&
-      std::filesystem::weakly_canonical(request.source_name, absent) ==
-          std::filesystem::weakly_canonical(request.target, absent)) {
-    throw UsageError(fmt::format("{} is the input; choose another device", request.target));
-  }
-  VirtualCameraRequest camera{request.target, request.source.size, request.source.rate,
-                              request.note};
-  if (request.note) {
-    camera.on_status = [note = request.note,
-                        before = VirtualCameraStatus{}](const VirtualCameraStatus& now) mutable {
-      note_changes(std::exchange(before, now), now, note);
-    };
-  }
+  VirtualCameraRequest camera = virtual_camera_for(request.source, request.target);
+  camera.source_name = request.source_name;
+  camera.note = request.note;
+  if (request.note) camera.on_status = announce_changes(request.note);
   return camera;
 }
 

@@ -9,11 +9,13 @@ extern "C" {
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <filesystem>
 #include <mutex>
 #include <set>
 #include <thread>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/rest.hpp"
 #include "core/text.hpp"
 #include "media/camera/virtual/card.hpp"
@@ -38,11 +40,25 @@ struct CameraOutputs {
   std::unique_ptr<PipeWireOutput> pipewire;
 };
 
+// A photograph may be far larger than any program expects of a camera.
+YuyvFormat yuyv_format_for(Size size, Rational rate) {
+  constexpr double kLongestSide = 4096;
+  constexpr double kFastest = 240;
+  const double scale = std::min(kLongestSide / std::max(size.width, size.height), 1.0);
+  const auto scaled = [&](int side) { return std::max<int>(std::lround(side * scale), 1); };
+  YuyvFormat format{evened({scaled(size.width), scaled(size.height)})};
+  if (rate.value() >= 1 && rate.value() <= kFastest) format.fps = std::lround(rate.value());
+  return format;
+}
+
 CameraOutputs open_camera_outputs(const VirtualCameraRequest& request) {
-  const double rate = request.rate.value();
-  CameraOutputs outputs{
-      {evened(request.size), rate >= 1 && rate <= 240 ? static_cast<int>(std::lround(rate)) : 30}};
   const bool takes_any = request.target == kAnyVirtualCamera;
+  if (std::error_code absent;
+      !takes_any && std::filesystem::weakly_canonical(request.source_name, absent) ==
+                        std::filesystem::weakly_canonical(request.target, absent)) {
+    throw UsageError(fmt::format("{} is the input; choose another device", request.target));
+  }
+  CameraOutputs outputs{yuyv_format_for(request.size, request.rate)};
   outputs.loopback = takes_any ? open_free_loopback(outputs.format)
                                : LoopbackOutput(request.target, outputs.format);
   if (outputs.loopback) outputs.format = outputs.loopback->format();
@@ -161,6 +177,10 @@ class RunningVirtualCamera final : public VirtualCamera {
 }  // namespace
 }  // namespace media
 
+VirtualCameraRequest virtual_camera_for(const SourceInfo& source, std::string target) {
+  return {.target = std::move(target), .size = source.size, .rate = source.rate};
+}
+
 std::unique_ptr<VirtualCamera> open_virtual_camera(const VirtualCameraRequest& request) {
   media::silence_ffmpeg();
   return std::make_unique<media::RunningVirtualCamera>(request);
@@ -168,21 +188,6 @@ std::unique_ptr<VirtualCamera> open_virtual_camera(const VirtualCameraRequest& r
 
 bool is_virtual_camera(const std::string& target) {
   return target == kAnyVirtualCamera || media::is_video_device(target);
-}
-
-std::string describe_outputs(const VirtualCameraStatus& status) {
-  if (!status.on_pipewire) return status.device;
-  return status.device.empty() ? "PipeWire" : "PipeWire and " + status.device;
-}
-
-std::string describe_watchers(const VirtualCameraStatus& status) {
-  const std::vector<std::string>& names = status.watchers;
-  if (names.empty()) return "no program is watching";
-  std::string list = names.front();
-  for (std::size_t i = 1; i < names.size(); ++i) {
-    list += (i + 1 < names.size() ? ", " : " and ") + names[i];
-  }
-  return list + (names.size() == 1 ? " is watching" : " are watching");
 }
 
 }  // namespace filterscope
