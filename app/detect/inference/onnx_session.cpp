@@ -21,18 +21,25 @@ namespace {
 // setenv is not safe once there are threads.
 [[maybe_unused]] const int kTelemetryOff = setenv("ORT_DISABLE_TELEMETRY", "1", 1);
 
+// It is never destroyed. At exit the CUDA provider's own statics go first, since it was loaded
+// later, and releasing the environment would then corrupt the heap.
 Ort::Env& environment() {
-  static Ort::Env shared = [] {
-    Ort::Env env(ORT_LOGGING_LEVEL_FATAL, "filterscope");  // Failures come as exceptions.
-    env.DisableTelemetryEvents();
+  static Ort::Env* const shared = [] {
+    auto* env =
+        new Ort::Env(ORT_LOGGING_LEVEL_FATAL, "filterscope");  // Failures come as exceptions.
+    env->DisableTelemetryEvents();
     return env;
   }();
-  return shared;
+  return *shared;
 }
 
-// ONNX Runtime's messages can run over many lines.
+// ONNX Runtime's messages can start with a place in its source, and run over many lines.
 std::string reason_of(const Ort::Exception& error) {
-  return printable(std::string(trimmed(std::string_view(error.what()).substr(0, 400))));
+  std::string_view reason = error.what();
+  constexpr std::string_view kEndOfPlace = "FAIL : ";
+  if (const std::size_t at = reason.find(kEndOfPlace); at != std::string_view::npos)
+    reason.remove_prefix(at + kEndOfPlace.size());
+  return printable(std::string(trimmed(reason.substr(0, 400))));
 }
 
 void add_cuda_provider(Ort::SessionOptions& options, Stream stream) {
