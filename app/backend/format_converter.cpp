@@ -4,8 +4,8 @@ namespace filterscope {
 
 std::shared_ptr<const Image> FormatConverter::convert(std::shared_ptr<const Image> image,
                                                       const PixelFormat& format, Queue& queue) {
+  if (image->format() == format) return image;
   const ColourTransform* const transform = transforms_.between(image->format(), format);
-  if (transform == nullptr && image->format().is_deep() == format.is_deep()) return image;
 
   std::shared_ptr<Image> converted = backend_.acquire(image->size(), format);
   image->format().visit([&]<typename From>(From) {

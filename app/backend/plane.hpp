@@ -18,10 +18,18 @@ class Plane {
             image_->view().pitch};
   }
 
-  // Waits for the queue, and returns a copy of the first element.
-  Element fetch(Queue& queue) const {
-    return *reinterpret_cast<const Element*>(queue.to_host(image_)->view().data);
+  // Keeps the elements alive.
+  std::shared_ptr<const void> owner() const { return image_; }
+
+  // Waits for the queue, and returns a copy whose elements the host can read.
+  Plane to_host(Queue& queue) const {
+    Plane copy = *this;
+    copy.image_ = std::const_pointer_cast<Image>(queue.to_host(image_));
+    return copy;
   }
+
+  // The same for the first element.
+  Element fetch(Queue& queue) const { return to_host(queue).view()(0, 0); }
 
  private:
   Size size_;

@@ -96,6 +96,9 @@ void declare_input(OptionGroup section, Input& input) {
       [&](const std::string& text) { input.source.camera_mode = parse_camera_mode(text); });
   section.text("--reference", "FILE", "The clean picture or video that PSNR and SSIM compare with",
                input.reference);
+  section.text("--person-model", "FILE",
+               "The ONNX model that gives the person mask, in place of the default one",
+               input.person_model);
   section.flag("--mirror", "Flip left and right", [&] { input.mirror = true; });
 }
 
@@ -237,6 +240,8 @@ void choose_stages(const std::vector<std::string>& stages, Options& options) {
                                  pipeline.size(), added.size(), kMaxStages));
   }
   pipeline.insert(pipeline.end(), added.begin(), added.end());
+  if (needs_faces(pipeline) && !options.input.has_boxes())
+    options.input.detection.detector = "faces";
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "cli/side_files.hpp"
 #include "core/error.hpp"
 #include "detect/detector.hpp"
+#include "detect/inference/person_segmenter.hpp"
 #include "engine/exporter.hpp"
 #include "engine/reading/uploader.hpp"
 #include "filters/runtime/files.hpp"
@@ -80,10 +81,12 @@ class FilterRun {
                                   : VirtualCameraRequest{options_.output};
       viewer.virtual_camera->source_name = input_.source.name;
     }
-    // Open the model once now, so that a bad one fails the run before the window opens.
+    // Open each model once now, so that a bad one fails the run before the window opens.
     if (!input_.detection.detector.empty()) {
       open_detector(input_.detection, *choice_.backend, say(), interrupt_.token());
     }
+    if (needs_person(options_.pipeline))
+      PersonSegmenter(input_.person_model, *choice_.backend, say(), interrupt_.token());
     const ViewerResult result = run_viewer(choice_, std::move(viewer));
     save_preset(options_, result.pipeline);
     write_stats(result.present, result.stats);

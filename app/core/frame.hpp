@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -55,6 +56,12 @@ struct Mask {
   std::shared_ptr<const void> owner;  // Keeps the memory alive.
 };
 
+// A picture from a file that a stage names, made to match a frame's image.
+struct Backdrop {
+  std::shared_ptr<const Image> image;  // Null if it cannot be had.
+  std::string problem;                 // Why not.
+};
+
 // Compressed sound and subtitles. Only the media layer looks inside.
 struct AudioPacket;
 using AudioPackets = std::vector<std::shared_ptr<const AudioPacket>>;
@@ -72,7 +79,10 @@ struct Frame {
   AudioPackets audio;     // What was read since the frame before.
   std::string file_name;  // Of an image.
   std::optional<StoredPicture> stored;
-  std::optional<Mask> person;  // Of the image's size. Present only if a stage needs it.
+  // These are supplied only if a stage needs them.
+  std::optional<Mask> person;  // Of the image's size. Without it, a stage hides all that it might.
+  std::string person_problem;  // Why there is none.
+  std::map<std::string, Backdrop> backdrops;  // By path.
 
   // Takes over the sound of an earlier frame that is dropped.
   void replace(Frame dropped) {

@@ -25,6 +25,14 @@ Value initial_of(const File& /*file*/) {
   return std::string();
 }
 
+Value initial_of(const HexColour& colour) {
+  return colour.initial;
+}
+
+std::string allowed_by(const HexColour& /*colour*/) {
+  return "a colour as RRGGBB";
+}
+
 std::string allowed_by(const Number& number) {
   return std::string(number.whole ? "a whole number" : "a number") + " from " +
          to_text(number.min) + " to " + to_text(number.max);
@@ -43,7 +51,7 @@ std::string allowed_by(const Switch& /*toggle*/) {
 }
 
 std::string allowed_by(const File& file) {
-  return "the path of a " + file.extension + " file";
+  return "the path of a " + file.extension + (file.extension.empty() ? "file" : " file");
 }
 
 Value nearest(const Number& number, const Value& value) {
@@ -66,6 +74,17 @@ Value nearest(const File& file, const Value& value) {
   return std::holds_alternative<std::string>(value) ? value : initial_of(file);
 }
 
+Value nearest(const HexColour& colour, const Value& value) {
+  const std::string* given = std::get_if<std::string>(&value);
+  const bool is_colour = given != nullptr && given->size() == 6 &&
+                         given->find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
+  return is_colour ? value : initial_of(colour);
+}
+
+std::optional<Value> read(const HexColour& /*colour*/, std::string_view text) {
+  return std::string(text.substr(text.starts_with('#') ? 1 : 0));
+}
+
 std::optional<Value> read(const Number& /*number*/, std::string_view text) {
   return to_number(text);
 }
@@ -86,6 +105,13 @@ std::optional<Value> read(const File& /*file*/, std::string_view text) {
 }
 
 }  // namespace
+
+std::array<std::uint8_t, 3> HexColour::levels_of(std::string_view digits) {
+  std::array<std::uint8_t, 3> levels{};
+  for (std::size_t i = 0; i < levels.size(); ++i)
+    std::from_chars(&digits[2 * i], &digits[2 * i] + 2, levels[i], 16);
+  return levels;
+}
 
 Value Param::initial() const {
   return std::visit([](const auto& type) { return initial_of(type); }, kind);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <span>
@@ -10,7 +12,8 @@
 
 namespace filterscope {
 
-// A Number holds a double, a Switch a bool, a Choice the name of its option, and a File its path.
+// A Number holds a double, a Switch a bool, a Choice the name of its option, a File its path, and a
+// HexColour its digits.
 using Value = std::variant<double, bool, std::string>;
 
 // The values that the user set, by key.
@@ -36,14 +39,22 @@ struct Switch {
 
 // A file that a stage reads. Its value is empty until one is chosen.
 struct File {
-  std::string extension;  // With its dot.
+  std::string extension;  // With its dot; empty for any.
+};
+
+// RRGGBB, in sRGB.
+struct HexColour {
+  std::string initial = "000000";
+
+  // Of a value that conforms.
+  static std::array<std::uint8_t, 3> levels_of(std::string_view digits);
 };
 
 // The one declaration behind a parameter's slider, tooltip, -f key, range check and manual entry.
 struct Param {
   std::string key;
   std::string label;
-  std::variant<Number, Choice, Switch, File> kind;
+  std::variant<Number, Choice, Switch, File, HexColour> kind;
   std::string help;
   bool advanced = false;   // The window folds it away at first.
   bool idle = false;       // Another value leaves it without effect, so the window hides it.

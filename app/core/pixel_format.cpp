@@ -62,6 +62,11 @@ double determinant(const ColourMatrix& matrix) {
   return sum;
 }
 
+ColourTransform round_trip_of(const PixelFormat& format) {
+  const ColourSpace space = format.colours ? *format.colours : srgb(false);
+  return transform_between(space, space);
+}
+
 const ColourTransform* TransformCache::between(const PixelFormat& from, const PixelFormat& to) {
   if (from.has_colours_of(to)) return nullptr;
   if (!from.has_colours_of(from_) || !to.has_colours_of(to_)) {

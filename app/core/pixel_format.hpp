@@ -53,6 +53,9 @@ struct PixelFormat {
   }
 };
 
+// From the format to light and back again, for a stage to work on in between.
+ColourTransform round_trip_of(const PixelFormat& format);
+
 // Remembers the last transform, since its tables take longer to make than a frame does to convert.
 class TransformCache {
  public:

@@ -190,7 +190,7 @@ ExportResult run_export(Backend& backend, Source& source, ExportJob job,
 media::InputFiles files_read(const Input& input, const Pipeline& pipeline) {
   media::InputFiles files;
   for (const std::string& name : {input.source.name, input.reference, input.boxes.from,
-                                  input.boxes.names, input.detection.names})
+                                  input.boxes.names, input.detection.names, input.person_model})
     files.add(name);
   if (std::filesystem::path model = input.detection.detector; model.has_extension()) {
     files.add(model);

@@ -35,6 +35,7 @@ struct Input {
   bool mirror = false;
   bool sdr = false;  // Frames become 8-bit sRGB before the first stage.
   Detection detection;
+  std::string person_model;  // Empty for the default one.
   BoxEdits edits;
 
   bool asks_for_boxes() const { return !boxes.from.empty() || !detection.detector.empty(); }

@@ -23,13 +23,16 @@ class NullSink final : public Sink {
 
 }  // namespace
 
-PixelFormat SinkFormats::nearest_to(const PixelFormat& format) const {
+PixelFormat SinkFormats::nearest_to(const Frame& frame) const {
+  const PixelFormat& format = frame.image->format();
+  const int bits =
+      holds_deep_alpha || frame.alpha == Alpha::opaque ? std::min(format.bits, most_bits) : 8;
   const bool has_video_tags = format.colours && format.colours->tags.icc_profile.empty();
   // HDR's range of light would show steps in fewer bits.
   const bool holds_colours = format.is_hdr()
-                                 ? holds_video_tags && (most_bits > 8 || !format.is_deep())
+                                 ? holds_video_tags && (bits > 8 || !format.is_deep())
                                  : holds_icc_profile || (holds_video_tags && has_video_tags);
-  return {std::min(format.bits, most_bits), holds_colours ? format.colours : nullptr};
+  return {bits, holds_colours ? format.colours : nullptr};
 }
 
 std::unique_ptr<Sink> open_sink(const SinkRequest& request) {

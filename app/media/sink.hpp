@@ -27,9 +27,10 @@ struct SinkFormats {
   int most_bits = 8;
   bool holds_video_tags = false;   // Primaries and a transfer function, HDR's too.
   bool holds_icc_profile = false;  // One can be made for any primaries, but not for HDR.
-  bool may_vary = false;           // Or else every frame must have the format of the first.
+  bool holds_deep_alpha = true;
+  bool may_vary = false;  // Or else every frame must have the format of the first.
 
-  PixelFormat nearest_to(const PixelFormat& format) const;
+  PixelFormat nearest_to(const Frame& frame) const;
 };
 
 // Where frames go. It belongs to one thread at a time. Every function throws Error on failure.

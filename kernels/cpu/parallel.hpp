@@ -5,7 +5,7 @@
 #include <functional>
 #include <stop_token>
 
-#include "filterscope/view.hpp"
+#include "filterscope/context.hpp"
 
 namespace filterscope {
 
@@ -44,9 +44,17 @@ Element* thread_scratch(std::size_t count = 1) {
 template <typename Element, typename PixelAt>
 void fill_pixels(View<Element> out, const PixelAt& pixel_at) {
   parallel_rows(out.height, [&](int y) {
+    const PixelAt own = pixel_at;  // No store can change a local copy, so it stays in registers.
     Element* const row = out.row(y);
-    for (int x = 0, width = out.width; x < width; ++x) row[x] = pixel_at(x, y);
+    for (int x = 0, width = out.width; x < width; ++x) row[x] = own(x, y);
   });
+}
+
+// The same, with the arguments that it has in CUDA.
+template <typename Element, typename PixelAt>
+void fill_pixels(View<Element> out, CpuContext& /*context*/, const PixelAt& pixel_at,
+                 double /*bytes_read*/ = 0) {
+  fill_pixels(out, pixel_at);
 }
 
 }  // namespace filterscope

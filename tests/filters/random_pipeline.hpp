@@ -23,6 +23,8 @@ inline Pipeline random_pipeline(std::mt19937& random) {
         config.set(param.key, choice->options[random() % choice->options.size()]);
       } else if (std::holds_alternative<Switch>(param.kind)) {
         config.set(param.key, random() % 2 == 0);
+      } else if (std::holds_alternative<HexColour>(param.kind)) {
+        config.set(param.key, std::to_string(100000 + random() % 900000));
       }
     }
   }

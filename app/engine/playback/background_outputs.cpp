@@ -71,7 +71,7 @@ void BackgroundOutputs::save_frame(Frame frame, std::string path, bool overwrite
   run_async([=, this, frame = std::move(frame), path = std::move(path)]() mutable {
     check_replaceable(path, overwrite, files_read(input));
     const std::unique_ptr<Queue> queue = backend_.make_queue();
-    const PixelFormat format = image_formats(path).nearest_to(frame.image->format());
+    const PixelFormat format = image_formats(path).nearest_to(frame);
     const auto image = FormatConverter(backend_).convert(std::move(frame.image), format, *queue);
     save_image(*queue->to_host(image), frame.alpha, path, overwrite);
     notify_outcome(path, true);

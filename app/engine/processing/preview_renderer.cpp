@@ -126,6 +126,7 @@ void PreviewRenderer::run_pinned(const FilterSettings& settings, const Pipeline&
   const bool is_known = !is_pinned_stale_.exchange(false) && last_pinned_ &&
                         last_pinned_->pipeline == shown &&
                         last_pinned_->input.image == input.image &&
+                        last_pinned_->input.person.has_value() == input.person.has_value() &&
                         last_pinned_->input.annotations.boxes == input.annotations.boxes;
   if (!is_known) {
     const Frame made = pinned_runner_.run(shown, input, stop).frame;

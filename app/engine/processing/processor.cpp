@@ -1,12 +1,17 @@
 #include "engine/processing/processor.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "core/error.hpp"
 
 namespace filterscope {
 
 Processor::Processor(Backend& backend, Note note, std::function<void()> on_late_boxes,
                      const std::function<void()>& on_stage_ready)
     : backend_(backend),
+      note_(note),
+      on_stage_ready_(on_stage_ready),
       queue_(backend.make_queue()),
       converter_(backend),
       tracks_(backend, std::move(note), std::move(on_late_boxes)),
@@ -23,12 +28,39 @@ void Processor::filter(Frame frame, const FilterSettings& settings, BoxLog* box_
   frame.annotations = tracks_.visible_boxes(input.edits);
   if (input.sdr) frame.image = converter_.to_8_bit_srgb(frame.image, *queue_);
   if (input.mirror) frame = mirrored(std::move(frame), backend_, *queue_);
+  supply_needs(frame, settings, stop);
   result.shown = result.after = result.before = std::move(frame);
 
   // Trials go first, so that what the stages remember of this frame is from the true run.
   previews_.render_trials(settings, result, stop);
   run_stages(settings, result, stop);
   previews_.render_pinned(settings, result, stop);
+}
+
+void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
+                             const std::stop_token& stop) {
+  Pipeline stages = settings.pipeline;
+  const PreviewOptions& preview = settings.preview;
+  if (preview.pinned) std::ranges::copy(*preview.pinned, std::back_inserter(stages));
+  if (preview.trials) std::ranges::copy(preview.trials->variants, std::back_inserter(stages));
+
+  const Input& input = settings.input;
+  if (!needs_person(stages) || (masker_ && masker_->model() != input.person_model)) masker_.reset();
+  if (needs_person(stages)) {
+    if (!masker_) masker_.emplace(backend_, input.person_model, note_, on_stage_ready_);
+    masker_->add_mask(frame, input.mirror, settings.is_kept || !on_stage_ready_, stop);
+    // A window goes on with all hidden. An export would be of no use.
+    if (!on_stage_ready_ && !frame.person_problem.empty()) throw Error(frame.person_problem);
+  }
+
+  for (const StageConfig& stage : stages) {
+    const std::string path = stage.type().needs(stage).backdrop;
+    if (!stage.enabled || path.empty() || frame.backdrops.contains(path)) continue;
+    frame.backdrops[path] =
+        backdrops_.try_emplace(path, backend_, path).first->second.backdrop_for(frame, stop);
+  }
+  std::erase_if(backdrops_,
+                [&](const auto& entry) { return !frame.backdrops.contains(entry.first); });
 }
 
 void Processor::run_stages(const FilterSettings& settings, ProcessedFrame& result,

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 
 #include "backend/format_converter.hpp"
+#include "engine/processing/person_masker.hpp"
 #include "engine/processing/preview_renderer.hpp"
 #include "engine/processing/track_store.hpp"
+#include "engine/reading/backdrop_reader.hpp"
 #include "engine/writing/box_log.hpp"
 
 namespace filterscope {
@@ -29,13 +32,18 @@ class Processor {
               const std::stop_token& stop);
 
  private:
+  void supply_needs(Frame& frame, const FilterSettings& settings, const std::stop_token& stop);
   void run_stages(const FilterSettings& settings, ProcessedFrame& result,
                   const std::stop_token& stop);
 
   Backend& backend_;
+  Note note_;
+  std::function<void()> on_stage_ready_;
   std::unique_ptr<Queue> queue_;
   FormatConverter converter_;
   TrackStore tracks_;
+  std::optional<PersonMasker> masker_;
+  std::map<std::string, BackdropReader> backdrops_;  // By path.
   Runner runner_;
   PreviewRenderer previews_;
 };

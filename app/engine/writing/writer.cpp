@@ -48,7 +48,7 @@ void Writer::download(Backend& backend) {
   std::optional<PixelFormat> format;
   while (std::optional<Frame> frame = to_download_.pop()) {
     if (needs_pixels_) {
-      if (!format || formats_.may_vary) format = formats_.nearest_to(frame->image->format());
+      if (!format || formats_.may_vary) format = formats_.nearest_to(*frame);
       frame->image = queue->to_host(converter.convert(std::move(frame->image), *format, *queue));
     }
     if (!to_encode_.push(std::move(*frame))) return;

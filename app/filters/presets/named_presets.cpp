@@ -21,14 +21,20 @@ const BuiltInPreset* find_built_in(std::string_view name) {
 
 std::span<const BuiltInPreset> built_in_presets() {
   static const std::vector<BuiltInPreset> presets{
+      {"call",
+       "Call",
+       "Cleans the picture, mends its light, softens the room and sharpens the person.",
+       {"nlm:auto=1:search=3:history=1", "light", "background:radius=24",
+        "sharpen:amount=0.4:threshold=1"}},
       {"webcam-cleanup",
        "Webcam cleanup",
        "Measures a camera's grain and removes it, with the help of two earlier frames.",
        {"nlm:auto=1:history=2"}},
       {"low-light",
        "Low light",
-       "Removes the heavy noise of a dark scene, with the help of four earlier frames.",
-       {"nlm:auto=1:history=4"}},
+       "Removes the heavy noise of a dark scene, with the help of four earlier frames, and "
+       "brightens it.",
+       {"nlm:auto=1:history=4", "light"}},
       {"privacy",
        "Privacy",
        "Hides what is in the boxes, however large they are. With no boxes or detector, it finds "
@@ -38,8 +44,8 @@ std::span<const BuiltInPreset> built_in_presets() {
        "faces"},
       {"background-blur",
        "Background blur",
-       "Keeps what is in the boxes sharp and blurs the rest. It needs boxes or a detector.",
-       {"blur:radius=36:region=background:margin=48:feather=40"}},
+       "Keeps the person sharp and blurs the room.",
+       {"background"}},
       {"teaching",
        "Teaching",
        "Adds known noise and removes it again, so that PSNR and SSIM can judge each change.",

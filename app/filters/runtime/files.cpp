@@ -16,8 +16,9 @@ namespace filterscope {
 namespace fs = std::filesystem;
 
 bool takes_file(const StageConfig& config) {
-  return std::ranges::any_of(
-      config.params(), [](const Param& param) { return std::holds_alternative<File>(param.kind); });
+  return std::ranges::any_of(config.params(), [](const Param& param) {
+    return !param.idle && std::holds_alternative<File>(param.kind);
+  });
 }
 
 std::vector<std::string> files_of(const StageConfig& config) {
@@ -44,7 +45,7 @@ std::string why_unreadable(const fs::path& path) {
 void check_files(const Pipeline& pipeline) {
   for (const StageConfig& config : pipeline) {
     for (const Param& param : config.params()) {
-      if (!config.enabled || !std::holds_alternative<File>(param.kind)) continue;
+      if (!config.enabled || param.idle || !std::holds_alternative<File>(param.kind)) continue;
       const std::string path = to_text(config.value(param.key));
       if (path.empty()) {
         throw UsageError(fmt::format("{}: {} is not given; set it to {}", config.type().name,

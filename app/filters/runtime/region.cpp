@@ -3,8 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
+
 namespace filterscope {
 namespace {
+
+bool goes_by_boxes(const StageConfig& stage) {
+  return stage.enabled &&
+         (stage.choice("region") == "boxes" || stage.choice("region") == "background");
+}
 
 std::vector<Shape> shapes_for(const StageCall& call) {
   const float margin = call.config.number("margin");
@@ -44,9 +51,13 @@ int size_class_of(const Shape& shape, float margin) {
 std::vector<Param> region_params(const StageType& type, const GivenValues& given) {
   const auto region = given.find("region");
   const bool is_all = region == given.end() || region->second == Value(std::string("all"));
+  const auto is = [&](const char* name) {
+    return !is_all && region->second == Value(std::string(name));
+  };
   std::vector<Param> params{
-      {"region", "Region", Choice{{"all", "boxes", "background"}},
-       "Where the stage acts: everywhere, only in the boxes, or only outside them."},
+      {"region", "Region", Choice{{"all", "boxes", "background", "person", "scene"}},
+       "Where the stage acts: everywhere, in the boxes or outside them (`background`), on the "
+       "person or on all else (`scene`)."},
       {"shape", "Shape", Choice{{"rectangle", "ellipse"}},
        "An ellipse leaves out a box's corners."},
       {"margin", "Margin", Number{.max = 256, .initial = 8, .logarithmic = true, .unit = "px"},
@@ -57,22 +68,41 @@ std::vector<Param> region_params(const StageType& type, const GivenValues& given
        "Boxes whose confidence is lower are no part of the region."},
   };
   if (type.strengthen != nullptr) {
-    const bool is_inside = !is_all && region->second == Value(std::string("boxes"));
     params.push_back(
-        {"adaptive", "Follow box size", Switch{is_inside && !given.contains(type.strength_key)},
+        {"adaptive", "Follow box size", Switch{is("boxes") && !given.contains(type.strength_key)},
          "With the region `boxes`, acts more strongly on a larger box, so that a near "
          "face is hidden as well as a far one. It is on there unless a radius or size is given."});
   }
   // A stage that hides things is the one that people confine.
   params.front().advanced = is_all && type.strengthen == nullptr;
-  for (Param& param : std::span(params).subspan(1)) param.idle = is_all;
+  for (Param& param : std::span(params).subspan(1)) param.idle = !is("boxes") && !is("background");
   return params;
 }
 
 bool has_regions(const Pipeline& pipeline) {
-  return std::ranges::any_of(pipeline, [](const StageConfig& config) {
-    return config.enabled && config.choice("region") != "all";
+  return std::ranges::any_of(pipeline, goes_by_boxes);
+}
+
+bool needs_person(const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline, [](const StageConfig& stage) {
+    const std::string region = stage.choice("region");
+    return stage.enabled &&
+           (region == "person" || region == "scene" || stage.type().needs(stage).person);
   });
+}
+
+bool needs_faces(const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline, [](const StageConfig& stage) {
+    return stage.enabled && stage.type().needs(stage).faces;
+  });
+}
+
+ConstMaskView person_mask_for(const StageCall& call) {
+  if (call.frame.person) return call.frame.person->cover;
+  const std::string& problem = call.frame.person_problem;
+  call.report.problem = problem;
+  call.report.remark = problem.empty() ? "looking for the person" : "all is hidden";
+  return {};
 }
 
 bool finds_region(const Pipeline& pipeline, const Annotations& annotations) {
@@ -80,8 +110,7 @@ bool finds_region(const Pipeline& pipeline, const Annotations& annotations) {
            const auto counts = [least = stage.number("min_confidence")](const Box& box) {
              return box.confidence.value_or(1) >= least && box.width > 0 && box.height > 0;
            };
-           return stage.enabled && stage.choice("region") != "all" &&
-                  std::ranges::any_of(annotations.boxes, counts);
+           return goes_by_boxes(stage) && std::ranges::any_of(annotations.boxes, counts);
          });
 }
 
@@ -97,8 +126,14 @@ void RegionalStage::run(const StageCall& call) {
     spare_.reset();
     return stages_[0].run(call);
   }
+  // Boxes and masks could not follow a picture of which only a part has moved.
+  if (call.config.type().moves_pixels)
+    throw Error(std::string(call.config.type().name) +
+                " moves the whole picture, so its region must be all");
   const Size size = call.in->size();
   keep_spare(spare_, call.backend, size, call.in->format());
+  if (region == "person" || region == "scene")
+    return run_by_person(call, region == "person" ? Side::inside : Side::outside);
   if (!mask_ || mask_->view().size() != size) mask_.emplace(call.backend, size);
   const std::vector<Shape> shapes = shapes_for(call);
   region == "boxes" ? run_inside(call, shapes) : run_outside(call, shapes);
@@ -130,19 +165,30 @@ void RegionalStage::run_inside(const StageCall& call, std::span<const Shape> sha
 void RegionalStage::run_outside(const StageCall& call, std::span<const Shape> shapes) {
   if (shapes.empty()) return stages_[0].run(call);
   fill_mask(call, shapes);
+  run_around(call, mask_->view());
+}
+
+void RegionalStage::run_by_person(const StageCall& call, Side side) {
+  const ConstMaskView mask = person_mask_for(call);
+  if (mask.data == nullptr) return stages_[0].run(call);
+  if (side == Side::outside) return run_around(call, mask);
+  stages_[0].run(call);
+  call.dispatch(
+      [&](auto in, auto out, auto& context) { blend(in, out, mask, Side::inside, out, context); });
+}
+
+void RegionalStage::run_around(const StageCall& call, ConstMaskView mask) {
   StageCall inner = call;
   // Transparent pixels never tint visible ones, so a subject made transparent cannot bleed.
   if (call.config.type().strengthen != nullptr) {
-    call.queue.dispatch(*call.in, *spare_, [&](auto in, auto out, auto& context) {
-      cut_out(in, mask_->view(), out, context);
-    });
+    call.queue.dispatch(*call.in, *spare_,
+                        [&](auto in, auto out, auto& context) { cut_out(in, mask, out, context); });
     inner.in = spare_.get();
     inner.alpha = Alpha::translucent;
   }
   stages_[0].run(inner);
-  call.dispatch([&](auto in, auto out, auto& context) {
-    blend(in, out, mask_->view(), Side::outside, out, context);
-  });
+  call.dispatch(
+      [&](auto in, auto out, auto& context) { blend(in, out, mask, Side::outside, out, context); });
 }
 
 void RegionalStage::fill_mask(const StageCall& call, std::span<const Shape> shapes) {

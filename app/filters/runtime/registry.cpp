@@ -10,6 +10,10 @@ namespace filterscope {
 #define FILTERSCOPE_STAGES(STAGE) \
   STAGE(nlm)                      \
   STAGE(blur)                     \
+  STAGE(background)               \
+  STAGE(light)                    \
+  STAGE(sharpen)                  \
+  STAGE(follow)                   \
   STAGE(boxes)                    \
   STAGE(pixelate)                 \
   STAGE(gray)                     \

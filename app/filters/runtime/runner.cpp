@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "filters/runtime/reframe.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace filterscope {
@@ -33,10 +34,13 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::s
       if (!config.enabled) continue;
       const std::shared_ptr<Image> target = free_target();
       StageRun& run = result.stages.emplace_back(StageRun{config.id(), config.type().name});
-      const StageCall call{config,       input,       result.frame.image.get(),
-                           target.get(), input.alpha, *queue_,
-                           backend_,     run.report,  again};
+      const StageCall call{config,       result.frame,       result.frame.image.get(),
+                           target.get(), result.frame.alpha, *queue_,
+                           backend_,     run.report,         again};
       run_until(stop, [&] { stages_[config.id()].run(call); });
+      if (run.report.adds_transparency) result.frame.alpha = Alpha::translucent;
+      if (run.report.viewport != Viewport{})
+        reframe(result.frame, run.report.viewport, backend_, *queue_);
       queue_->mark();
       if (run_options.watched.contains(config.id())) {
         run.in = result.frame.image;

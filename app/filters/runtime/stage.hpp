@@ -11,6 +11,7 @@
 #include "backend/backend.hpp"
 #include "core/frame.hpp"
 #include "core/param.hpp"
+#include "kernels/resample.hpp"
 
 namespace filterscope {
 
@@ -21,12 +22,16 @@ struct StageReport {
   GivenValues chosen;   // For its automatic parameters.
   std::string remark;   // A few words: "noise 12.5", "compiling".
   std::string problem;  // Why it does not do what was asked, but carries on. May have many lines.
+
+  // How its output differs from its input, which the stages after it must allow for.
+  bool adds_transparency = false;
+  Viewport viewport;  // The part of the input that the output shows.
 };
 
 // One stage's work on one frame.
 struct StageCall {
   const StageConfig& config;
-  const Frame& frame;  // For its time and boxes; the pixels to read are `in`.
+  const Frame& frame;  // For its time, boxes and mask; the pixels to read are `in`.
   const Image* in;
   Image* out;   // It has the size and format of `in`.
   Alpha alpha;  // Of `in` and `earlier`.
@@ -52,6 +57,9 @@ struct StageCall {
 // What the runtime must supply, beyond a picture.
 struct StageNeeds {
   bool boxes = false;
+  bool faces = false;    // If nothing gives boxes, a detector of faces is to.
+  bool person = false;   // The frame's mask.
+  std::string backdrop;  // The path of one of the frame's backdrops.
   int earlier_frames = 0;
   bool eight_bits = false;  // It gets a narrowed copy of a deep picture.
 };
@@ -75,6 +83,7 @@ struct StageType {
   void (*strengthen)(StageConfig& config, float box_side) = nullptr;
   std::string_view strength_key;  // Unless this key is given, such a stage follows each box's size.
   StageNeeds (*needs)(const StageConfig& config) = [](const StageConfig&) { return StageNeeds{}; };
+  bool moves_pixels = false;
   bool runs_code = false;  // Its file is a program, so a preset that names one needs consent.
 };
 

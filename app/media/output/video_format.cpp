@@ -84,7 +84,14 @@ const VideoFormat* find_video_format(std::string_view extension) {
   static const std::vector<VideoFormat> formats{
       {".mp4", "mp4", kH264, kHevc, kTenBits, aac, timed_text, true, true, true},
       {".mov", "mov", kH264, kHevc, kTenBits, aac, timed_text, false, true, true},
-      {".webm", "webm", kVp9, kDeepVp9, kTenBits, opus, webvtt, true},
+      {".webm",
+       "webm",
+       kVp9,
+       kDeepVp9,
+       {.most_bits = 10, .holds_video_tags = true, .holds_deep_alpha = false},
+       opus,
+       webvtt,
+       true},
       {".mkv", "matroska", kFfv1, kFfv1, kSixteenBits, flac, any, true},
       {".y4m", "yuv4mpegpipe", kRaw, kRaw, {}, {}, {}, false, false},
   };

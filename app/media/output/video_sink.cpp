@@ -32,7 +32,6 @@ class VideoSink final : public Sink {
   }
 
   SinkFormats formats() const override {
-    // VP9 holds alpha only beside 8 bits.
     SinkFormats formats = format_.pixels;
     if (format_.extension == ".webm" &&
         (request_.source.has_alpha_channel || request_.source.has_file_names))

@@ -22,6 +22,8 @@ std::vector<std::string> input_arguments(const Input& input) {
   };
   if (input.source.camera_mode) add("--camera-mode", to_text(*input.source.camera_mode));
   if (input.mirror) words.emplace_back("--mirror");
+  if (!input.person_model.empty())
+    words.insert(words.end(), {"--person-model", input.person_model});
   if (input.sdr) words.emplace_back("--sdr");
   add("--reference", located(input.reference));
   const Detection& detection = input.detection;

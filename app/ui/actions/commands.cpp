@@ -21,7 +21,7 @@ std::optional<StageConfig> stage_for(const std::string& path, std::string_view e
   for (const StageType& type : stage_types()) {
     for (const Param& param : type.params({})) {
       const auto* file = std::get_if<File>(&param.kind);
-      if (file == nullptr || file->extension != extension) continue;
+      if (file == nullptr || extension.empty() || file->extension != extension) continue;
       StageConfig stage(type);
       stage.set(param.key, path);
       return stage;

@@ -13,7 +13,8 @@ void InputEditor::open(SourceRequest source) {
                                       .boxes = {.names = old.boxes.names},
                                       .mirror = old.mirror,
                                       .sdr = old.sdr,
-                                      .detection = old.detection}));
+                                      .detection = old.detection,
+                                      .person_model = old.person_model}));
 }
 
 void InputEditor::read_boxes(std::string from) {

@@ -123,7 +123,7 @@ void draw_inspector(const EngineSnapshot& snapshot, CanvasState& canvas, Texture
   const bool is_hovered = ImGui::IsItemHovered();
   const Rect place = canvas.transform.placement();
   textures.renderer().draw(textures.picture_of(backdrop_of(snapshot, canvas, area)),
-                           snapshot.latest->before.alpha, place, area);
+                           snapshot.latest->after.alpha, place, area);
 
   const StageRun* const run = snapshot.watched_run(canvas.subject);
   const std::optional<Pixel> at = pixel_under(canvas.transform, pointer, size);

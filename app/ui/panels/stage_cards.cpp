@@ -69,7 +69,8 @@ void draw_header(CanvasState& canvas, const FrameTimes& times, StageConfig& stag
 
 // The stage is looked up again with the answer, since it may have been removed by then.
 void ask_for_file(Document& document, FileDialog& dialog, StageConfig::Id id, const Param& param) {
-  dialog.ask_to_open(fmt::format("Open a {} file", std::get<File>(param.kind).extension),
+  const std::string& extension = std::get<File>(param.kind).extension;
+  dialog.ask_to_open(extension.empty() ? "Open a file" : fmt::format("Open a {} file", extension),
                      [&document, id, key = param.key](const std::string& path) {
                        if (StageConfig* stage = document.stage(id)) stage->set(key, path);
                      });

@@ -73,7 +73,8 @@ bool Sweep::can_widen() const {
 }
 
 bool is_sweepable(const Param& param) {
-  return !param.idle && !std::holds_alternative<File>(param.kind);
+  return !param.idle && !std::holds_alternative<File>(param.kind) &&
+         !std::holds_alternative<HexColour>(param.kind);
 }
 
 }  // namespace filterscope

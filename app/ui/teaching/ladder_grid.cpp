@@ -31,7 +31,7 @@ void draw_ladder(const WindowSettings& settings, const EngineSnapshot& snapshot,
     const auto place = [&](const Tile& tile) {
       return canvas.tile_viewport.placement(frame.tried->crop, tile.picture);
     };
-    draw_trial(textures, trial, frame.before.alpha, place(upper), upper);
+    draw_trial(textures, trial, frame.after.alpha, place(upper), upper);
     draw_note(type.summary, lower);
     if (!trial.image) {
       draw_caption(upper, type.label, "");

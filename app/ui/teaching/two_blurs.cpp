@@ -26,7 +26,7 @@ void draw_two_blurs(const WindowSettings& settings, const EngineSnapshot& snapsh
   };
   const ImageRenderer& renderer = render_context.textures.renderer();
   const ImageTexture& ours = render_context.textures.picture_of(run->out);
-  const Alpha alpha = snapshot.latest->before.alpha;
+  const Alpha alpha = snapshot.latest->after.alpha;
   const bool is_cuda = backend.kind() == BackendKind::cuda;
 
   renderer.draw(blur_comparison.picture(), alpha, place(tiles[0]), tiles[0].picture);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <filesystem>
 
 #include "core/error.hpp"
@@ -102,6 +104,19 @@ std::optional<Value> control(const Param& param, const File& /*kind*/, const Val
     look.choose_file();
   tooltip(param.help, path.native());
   return std::nullopt;
+}
+
+std::optional<Value> control(const Param& param, const HexColour& /*kind*/, const Value& value,
+                             const ControlOptions& look) {
+  label_row(param, px(186), look.lit);
+  const auto [r, g, b] = HexColour::levels_of(std::get<std::string>(value));
+  std::array shares{r / 255.0F, g / 255.0F, b / 255.0F};
+  ImGui::SetNextItemWidth(px(186));
+  const bool changed = ImGui::ColorEdit3(
+      "##colour", shares.data(), ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions);
+  if (!changed) return std::nullopt;
+  const auto level = [&](int channel) { return std::lround(255 * shares.at(channel)); };
+  return fmt::format("{:02X}{:02X}{:02X}", level(0), level(1), level(2));
 }
 
 }  // namespace

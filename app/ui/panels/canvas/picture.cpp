@@ -48,7 +48,7 @@ void paint(const WindowSettings& settings, const EngineSnapshot& snapshot,
   const Rect place = canvas.transform.placement();
   const Rect& first = canvas.transform.area();
   const auto draw = [&](const ComparedImage& one, double right, const Rect& clip) {
-    textures.renderer().draw(textures.picture_of(one.image), snapshot.latest->before.alpha,
+    textures.renderer().draw(textures.picture_of(one.image), snapshot.latest->after.alpha,
                              {place.x + right, place.y, place.width, place.height}, clip);
   };
   const double middle = area.centre().x;
@@ -105,7 +105,7 @@ void draw_picture(ViewState& view, InputEditor& input, const EngineSnapshot& sna
   paint(settings, snapshot, canvas, textures, pair, area, shift);
   if (const std::optional<Pixel> at = pixel_under(canvas.transform, pointer, size);
       at && magnifies) {
-    draw_magnifier(textures, pair, snapshot.latest->before.alpha, *at, area);
+    draw_magnifier(textures, pair, snapshot.latest->after.alpha, *at, area);
   }
 }
 

@@ -60,7 +60,7 @@ void draw_sweep(const EngineSnapshot& snapshot, Document& document, CanvasState&
     bool is_best = false;
     if (is_ready) {
       const Trial& trial = frame.trials[i];
-      draw_trial(textures, trial, frame.before.alpha,
+      draw_trial(textures, trial, frame.after.alpha,
                  canvas.tile_viewport.placement(frame.tried->crop, tile.picture), tile);
       if (trial.remark != frame.trials.front().remark) draw_note(trial.remark, tile);
       if (trial.image) figures = time_text(trial.milliseconds);

@@ -1,0 +1,158 @@
+#include "filters/stages/light_meter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "filters/runtime/stage_host.hpp"
+#include "filters/stages/faces.hpp"
+
+namespace filterscope {
+namespace {
+
+constexpr Size kMeterGrid{64, 48};
+constexpr float kDarkest = 1e-4F;  // Keeps a logarithm finite.
+
+// Of `measure` over the samples that `counts` accepts; none if they are too few.
+template <typename Counts, typename Measure>
+std::optional<float> percentile(const std::vector<LightSample>& samples, float share,
+                                const Counts& counts, const Measure& measure) {
+  std::vector<float> values;
+  for (const LightSample& sample : samples) {
+    if (counts(sample)) values.push_back(std::invoke(measure, sample));
+  }
+  if (values.size() < 4) return std::nullopt;
+  const auto at = values.begin() + static_cast<int>(share * static_cast<float>(values.size() - 1));
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+float warmth_of(const LightSample& sample) {
+  return std::log((sample.r + kDarkest) / (sample.b + kDarkest));
+}
+
+// The stops that bring `light` to within a range. It goes twice as far as that needs, up to
+// `ideal`, so that the correction grows from nothing at the range's ends.
+float stops_into(float light, float least, float ideal, float most) {
+  const auto stops_to = [&](float target) { return std::log2(target / (light + kDarkest)); };
+  if (light < least) return std::min(2 * stops_to(least), stops_to(ideal));
+  return light > most ? std::max(2 * stops_to(most), stops_to(ideal)) : 0;
+}
+
+// A band across the upper part of what a mask covers, where someone who sits has their face.
+std::vector<Box> head_in(ConstMaskView mask) {
+  const auto covered = [&](int y) {
+    return std::count_if(mask.row(y), mask.row(y) + mask.width,
+                         [](int cover) { return cover > 127; });
+  };
+  int top = 0;
+  while (top < mask.height && covered(top) < 3) ++top;
+  int bottom = mask.height;
+  while (bottom > top && covered(bottom - 1) < 3) --bottom;
+  const float height = 0.4F * static_cast<float>(bottom - top) / mask.height;
+  if (height == 0) return {};
+  return {{0.5F, static_cast<float>(top) / mask.height + 0.65F * height, 2, height}};
+}
+
+}  // namespace
+
+LightCorrection judge_light(const std::vector<LightSample>& samples) {
+  const auto any = [](const LightSample&) { return true; };
+  const auto on_face = [](const LightSample& sample) { return sample.is_face; };
+  const auto brightest = [](const LightSample& sample) {
+    return std::max({sample.r, sample.g, sample.b});
+  };
+  LightCorrection correction{.highlight = percentile(samples, 0.99F, any, brightest).value_or(1)};
+
+  // The ranges are wide, since skin and scenes differ. A face is judged by its lighter parts, which
+  // leaves out hair and beard.
+  const float scene = percentile(samples, 0.9F, any, &LightSample::luminance).value_or(0.5F);
+  const std::optional<float> face = percentile(samples, 0.8F, on_face, &LightSample::luminance);
+  const float by_scene = std::max(stops_into(scene, 0.2F, 0.45F, 1), 0.0F);
+  // A dark face in a bright scene may be in shadow, or dark by nature, so it gains a stop and a
+  // half at most.
+  correction.stops =
+      face ? std::min(stops_into(*face, 0.11F, 0.24F, 0.8F), by_scene + 1.5F) : by_scene;
+  correction.stops = std::clamp(correction.stops, -1.0F, 5.0F);
+
+  // Most scenes hold something bright that is white or grey. If even the coolest of the bright
+  // samples are warm, it is the lamp that is; and likewise for a cold one.
+  const float middle = percentile(samples, 0.5F, any, &LightSample::luminance).value_or(0);
+  const auto is_lit = [&](const LightSample& sample) {
+    return !sample.is_face && sample.luminance() >= middle &&
+           std::min({sample.r, sample.g, sample.b}) < 0.9F;
+  };
+  const auto beyond = [](float value, float allowed) {
+    return std::clamp(2 * (value - allowed), 0.0F, std::max(value, 0.0F));
+  };
+  float too_warm = beyond(percentile(samples, 0.1F, is_lit, warmth_of).value_or(0), 0.35F);
+  float too_cold = beyond(-percentile(samples, 0.97F, is_lit, warmth_of).value_or(0), 0.35F);
+  // Skin is warm under any good light, so it tells a coloured wall from a coloured lamp.
+  if (const auto skin = percentile(samples, 0.6F, on_face, warmth_of)) {
+    too_warm = std::clamp(*skin - 0.9F, 0.0F, too_warm);
+    too_cold = std::clamp(0.6F - *skin, 0.0F, too_cold);
+  }
+  correction.warmth = std::clamp(too_cold - too_warm, -2.0F, 1.0F);
+  return correction;
+}
+
+LightCorrection SteadyCorrection::update(const LightCorrection& measured,
+                                         std::optional<float> seconds) {
+  if (!seconds) return smoothed_ = target_ = current_ = measured;
+  constexpr float kSettling = 0.4F;  // Seconds, for each of the two smoothings.
+  const float rate = 1 - std::exp(-*seconds / kSettling);
+  const auto follow = [&](float LightCorrection::*value, float slack) {
+    smoothed_.*value = std::lerp(smoothed_.*value, measured.*value, rate);
+    target_.*value = std::clamp(target_.*value, smoothed_.*value - slack, smoothed_.*value + slack);
+    current_.*value = std::lerp(current_.*value, target_.*value, rate);
+  };
+  follow(&LightCorrection::stops, 0.3F);
+  follow(&LightCorrection::warmth, 0.12F);
+  follow(&LightCorrection::highlight, 0.15F * smoothed_.highlight);
+  return current_;
+}
+
+std::vector<LightSample> LightSampler::sample(const StageCall& call,
+                                              const std::array<ToneCurve, 3>& to_light) {
+  constexpr int kSamplesASide = 4;
+  keep_spare(thumbnail_, call.backend, kMeterGrid, call.in->format());
+  call.queue.dispatch(*call.in, *thumbnail_, [&](auto in, auto out, auto& context) {
+    resample(in, {}, kSamplesASide, out, context);
+  });
+  std::vector<Box> faces = faces_among(call.frame.annotations.boxes);
+  std::optional<Plane<std::uint8_t>> person;
+  if (faces.empty() && call.frame.person) {
+    if (!mask_) mask_.emplace(call.backend, kMeterGrid);
+    call.queue.dispatch(
+        [&](auto& context) { resample(call.frame.person->cover, {}, mask_->view(), context); });
+    faces = head_in(person.emplace(mask_->to_host(call.queue)).view());
+  }
+  const auto is_face = [&](int x, int y) {
+    return (!person || person->view()(x, y) == 255) &&
+           std::ranges::any_of(faces, [&](const Box& face) {
+             return std::hypot(((x + 0.5F) / kMeterGrid.width - face.center_x) / face.width,
+                               ((y + 0.5F) / kMeterGrid.height - face.center_y) / face.height) <
+                    0.45F;
+           });
+  };
+
+  const std::shared_ptr<const Image> thumbnail = call.queue.to_host(thumbnail_);
+  std::vector<LightSample> samples;
+  thumbnail->format().visit([&]<typename Pixel>(Pixel) {
+    const View<const Pixel> pixels = thumbnail->view<Pixel>();
+    const auto light = [&](int channel, float sample) {
+      return to_light[channel](sample / Pixel::kMax);
+    };
+    for (int y = 0; y < pixels.height; ++y) {
+      for (int x = 0; x < pixels.width; ++x) {
+        const Pixel p = pixels(x, y);
+        // Pure black is a bar beside the picture, or else says nothing.
+        if (p.a > 0 && p.r + p.g + p.b > 0)
+          samples.push_back({light(0, p.r), light(1, p.g), light(2, p.b), is_face(x, y)});
+      }
+    }
+  });
+  return samples;
+}
+
+}  // namespace filterscope

@@ -1,0 +1,32 @@
+// Changes all of a picture but the person. A mask with no data covers nothing, and so hides all.
+#pragma once
+
+#include "kernels/region.hpp"
+
+namespace filterscope {
+
+// Reduces the picture to cells of `side` pixels, each with its mean colour. Alpha is how surely the
+// cell and its surroundings are free of the person, so a blur of the cells takes none of their
+// colour.
+template <AnyPixel Pixel>
+void gather_scene(View<const Pixel> in, ConstMaskView person, int side, DeepView cells,
+                  CpuContext& context);
+template <AnyPixel Pixel>
+void gather_scene(View<const Pixel> in, ConstMaskView person, int side, DeepView cells,
+                  CudaContext& context);
+
+// Lays the person on the colours of such cells, smoothly enlarged. One cell gives a plain colour.
+template <AnyPixel Pixel>
+void lay_on_cells(InputView<Pixel> in, ConstMaskView person, ConstDeepView cells, int side,
+                  View<Pixel> out, CpuContext& context);
+template <AnyPixel Pixel>
+void lay_on_cells(InputView<Pixel> in, ConstMaskView person, ConstDeepView cells, int side,
+                  View<Pixel> out, CudaContext& context);
+
+// Makes the scene transparent, and black, so that no file keeps it.
+template <AnyPixel Pixel>
+void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, CpuContext& context);
+template <AnyPixel Pixel>
+void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, CudaContext& context);
+
+}  // namespace filterscope

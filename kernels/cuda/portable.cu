@@ -1,0 +1,13 @@
+// The kernels in portable/ are written once, as calls of fill_pixels(). This compiles them for
+// CUDA.
+#include "filterscope/context.hpp"
+#include "kernels/cuda/fill_pixels.cuh"
+
+namespace filterscope {
+using ThisContext = CudaContext;
+}
+
+#include "kernels/portable/background.hpp"
+#include "kernels/portable/person_mask.hpp"
+#include "kernels/portable/resample.hpp"
+#include "kernels/portable/sharpen.hpp"

@@ -1,0 +1,84 @@
+// One pass each. Memory bandwidth bounds the speed on a GPU, and the blending on a CPU.
+#pragma once
+
+#include "kernels/background.hpp"
+#include "kernels/vector4.hpp"
+
+namespace filterscope {
+
+FILTERSCOPE_HOST_DEVICE inline int cover_at(ConstMaskView mask, int x, int y) {
+  return mask.data != nullptr ? mask(x, y) : 0;
+}
+
+template <AnyPixel Pixel>
+void gather_scene(View<const Pixel> in, ConstMaskView person, int side, DeepView cells,
+                  ThisContext& context) {
+  // The mask may miss the outline by this many pixels.
+  const int margin = std::max(std::min(in.width, in.height) / 90, 1);
+  fill_pixels(
+      cells, context,
+      [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
+        // The mask is looked at in five rows and five columns, which span the cell and its margin.
+        int cover = 0;
+        const auto place = [=](int cell, int step, int size) {
+          return std::min(std::max(cell * side - margin + step * (side - 1 + 2 * margin) / 4, 0),
+                          size - 1);
+        };
+        for (int j = 0; j <= 4; ++j) {
+          for (int i = 0; i <= 4; ++i)
+            cover =
+                std::max(cover, cover_at(person, place(x, i, in.width), place(y, j, in.height)));
+        }
+        Vector4 cell = cell_mean(in, side, x, y) * (1.0F * Rgba16::kMax / Pixel::kMax);
+        // A trace of weight remains, so that the blur has some colour where all within its reach is
+        // covered.
+        constexpr float kTrace = 64;
+        cell.a = std::max(cell.a * (1 - cover / 32.0F), float{kTrace});
+        return to_pixel<Rgba16>(cell);
+      },
+      side * side * (sizeof(Pixel) + 1.0));
+}
+
+template <AnyPixel Pixel>
+void lay_on_cells(InputView<Pixel> in, ConstMaskView person, ConstDeepView cells, int side,
+                  View<Pixel> out, ThisContext& context) {
+  const float per_pixel = 1.0F / side;
+  fill_pixels(
+      out, context,
+      [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
+        const Pixel pixel = in(x, y);
+        const int cover = cover_at(person, x, y);
+        if (cover == 255) return pixel;
+        const Vector4 behind =
+            bilinear(cells.size(), (x + 0.5F) * per_pixel, (y + 0.5F) * per_pixel,
+                     [&](int i, int j) { return to_vector(cells(i, j)); });
+        const float share = cover * (1.0F / 255);
+        const Vector4 mixed =
+            to_vector(pixel) * share + behind * ((1 - share) * (1.0F * Pixel::kMax / Rgba16::kMax));
+        return with_colour(pixel, mixed.r, mixed.g, mixed.b);
+      },
+      sizeof(Pixel) + 1);
+}
+
+template <AnyPixel Pixel>
+void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, ThisContext& context) {
+  fill_pixels(
+      out, context,
+      [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
+        Pixel pixel = in(x, y);
+        pixel.a = (pixel.a * cover_at(person, x, y) + 127) / 255;
+        return pixel.a == 0 ? Pixel{} : pixel;
+      },
+      sizeof(Pixel) + 1);
+}
+
+template void gather_scene(ConstImageView, ConstMaskView, int, DeepView, ThisContext&);
+template void gather_scene(ConstDeepView, ConstMaskView, int, DeepView, ThisContext&);
+template void lay_on_cells(ConstImageView, ConstMaskView, ConstDeepView, int, ImageView,
+                           ThisContext&);
+template void lay_on_cells(ConstDeepView, ConstMaskView, ConstDeepView, int, DeepView,
+                           ThisContext&);
+template void clear_scene(ConstImageView, ConstMaskView, ImageView, ThisContext&);
+template void clear_scene(ConstDeepView, ConstMaskView, DeepView, ThisContext&);
+
+}  // namespace filterscope

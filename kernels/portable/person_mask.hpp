@@ -1,0 +1,118 @@
+// Four passes over the grid, and one over the pixels. Reading the picture twice bounds the speed.
+#pragma once
+
+#include "kernels/person_mask.hpp"
+
+namespace filterscope {
+namespace refining {
+
+using Rules = MaskRefinement;
+
+// The colour's three factors and, in `a`, the constant that best give the probabilities in a
+// window.
+FILTERSCOPE_HOST_DEVICE inline Vector4 fit_window(View<const Vector4> cells, int x, int y) {
+  const Vector4 own = cells(x, y);
+  float spread = 0;
+  for_each_near(cells.size(), x, y, Rules::kRadius,
+                [&](int i, int j) { spread = std::max(spread, fabsf(cells(i, j).a - own.a)); });
+  if (spread < 1e-3F) return {0, 0, 0, own.a};  // Most windows lie far from the person's outline.
+
+  // Each channel's products with all four. They are taken from the middle cell, to keep their
+  // digits.
+  Vector4 mean, red, green, blue;
+  const float share = 1.0F / for_each_near(cells.size(), x, y, Rules::kRadius, [&](int i, int j) {
+                        const Vector4 cell = cells(i, j) - own;
+                        mean += cell, red += cell * cell.r, green += cell * cell.g,
+                            blue += cell * cell.b;
+                      });
+  mean = mean * share;
+  red = red * share - mean * mean.r + Vector4{.r = Rules::kColourNoise};
+  green = green * share - mean * mean.g + Vector4{.g = Rules::kColourNoise};
+  blue = blue * share - mean * mean.b + Vector4{.b = Rules::kColourNoise};
+
+  // Those are three equations, with their right sides in `a`. Gaussian elimination solves them.
+  green = green - red * (green.r / red.r);
+  blue = blue - red * (blue.r / red.r);
+  blue = blue - green * (blue.g / green.g);
+  const float b = blue.a / blue.b;
+  const float g = (green.a - green.b * b) / green.g;
+  const float r = (red.a - red.g * g - red.b * b) / red.r;
+  mean += own;
+  return {r, g, b, mean.a - r * mean.r - g * mean.g - b * mean.b};
+}
+
+FILTERSCOPE_HOST_DEVICE inline float steepened(float fit) {
+  return std::min(std::max((fit - 0.5F) * Rules::kSteepness + 0.5F, 0.0F), 1.0F);
+}
+
+struct alignas(8) CellPlan {
+  float rate;  // The part of the way that the mask moves.
+  float
+      cover;  // That of every pixel in the cell, whatever its colour; negative if they may differ.
+};
+
+FILTERSCOPE_HOST_DEVICE inline CellPlan plan_cell(View<const Vector4> fits,
+                                                  View<const Vector4> cells,
+                                                  View<const Vector4> earlier, int x, int y) {
+  float least = 1, most = 0, change = 0;
+  for_each_near(fits.size(), x, y, 1, [&](int i, int j) {
+    const Vector4 fit = fits(i, j);
+    const float middle = fit.a + (fit.r + fit.g + fit.b) / 2;
+    const float reach = (fabsf(fit.r) + fabsf(fit.g) + fabsf(fit.b)) / 2;
+    least = std::min(least, steepened(middle - reach));
+    most = std::max(most, steepened(middle + reach));
+    const Vector4 step = earlier.data != nullptr ? cells(i, j) - earlier(i, j) : Vector4{1, 1, 1};
+    change = std::max(change, (fabsf(step.r) + fabsf(step.g) + fabsf(step.b)) * (255.0F / 3));
+  });
+  const float motion =
+      std::min(std::max((change - Rules::kStill) / (Rules::kMoving - Rules::kStill), 0.0F), 1.0F);
+  return {Rules::kStillRate + (1 - Rules::kStillRate) * motion, least == most ? least : -1};
+}
+
+}  // namespace refining
+
+void refine_mask(ConstImageView picture, View<const float> probability, RefinedMask earlier,
+                 RefinedMask out, ThisContext& context) {
+  using namespace refining;
+  const int side = Rules::cell_side(picture.size());
+  const View<Vector4> cells = out.cells;
+  const auto scratch = context.scratch_images<Vector4, Vector4, CellPlan>(cells.size());
+  const View<Vector4> windows = std::get<0>(scratch), fits = std::get<1>(scratch);
+  const View<CellPlan> plans = std::get<2>(scratch);
+
+  fill_pixels(cells, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
+    Vector4 cell = cell_mean(picture, side, x, y) * (1.0F / 255);
+    cell.a = bilinear(probability.size(), (x + 0.5F) * side * probability.width / picture.width,
+                      (y + 0.5F) * side * probability.height / picture.height, probability);
+    return cell;
+  });
+  fill_pixels(windows, context,
+              [=] FILTERSCOPE_HOST_DEVICE(int x, int y) { return fit_window(cells, x, y); });
+  fill_pixels(fits, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
+    Vector4 sum;
+    const int count = for_each_near(cells.size(), x, y, Rules::kRadius,
+                                    [&](int i, int j) { sum += windows(i, j); });
+    return sum * (1.0F / count);
+  });
+  fill_pixels(plans, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
+    return plan_cell(fits, cells, earlier.cells, x, y);
+  });
+
+  const float per_pixel = 1.0F / side;
+  fill_pixels(out.mask, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) -> std::uint8_t {
+    const float u = (x + 0.5F) * per_pixel, v = (y + 0.5F) * per_pixel;
+    auto [rate, cover] = plans(static_cast<int>(u), static_cast<int>(v));
+    if (cover < 0) {
+      const Vector4 fit = bilinear(fits.size(), u, v, fits);
+      const Rgba pixel = picture(x, y);
+      cover =
+          steepened(fit.a + (fit.r * pixel.r + fit.g * pixel.g + fit.b * pixel.b) * (1.0F / 255));
+    }
+    const int target = static_cast<int>(255 * cover + 0.5F);
+    if (earlier.mask.data == nullptr) return target;
+    // Rounding towards the target lets the mask arrive there.
+    return target + static_cast<int>((earlier.mask(x, y) - target) * (1 - rate));
+  });
+}
+
+}  // namespace filterscope
