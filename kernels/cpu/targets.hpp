@@ -21,4 +21,4 @@
   HWY_EXPORT(name##_16)
 #define FILTERSCOPE_DISPATCH(name, Pixel) \
   std::get<kIsDeep<Pixel>>(               \
-      std::tuple(HWY_DYNAMIC_DISPATCH(name##_8), HWY_DYNAMIC_DISPATCH(name##_16)))
+      std::make_tuple(HWY_DYNAMIC_DISPATCH(name##_8), HWY_DYNAMIC_DISPATCH(name##_16)))

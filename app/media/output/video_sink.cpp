@@ -33,9 +33,7 @@ class VideoSink final : public Sink {
 
   SinkFormats formats() const override {
     SinkFormats formats = format_.pixels;
-    if (format_.extension == ".webm" &&
-        (request_.source.has_alpha_channel || request_.source.has_file_names))
-      formats.most_bits = 8;
+    if (!formats.holds_deep_alpha && request_.source.has_alpha_channel) formats.most_bits = 8;
     return formats;
   }
 
