@@ -37,7 +37,8 @@ void add_blur(const BlurParams& params, std::optional<double> ratio = {}) {
 
 // A kernel that makes each pixel on its own, to be judged against the floor of a copy.
 template <typename Kernel>
-void add_pointwise(const char* name, reference::ExactImage (*exact)(ConstImageView),
+void add_pointwise(const char* name,
+                   const std::function<reference::ExactImage(ConstImageView)>& exact,
                    Kernel kernel) {
   const Verifier verify = check_whole(exact);
   add_row({fmt::format("pointwise/{}/1080p", name),

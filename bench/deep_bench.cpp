@@ -30,13 +30,12 @@ Timed time_stage(Backend& backend, const std::string& stage, const Image& pictur
     queue->ingest(PixelPlane<Pixel>{picture.view<Pixel>()}, *image);
   });
   queue->finish();
-  Frame frame{image, Alpha::opaque, {}, {reference::random_boxes(100, 1)}};
+  Frame frame{image, Alpha::opaque, {}, {reference::random_boxes(stage == "follow" ? 1 : 100, 1)}};
   Runner runner(backend);
   const auto output = queue->to_host(runner.run({parse_stage(stage)}, frame).frame.image);
 
   const bool is_gpu = backend.kind() == BackendKind::cuda;
-  Pipeline pipeline(is_gpu ? 9 : 1, parse_stage(stage));
-  std::ranges::generate(pipeline, [&] { return parse_stage(stage); });
+  const Pipeline pipeline = parse_pipeline(std::vector(is_gpu && stage != "follow" ? 9 : 1, stage));
   std::vector<float> times;
   for (; frame.time.index < 9; ++frame.time.index) {
     for (const StageRun& run : runner.run(pipeline, frame).stages)
@@ -96,6 +95,10 @@ void add_deep_rows(BackendKind kind) {
                                   "blur:radius=12:region=background",
                                   "pixelate:size=2",
                                   "pixelate",
+                                  "sharpen",
+                                  "light:auto=0:exposure=1",
+                                  "background",
+                                  "follow",
                                   "gray",
                                   "noise",
                                   "lut",

@@ -24,7 +24,8 @@ Verifier check_pieces(int reach, double levels, Reference reference_of) {
           reference_of(ConstImageView{&in(left, top), std::min(x + kSide + reach, in.width) - left,
                                       std::min(y + kSide + reach, in.height) - top, in.pitch},
                        x - left, y - top, kSide);
-      const auto worst = reference::worst_pixel({&out(x, y), kSide, kSide, out.pitch}, crop);
+      const auto worst =
+          reference::worst_pixel(ConstImageView{&out(x, y), kSide, kSide, out.pitch}, crop);
       if (worst.error > levels) return fmt::format("from ({}, {}), {}", x, y, worst.description);
     }
     return "";

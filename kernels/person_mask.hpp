@@ -20,7 +20,7 @@ struct MaskRefinement {
   static constexpr float kSteepness = 2.5F;   // Of the mask, where the fit passes one half.
   static constexpr float kStillRate = 0.15F;  // The part of the way that a still mask moves.
   // A cell is still if it changes by less than the first, in levels, and moves if by the second.
-  static constexpr float kStill = 2.5F, kMoving = 7;
+  static constexpr float kStill = 4, kMoving = 10;
 
   // Pixels a side.
   static int cell_side(Size picture) {

@@ -61,7 +61,8 @@ void Engine::open(Input input, std::unique_ptr<Source> source, PlaybackOutputs w
   }
   if (writes.output) {
     threads_->output = threads_->outputs->start_recording(
-        fed_by(std::move(*writes.output), input, info), Recording::timing_for(info));
+        fed_by(std::move(*writes.output), input, threads_->pipeline, info),
+        Recording::timing_for(info));
   }
   threads_->loader->load(
       {std::move(input), std::move(boxes), threads_->box_log, std::move(reference)},
@@ -156,8 +157,9 @@ void Engine::start_recording(SinkRequest request) {
     now.source->chapters.clear();
     now.source->origin_seconds.reset();
     now.source->frame_count.reset();
-    threads_->outputs->start_recording(fed_by(std::move(request), now.input, *now.source),
-                                       Recording::Timing::as_played);
+    threads_->outputs->start_recording(
+        fed_by(std::move(request), now.input, threads_->pipeline, *now.source),
+        Recording::Timing::as_played);
   });
 }
 
@@ -189,7 +191,7 @@ void Engine::stop_virtual_camera() {
 void Engine::save_frame(Frame frame, std::string path, bool overwrite) {
   threads_->attempt([&] {
     require_boxes(threads_->pipeline, status().input);
-    threads_->outputs->save_frame(std::move(frame), std::move(path), overwrite);
+    threads_->outputs->save_frame(std::move(frame), threads_->pipeline, std::move(path), overwrite);
   });
 }
 

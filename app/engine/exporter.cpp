@@ -183,7 +183,7 @@ class Export {
 
 ExportResult run_export(Backend& backend, Source& source, ExportJob job,
                         const std::stop_token& stop) {
-  job.output = fed_by(std::move(job.output), job.input, source.info());
+  job.output = fed_by(std::move(job.output), job.input, job.pipeline, source.info());
   return Export(backend, source, std::move(job)).run(stop);
 }
 
@@ -203,9 +203,10 @@ media::InputFiles files_read(const Input& input, const Pipeline& pipeline) {
   return files;
 }
 
-SinkRequest fed_by(SinkRequest request, const Input& input, const SourceInfo& source) {
+SinkRequest fed_by(SinkRequest request, const Input& input, const Pipeline& pipeline,
+                   const SourceInfo& source) {
   request.source_name = input.source.name;
-  request.inputs = files_read(input);
+  request.inputs = files_read(input, pipeline);
   request.source = source;
   return request;
 }

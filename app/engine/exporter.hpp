@@ -37,10 +37,11 @@ struct ExportResult {
 ExportResult run_export(Backend& backend, Source& source, ExportJob job,
                         const std::stop_token& stop);
 
-media::InputFiles files_read(const Input& input, const Pipeline& pipeline = {});
+media::InputFiles files_read(const Input& input, const Pipeline& pipeline);
 
 // Fills in what a request says about the source.
-SinkRequest fed_by(SinkRequest request, const Input& input, const SourceInfo& source);
+SinkRequest fed_by(SinkRequest request, const Input& input, const Pipeline& pipeline,
+                   const SourceInfo& source);
 
 // Throws Error if a stage has a region, and nothing gives it boxes.
 void require_boxes(const Pipeline& pipeline, const Input& input);

@@ -66,10 +66,11 @@ std::shared_ptr<Recording> BackgroundOutputs::start_recording(SinkRequest reques
   return recording;
 }
 
-void BackgroundOutputs::save_frame(Frame frame, std::string path, bool overwrite) {
-  const Input input = control_.snapshot()->status.input;
+void BackgroundOutputs::save_frame(Frame frame, const Pipeline& pipeline, std::string path,
+                                   bool overwrite) {
+  const media::InputFiles inputs = files_read(control_.snapshot()->status.input, pipeline);
   run_async([=, this, frame = std::move(frame), path = std::move(path)]() mutable {
-    check_replaceable(path, overwrite, files_read(input));
+    check_replaceable(path, overwrite, inputs);
     const std::unique_ptr<Queue> queue = backend_.make_queue();
     const PixelFormat format = image_formats(path).nearest_to(frame);
     const auto image = FormatConverter(backend_).convert(std::move(frame.image), format, *queue);

@@ -16,7 +16,7 @@ class BackgroundOutputs {
   void start_export(SinkRequest request, std::string save_boxes);
   std::shared_ptr<Recording> start_recording(SinkRequest request, Recording::Timing timing);
 
-  void save_frame(Frame frame, std::string path, bool overwrite);
+  void save_frame(Frame frame, const Pipeline& pipeline, std::string path, bool overwrite);
   void cancel_export() { cancel_export_.request_stop(); }
   std::optional<OutputProgress> export_progress() const { return export_progress_.get(); }
 

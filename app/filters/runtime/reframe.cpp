@@ -4,7 +4,15 @@
 
 namespace filterscope {
 
-void reframe(Frame& frame, Viewport viewport, Backend& backend, Queue& queue) {
+void reframe(Frame& frame, const StageConfig& stage, Viewport viewport, Backend& backend,
+             Queue& queue) {
+  // They cannot follow a picture of which only a part has moved, so later stages hide all.
+  if (stage.choice("region") != "all") {
+    frame.annotations.boxes_missing = true;
+    frame.person.reset();
+    frame.person_problem = "an earlier stage has moved a part of the picture";
+    return;
+  }
   for (std::vector<Box>* boxes : {&frame.annotations.boxes, &frame.annotations.also_hidden}) {
     for (Box& box : *boxes) {
       box.center_x = (box.center_x - viewport.left) / viewport.width;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "backend/backend.hpp"
-#include "core/frame.hpp"
-#include "kernels/resample.hpp"
+#include "filters/runtime/pipeline.hpp"
 
 namespace filterscope {
 
 // Moves a frame's boxes and mask to where they are once a stage has zoomed to `viewport`.
-void reframe(Frame& frame, Viewport viewport, Backend& backend, Queue& queue);
+void reframe(Frame& frame, const StageConfig& stage, Viewport viewport, Backend& backend,
+             Queue& queue);
 
 }  // namespace filterscope

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/error.hpp"
-
 namespace filterscope {
 namespace {
 
@@ -126,10 +124,6 @@ void RegionalStage::run(const StageCall& call) {
     spare_.reset();
     return stages_[0].run(call);
   }
-  // Boxes and masks could not follow a picture of which only a part has moved.
-  if (call.config.type().moves_pixels)
-    throw Error(std::string(call.config.type().name) +
-                " moves the whole picture, so its region must be all");
   const Size size = call.in->size();
   keep_spare(spare_, call.backend, size, call.in->format());
   if (region == "person" || region == "scene")

@@ -40,7 +40,7 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::s
       run_until(stop, [&] { stages_[config.id()].run(call); });
       if (run.report.adds_transparency) result.frame.alpha = Alpha::translucent;
       if (run.report.viewport != Viewport{})
-        reframe(result.frame, run.report.viewport, backend_, *queue_);
+        reframe(result.frame, config, run.report.viewport, backend_, *queue_);
       queue_->mark();
       if (run_options.watched.contains(config.id())) {
         run.in = result.frame.image;

@@ -83,7 +83,6 @@ struct StageType {
   void (*strengthen)(StageConfig& config, float box_side) = nullptr;
   std::string_view strength_key;  // Unless this key is given, such a stage follows each box's size.
   StageNeeds (*needs)(const StageConfig& config) = [](const StageConfig&) { return StageNeeds{}; };
-  bool moves_pixels = false;
   bool runs_code = false;  // Its file is a program, so a preset that names one needs consent.
 };
 

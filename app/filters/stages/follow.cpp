@@ -48,8 +48,7 @@ StageType follow_stage() {
           .summary = "Crops and zooms to keep the faces framed, or else all the boxes.",
           .params = follow_params,
           .create = create_stage<FollowStage>,
-          .needs = [](const StageConfig&) { return StageNeeds{.boxes = true, .faces = true}; },
-          .moves_pixels = true};
+          .needs = [](const StageConfig&) { return StageNeeds{.boxes = true, .faces = true}; }};
 }
 
 }  // namespace filterscope

@@ -39,19 +39,23 @@ float stops_into(float light, float least, float ideal, float most) {
   return light > most ? std::max(2 * stops_to(most), stops_to(ideal)) : 0;
 }
 
-// A band across the upper part of what a mask covers, where someone who sits has their face.
-std::vector<Box> head_in(ConstMaskView mask) {
-  const auto covered = [&](int y) {
+// A band across the face, if the top of what the mask covers is a head.
+std::vector<Box> head_in(ConstMaskView mask, Size picture) {
+  const auto width_at = [&](int y) {
     return std::count_if(mask.row(y), mask.row(y) + mask.width,
                          [](int cover) { return cover > 127; });
   };
   int top = 0;
-  while (top < mask.height && covered(top) < 3) ++top;
-  int bottom = mask.height;
-  while (bottom > top && covered(bottom - 1) < 3) --bottom;
-  const float height = 0.4F * static_cast<float>(bottom - top) / mask.height;
-  if (height == 0) return {};
-  return {{0.5F, static_cast<float>(top) / mask.height + 0.65F * height, 2, height}};
+  while (top < mask.height && width_at(top) < 3) ++top;
+  if (top == mask.height) return {};
+  // A head is this many times as tall as it is wide at its middle.
+  constexpr float kTallness = 1.2F;
+  const float rows_per_column =
+      kTallness * picture.width * mask.height / (1.0F * picture.height * mask.width);
+  int rows = 3;
+  while (top + rows < mask.height && rows < rows_per_column * width_at(top + rows / 2)) ++rows;
+  const float height = 1.0F * rows / mask.height;
+  return {{0.5F, 1.0F * top / mask.height + 0.6F * height, 100, 0.7F * height}};
 }
 
 }  // namespace
@@ -125,7 +129,7 @@ std::vector<LightSample> LightSampler::sample(const StageCall& call,
     if (!mask_) mask_.emplace(call.backend, kMeterGrid);
     call.queue.dispatch(
         [&](auto& context) { resample(call.frame.person->cover, {}, mask_->view(), context); });
-    faces = head_in(person.emplace(mask_->to_host(call.queue)).view());
+    faces = head_in(person.emplace(mask_->to_host(call.queue)).view(), call.in->size());
   }
   const auto is_face = [&](int x, int y) {
     return (!person || person->view()(x, y) == 255) &&
