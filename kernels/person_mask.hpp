@@ -16,11 +16,13 @@ namespace filterscope {
 struct MaskRefinement {
   static constexpr int kRadius = 3;  // Of a window, in cells.
   static constexpr float kColourNoise =
-      4e-4F;                                  // A variance of colour, from 0 to 1, that is no edge.
-  static constexpr float kSteepness = 2.5F;   // Of the mask, where the fit passes one half.
-  static constexpr float kStillRate = 0.15F;  // The part of the way that a still mask moves.
+      4e-4F;                                 // A variance of colour, from 0 to 1, that is no edge.
+  static constexpr float kSteepness = 2.5F;  // Of the mask, where the fit passes one half.
+  static constexpr float kStillRate = 0.3F;  // The part of the way that a still mask moves.
+  // In a still cell, a doubtful mask ignores this much of a change. A sure one ignores none.
+  static constexpr float kSlack = 110;
   // A cell is still if it changes by less than the first, in levels, and moves if by the second.
-  static constexpr float kStill = 4, kMoving = 10;
+  static constexpr float kStill = 2.5F, kMoving = 7;
 
   // Pixels a side.
   static int cell_side(Size picture) {

@@ -66,7 +66,7 @@ FILTERSCOPE_HOST_DEVICE inline CellPlan plan_cell(View<const Vector4> fits,
   });
   const float motion =
       std::min(std::max((change - Rules::kStill) / (Rules::kMoving - Rules::kStill), 0.0F), 1.0F);
-  return {Rules::kStillRate + (1 - Rules::kStillRate) * motion, least == most ? least : -1};
+  return {1 - motion, least == most ? least : -1};
 }
 
 }  // namespace refining
@@ -101,7 +101,7 @@ void refine_mask(ConstImageView picture, View<const float> probability, RefinedM
   const float per_pixel = 1.0F / side;
   fill_pixels(out.mask, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) -> std::uint8_t {
     const float u = (x + 0.5F) * per_pixel, v = (y + 0.5F) * per_pixel;
-    auto [rate, cover] = plans(static_cast<int>(u), static_cast<int>(v));
+    auto [stillness, cover] = plans(static_cast<int>(u), static_cast<int>(v));
     if (cover < 0) {
       const Vector4 fit = bilinear(fits.size(), u, v, fits);
       const Rgba pixel = picture(x, y);
@@ -110,8 +110,12 @@ void refine_mask(ConstImageView picture, View<const float> probability, RefinedM
     }
     const int target = static_cast<int>(255 * cover + 0.5F);
     if (earlier.mask.data == nullptr) return target;
+    const float lag = earlier.mask(x, y) - target;
+    const float slack = Rules::kSlack * 4 * cover * (1 - cover);
+    const float ignored = std::min(std::max(lag, -slack), slack);
     // Rounding towards the target lets the mask arrive there.
-    return target + static_cast<int>((earlier.mask(x, y) - target) * (1 - rate));
+    return target +
+           static_cast<int>(stillness * (ignored + (lag - ignored) * (1 - Rules::kStillRate)));
   });
 }
 

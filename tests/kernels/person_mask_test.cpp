@@ -74,7 +74,7 @@ TEST_P(PersonMask, TakesItsEdgeFromThePicture) {
 TEST_P(PersonMask, AStillPictureOutlastsOneWrongGuessAndYieldsToMany) {
   next(figure(100), guess(100));
   EXPECT_EQ(edge_of(next(figure(100), guess(160))), 100);
-  for (int frame = 0; frame < 40; ++frame) next(figure(100), guess(160));
+  for (int frame = 0; frame < 20; ++frame) next(figure(100), guess(160));
   EXPECT_EQ(next(figure(100), guess(160)).view()(130, 90).r, 255);
 }
 

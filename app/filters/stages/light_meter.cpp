@@ -93,7 +93,7 @@ LightCorrection judge_light(const std::vector<LightSample>& samples) {
   float too_cold = beyond(-percentile(samples, 0.97F, is_lit, warmth_of).value_or(0), 0.35F);
   // Skin is warm under any good light, so it tells a coloured wall from a coloured lamp.
   if (const auto skin = percentile(samples, 0.6F, on_face, warmth_of)) {
-    too_warm = std::clamp(*skin - 0.9F, 0.0F, too_warm);
+    too_warm = std::clamp(*skin - 0.7F, 0.0F, too_warm);
     too_cold = std::clamp(0.6F - *skin, 0.0F, too_cold);
   }
   correction.warmth = std::clamp(too_cold - too_warm, -2.0F, 1.0F);
