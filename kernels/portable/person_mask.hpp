@@ -46,7 +46,7 @@ FILTERSCOPE_HOST_DEVICE inline float steepened(float fit) {
 }
 
 struct alignas(8) CellPlan {
-  float rate;  // The part of the way that the mask moves.
+  float stillness;  // From 0 to 1.
   float
       cover;  // That of every pixel in the cell, whatever its colour; negative if they may differ.
 };
