@@ -21,8 +21,8 @@ inline constexpr const char* kAnyVirtualCamera = "camera";
 
 // For the user, when there is no v4l2loopback device.
 inline constexpr const char* kPipeWireBrowserHint =
-    "if a browser does not list it, turn on chrome://flags/#enable-webrtc-pipewire-camera, or "
-    "Firefox's media.webrtc.camera.allow-pipewire in about:config";
+    "if a browser does not list it, turn on the PipeWire camera setting in chrome://flags or "
+    "about:config";
 
 struct VirtualCameraStatus {
   Size size;

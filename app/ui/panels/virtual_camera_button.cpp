@@ -19,11 +19,12 @@ void explain_running_camera(const VirtualCameraStatus& camera) {
                            ? "It is waiting for PipeWire to return."
                            : fmt::format("It is \"{}\", {} × {}, through {}.", kVirtualCameraName,
                                          camera.size.width, camera.size.height, outputs);
-  if (camera.shows_card) detail += " There is no filtered picture now, so it shows a plain card.";
+  if (!camera.watchers.empty()) detail += fmt::format("\n{}.", describe_watchers(camera));
+  if (camera.shows_card) detail += "\nThere is no filtered picture now, so it shows a plain card.";
   if (camera.watchers.empty() && camera.on_pipewire && camera.device.empty()) {
-    detail += fmt::format("\n\nHint: {}.", kPipeWireBrowserHint);
+    detail += fmt::format("\nHint: {}.", kPipeWireBrowserHint);
   }
-  tooltip("Stop the virtual camera: " + describe_watchers(camera), detail);
+  tooltip("Stop the virtual camera", detail);
 }
 
 }  // namespace
@@ -38,6 +39,7 @@ void draw_virtual_camera_button(Engine& engine, Toasts& toasts, const EngineStat
     look.label = label;
     if (width_of(look) <= room.width) break;
   }
+  if (!camera && width_of(look) > room.width) return;  // An export's progress has taken the room.
 
   move_to(room.x, room.y);
   const bool is_clicked = button("virtual camera", look);
