@@ -18,7 +18,7 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   filterscope                                        the demo, in a window
-  filterscope camera -f nlm -o camera                a denoised virtual camera
+  filterscope camera -p call -o camera               a virtual camera for a call
   filterscope in.mp4 -f nlm:search=10:patch=3 -f blur:radius=6 -o out.mp4
   filterscope in.mp4 -p privacy -o hidden.mp4
 
