@@ -5,6 +5,10 @@
 
 namespace filterscope {
 
+FILTERSCOPE_HOST_DEVICE inline int cover_at(ConstMaskView mask, int x, int y) {
+  return mask.data != nullptr ? mask(x, y) : 0;
+}
+
 // Reduces the picture to cells of `side` pixels, each with its mean colour. Alpha is how surely the
 // cell and its surroundings are free of the person, so a blur of the cells takes none of their
 // colour.

@@ -117,9 +117,12 @@ HWY_INLINE void store_channels(Floats r, Floats g, Floats b, Ints alpha, Pixel* 
 
 // A lane for each sample, so four for a pixel. `i` counts samples along a row.
 
+HWY_INLINE auto is_alpha_lane() {
+  return hn::RebindMask(kFloats, hn::Eq(hn::And(hn::Iota(kInts, 0), splat(3)), splat(3)));
+}
+
 HWY_INLINE Floats alpha_factors(Floats samples) {
-  const auto is_alpha = hn::Eq(hn::And(hn::Iota(kInts, 0), splat(3)), splat(3));
-  return hn::IfThenElse(hn::RebindMask(kFloats, is_alpha), splat(1.0F), hn::Broadcast<3>(samples));
+  return hn::IfThenElse(is_alpha_lane(), splat(1.0F), hn::Broadcast<3>(samples));
 }
 
 template <std::unsigned_integral Sample>
@@ -146,6 +149,30 @@ HWY_INLINE void store_samples(Floats samples, Pixel* row, int i) {
   const hn::Rebind<typename Pixel::Sample, decltype(kFloats)> narrow;
   hn::StoreU(hn::TruncateTo(narrow, hn::BitCast(kWords, hn::Add(samples, splat(0x1p23F)))), narrow,
              &row->r + i);
+}
+
+// A vector of 128 bits for each pixel, where neighbours read from places of their own.
+
+inline constexpr hn::Full128<float> kOnePixel;
+using PixelFloats = hn::Vec<decltype(kOnePixel)>;
+
+template <AnyPixel Pixel>
+HWY_INLINE PixelFloats load_pixel(const Pixel* from) {
+  const hn::Rebind<typename Pixel::Sample, decltype(kOnePixel)> samples;
+  return hn::ConvertTo(kOnePixel,
+                       hn::PromoteTo(hn::Full128<std::int32_t>(), hn::LoadU(samples, &from->r)));
+}
+
+template <AnyPixel Pixel>
+HWY_INLINE void store_pixel(PixelFloats pixel, Pixel* to) {
+  const hn::Rebind<typename Pixel::Sample, decltype(kOnePixel)> samples;
+  const PixelFloats clamped =
+      hn::Clamp(pixel, hn::Zero(kOnePixel), hn::Set(kOnePixel, Pixel::kMax));
+  hn::StoreU(hn::DemoteTo(samples, hn::NearestInt(clamped)), samples, &to->r);
+}
+
+HWY_INLINE PixelFloats between(PixelFloats from, PixelFloats to, float part) {
+  return hn::MulAdd(hn::Sub(to, from), hn::Set(kOnePixel, part), from);
 }
 
 }  // namespace filterscope::HWY_NAMESPACE

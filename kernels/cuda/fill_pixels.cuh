@@ -33,7 +33,9 @@ __global__ void fill_pixels_kernel(View<Pixel> out, PixelAt pixel_at) {
 // each. The launch is named after the caller.
 template <typename Pixel, typename PixelAt>
 void fill_pixels(View<Pixel> out, CudaContext& context, PixelAt pixel_at,
-                 double bytes_read = sizeof(Pixel), const char* name = __builtin_FUNCTION()) {
+                 double bytes_read = sizeof(Pixel),
+                 std::string_view caller = __builtin_FUNCTION()) {
+  const std::string_view name = caller.substr(0, caller.find('<'));
   const dim3 block(32, 8);
   const dim3 grid(ceil_div<int>(out.width, PixelGroup<Pixel>::kCount * block.x),
                   ceil_div<int>(out.height, block.y));

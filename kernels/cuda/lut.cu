@@ -2,7 +2,7 @@
 //
 // A thread owns a few pixels, as in fill_pixels.cuh, and nothing is in shared memory. The texture
 // units bound the speed. They blend the eight points around a place in one fetch, but with weights
-// of only 8 fractional bits. Where that could show, in a steep cube or a deep picture, the thread
+// of only 8 fractional bits. Where a cube is so steep that this could show, the thread
 // fetches the eight points and blends them itself.
 #include "kernels/lut.hpp"
 
@@ -26,10 +26,14 @@ struct DeviceTable {
   Curves* curves = nullptr;
   cudaArray_t points = nullptr;
   cudaTextureObject_t texture = 0;
-  bool blends = false;  // Whether the texture does.
+  float blending_error = 0;  // The most, in levels, if the texture does the blending.
 };
 
 namespace {
+
+// Levels: half a step of 8 bits, or one of 10.
+template <AnyPixel Pixel>
+constexpr float kMostError = kIsDeep<Pixel> ? 0.25F : 0.5F;
 
 // The middle of texel i is at i + 0.5.
 __device__ float4 fetch(cudaTextureObject_t cube, float r, float g, float b) {
@@ -81,14 +85,14 @@ float steepest_step(const ColourTable& table, float CubePoint::*channel, std::si
 }
 
 // A texture rounds the place to 1/256 of a cell, and then the weights of the eight points. Together
-// that is at most a hundredth of the rise across a cell, and it must stay under half a level.
-bool is_gentle(const ColourTable& table) {
+// that is at most a hundredth of the rise across a cell.
+float blending_error_of(const ColourTable& table) {
   const std::size_t side = table.side;
   const auto rise = [&](float CubePoint::*channel) {
     return steepest_step(table, channel, 1) + steepest_step(table, channel, side) +
            steepest_step(table, channel, side * side);
   };
-  return std::max({rise(&CubePoint::r), rise(&CubePoint::g), rise(&CubePoint::b)}) / 100 < 0.5F;
+  return std::max({rise(&CubePoint::r), rise(&CubePoint::g), rise(&CubePoint::b)}) / 100;
 }
 
 void upload_cube(const ColourTable& table, DeviceTable& device, Stream stream) {
@@ -103,13 +107,14 @@ void upload_cube(const ColourTable& table, DeviceTable& device, Stream stream) {
   copy.kind = cudaMemcpyHostToDevice;
   check_cuda(cudaMemcpy3DAsync(&copy, stream));
 
-  device.blends = is_gentle(table);
+  device.blending_error = blending_error_of(table);
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = device.points;
   cudaTextureDesc sampling{};
   std::fill_n(sampling.addressMode, 3, cudaAddressModeClamp);
-  sampling.filterMode = device.blends ? cudaFilterModeLinear : cudaFilterModePoint;
+  sampling.filterMode =
+      device.blending_error < kMostError<Rgba> ? cudaFilterModeLinear : cudaFilterModePoint;
   check_cuda(cudaCreateTextureObject(&device.texture, &resource, &sampling, nullptr));
 }
 
@@ -133,7 +138,7 @@ void lut(InputView<Pixel> in, View<Pixel> out, ColourTable& table, CudaContext& 
   if (table.side == 0) {
     fill_pixels(out, context,
                 [=] __device__(int x, int y) { return curved_pixel(in(x, y), *curves); });
-  } else if (device.blends && !kIsDeep<Pixel>) {
+  } else if (device.blending_error < kMostError<Pixel>) {
     look_up<true>(in, out, curves, device.texture, table.side, context);
   } else {
     look_up<false>(in, out, curves, device.texture, table.side, context);

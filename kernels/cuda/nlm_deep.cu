@@ -18,20 +18,19 @@ using namespace nlm_cuda;
 constexpr int kTilePitch = kColumns + 2 * NlmParams::kMaxSearch;
 
 // As many as the registers hold.
-constexpr int lane_rows(int patch) {
-  return patch <= 4 ? 6 : 4;
+constexpr int lane_rows(int patch, bool is_plain) {
+  return is_plain || patch <= 4 ? 6 : 4;
 }
-constexpr Size block_output(int patch) {
-  return {kColumns - 2 * patch, kWarps * lane_rows(patch)};
+constexpr Size block_output(int patch, bool is_plain) {
+  return {kColumns - 2 * patch, kWarps * lane_rows(patch, is_plain)};
 }
-constexpr int tile_rows(int patch, int search) {
-  return block_output(patch).height + 2 * (patch + search);
+constexpr int tile_rows(int patch, bool is_plain, int search) {
+  return block_output(patch, is_plain).height + 2 * (patch + search);
 }
-constexpr int tile_bytes(int patch, int search) {
-  return sizeof(Rgba16) * kTilePitch * tile_rows(patch, search);
+constexpr int tile_bytes(int patch, bool is_plain, int search) {
+  return sizeof(Rgba16) * kTilePitch * tile_rows(patch, is_plain, search);
 }
-static_assert(tile_bytes(4, NlmParams::kMaxSearch) <= 64 * 1024 &&
-                  tile_bytes(NlmParams::kMaxPatch, NlmParams::kMaxSearch) <= 64 * 1024,
+static_assert(tile_bytes(NlmParams::kMaxPatch, true, NlmParams::kMaxSearch) <= 64 * 1024,
               "compute 7.5 gives a block no more shared memory than this");
 
 // The top 11 bits of a sample, read as a half, are that integer times 2^-24. This factor brings
@@ -78,7 +77,7 @@ __device__ float4 terms_of(uint2 pixel) {
 template <int kPatch, bool kPlain>
 class Lane {
  public:
-  static constexpr int kRows = lane_rows(kPatch);
+  static constexpr int kRows = lane_rows(kPatch, kPlain);
 
   // `column` points at the top of the lane's first column, kPatch rows above its first output.
   __device__ Lane(const uint2* column, const Weighting& weighting)
@@ -219,8 +218,8 @@ __global__ __launch_bounds__(kThreads,
                                                      View<uint2> out, int search, float mix,
                                                      const __grid_constant__ Weighting weighting) {
   extern __shared__ uint2 tile[];
-  constexpr Size kOutput = block_output(kPatch);
-  constexpr int kRows = lane_rows(kPatch);
+  constexpr Size kOutput = block_output(kPatch, kPlain);
+  constexpr int kRows = lane_rows(kPatch, kPlain);
   const int left = blockIdx.x * kOutput.width - kPatch;
   const int top = blockIdx.y * kOutput.height;
   const int first_row = threadIdx.y * kRows;
@@ -230,7 +229,7 @@ __global__ __launch_bounds__(kThreads,
                             weighting);
   for (int frame = 0;;) {
     load_tile(tile, frames.views[frame], {left - search, top - search - kPatch},
-              {kColumns + 2 * search, tile_rows(kPatch, search)});
+              {kColumns + 2 * search, tile_rows(kPatch, kPlain, search)});
     __syncthreads();
     if (frame == 0) lane.take_own_pixels();
     for (int dx = -search; dx <= search; ++dx) {
@@ -274,12 +273,13 @@ Weighting weighting_for(const NlmParams& params) {
 void nlm(ConstDeepView in, DeepView out, Alpha alpha, const NlmParams& params, CudaContext& context,
          std::span<const ConstDeepView> earlier) {
   const Frames<Rgba16> frames(in, earlier);
-  const auto kernel = kernel_for(alpha == Alpha::opaque && params.chroma == 1, params.patch,
+  const bool is_plain = alpha == Alpha::opaque && params.chroma == 1;
+  const auto kernel = kernel_for(is_plain, params.patch,
                                  std::make_integer_sequence<int, NlmParams::kMaxPatch + 1>());
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  tile_bytes(params.patch, NlmParams::kMaxSearch)));
-  const std::size_t shared = tile_bytes(params.patch, params.search);
-  const Size each = block_output(params.patch);
+                                  tile_bytes(params.patch, is_plain, NlmParams::kMaxSearch)));
+  const std::size_t shared = tile_bytes(params.patch, is_plain, params.search);
+  const Size each = block_output(params.patch, is_plain);
   const dim3 grid(ceil_div(out.width, each.width), ceil_div(out.height, each.height));
   const Traffic traffic(out.size(), 1.0 * sizeof(Rgba16) * frames.count, sizeof(Rgba16));
   launch(context, kernel, {"deep_nlm", grid, dim3(kWarpSize, kWarps), traffic, shared}, frames,

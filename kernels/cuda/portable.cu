@@ -9,5 +9,4 @@ using ThisContext = CudaContext;
 
 #include "kernels/portable/background.hpp"
 #include "kernels/portable/person_mask.hpp"
-#include "kernels/portable/resample.hpp"
-#include "kernels/portable/sharpen.hpp"
+#include "kernels/portable/resample_nearest.hpp"

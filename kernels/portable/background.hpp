@@ -1,14 +1,10 @@
-// One pass each. Memory bandwidth bounds the speed on a GPU, and the blending on a CPU.
+// One pass each. Memory bandwidth bounds the speed on a GPU, and the arithmetic on a CPU.
 #pragma once
 
 #include "kernels/background.hpp"
 #include "kernels/vector4.hpp"
 
 namespace filterscope {
-
-FILTERSCOPE_HOST_DEVICE inline int cover_at(ConstMaskView mask, int x, int y) {
-  return mask.data != nullptr ? mask(x, y) : 0;
-}
 
 template <AnyPixel Pixel>
 void gather_scene(View<const Pixel> in, ConstMaskView person, int side, DeepView cells,
@@ -40,27 +36,6 @@ void gather_scene(View<const Pixel> in, ConstMaskView person, int side, DeepView
 }
 
 template <AnyPixel Pixel>
-void lay_on_cells(InputView<Pixel> in, ConstMaskView person, ConstDeepView cells, int side,
-                  View<Pixel> out, ThisContext& context) {
-  const float per_pixel = 1.0F / side;
-  fill_pixels(
-      out, context,
-      [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
-        const Pixel pixel = in(x, y);
-        const int cover = cover_at(person, x, y);
-        if (cover == 255) return pixel;
-        const Vector4 behind =
-            bilinear(cells.size(), (x + 0.5F) * per_pixel, (y + 0.5F) * per_pixel,
-                     [&](int i, int j) { return to_vector(cells(i, j)); });
-        const float share = cover * (1.0F / 255);
-        const Vector4 mixed =
-            to_vector(pixel) * share + behind * ((1 - share) * (1.0F * Pixel::kMax / Rgba16::kMax));
-        return with_colour(pixel, mixed.r, mixed.g, mixed.b);
-      },
-      sizeof(Pixel) + 1);
-}
-
-template <AnyPixel Pixel>
 void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, ThisContext& context) {
   fill_pixels(
       out, context,
@@ -74,10 +49,6 @@ void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, Thi
 
 template void gather_scene(ConstImageView, ConstMaskView, int, DeepView, ThisContext&);
 template void gather_scene(ConstDeepView, ConstMaskView, int, DeepView, ThisContext&);
-template void lay_on_cells(ConstImageView, ConstMaskView, ConstDeepView, int, ImageView,
-                           ThisContext&);
-template void lay_on_cells(ConstDeepView, ConstMaskView, ConstDeepView, int, DeepView,
-                           ThisContext&);
 template void clear_scene(ConstImageView, ConstMaskView, ImageView, ThisContext&);
 template void clear_scene(ConstDeepView, ConstMaskView, DeepView, ThisContext&);
 

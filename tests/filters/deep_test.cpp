@@ -47,14 +47,15 @@ TEST_P(Deep, PointwiseStagesAreRightToAStep) {
   EXPECT_TRUE(within(0, from_backend(flipped), reference::flip(in)));
 }
 
-TEST_P(Deep, AColourTableIsRightToAFewSteps) {
+TEST_P(Deep, AColourTableIsRight) {
   const TempDir folder;
   const Image in = translucent_scene(kOdd);
   using reference::Look;
   for (const Look& look :
-       {Look{.cube = reference::graded_cube(17)}, Look{.curve = reference::random_curve(9, 1)}}) {
+       {Look{.cube = reference::graded_cube(33)}, Look{.cube = reference::random_cube(3, 1)},
+        Look{.curve = reference::random_curve(9, 1)}}) {
     write_file(folder / "a.cube", cube_text(look));
-    EXPECT_TRUE(within(8 * kStep, run("lut:file=" + std::string(folder / "a.cube"), in),
+    EXPECT_TRUE(within(kHalfATenBitStep, run("lut:file=" + std::string(folder / "a.cube"), in),
                        reference::lut(in, look)));
   }
 }

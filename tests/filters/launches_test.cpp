@@ -81,10 +81,10 @@ TEST_P(Launches, AreRecordedOnlyOnRequest) {
   EXPECT_TRUE(launches().empty());
 }
 
-TEST_P(Launches, OfEveryStageAreInTheSurvey) {
-  const std::vector<KernelProfile> survey = profile_kernels(backend(), {320, 180});
-  EXPECT_GE(survey.size(), 6);
-  for (const auto& [stage, launches] : survey) EXPECT_FALSE(launches.empty()) << stage;
+TEST_P(Launches, OfEveryStageAreProfiled) {
+  const std::vector<KernelProfile> profiles = profile_kernels(backend(), {320, 180});
+  EXPECT_GE(profiles.size(), 6);
+  for (const auto& [stage, launches] : profiles) EXPECT_FALSE(launches.empty()) << stage;
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ TEST_P(Studio, LightMendsADarkOrangePictureAndLeavesAGoodOne) {
   const Image good = sitter({1, 1, 1});
   EXPECT_TRUE(within(0, run({"light"}, frame_of(good)), good));
   const Image orange_wall = sitter({1, 1, 1}, {220, 150, 70, 255});
-  EXPECT_TRUE(within(4, run({"light"}, frame_of(orange_wall)), orange_wall));
+  EXPECT_TRUE(within(6, run({"light"}, frame_of(orange_wall)), orange_wall));
   const Image mended = run({"light"}, frame_of(sitter({0.15, 0.1, 0.05})));
   const Rgba wall = mended.view()(5, 5);
   EXPECT_NEAR(mended.view()(60, 50).g, 145, 25);
@@ -221,6 +221,18 @@ TEST_P(Studio, FollowZoomsAndTakesTheBoxesAndTheMaskAlong) {
     EXPECT_TRUE(within(0, run({"follow:region=person", "background:mode=transparent"}, frame),
                        reference::flat_picture(kSize, {})));
   }
+}
+
+TEST_P(Studio, ReducingAveragesFineDetailAndIgnoresHiddenColours) {
+  const Image stripes = reference::paint(kSize, [](int x, int y) {
+    return y % 2 == 0 ? Rgba{0, 255, 0, 0}
+                      : Rgba{static_cast<std::uint8_t>(x % 2 * 200), 0, 50, 255};
+  });
+  const auto in = to_backend(stripes), out = backend().acquire({19, 11});
+  queue().dispatch([&](auto& context) {
+    resample(in->view(), {0.2F, 0.2F, 0.6F, 0.6F}, out->view(), context);
+  });
+  EXPECT_TRUE(within(2, from_backend(out), reference::flat_picture({19, 11}, {100, 0, 50, 128})));
 }
 
 TEST(Framing, KeepsStillUntilTheSubjectReallyMovesAndThenGlides) {

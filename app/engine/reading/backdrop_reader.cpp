@@ -64,9 +64,8 @@ std::shared_ptr<const Image> BackdropReader::fitted_to(const Image& image) {
   const float wider = 1.0F * from.width * to.height / (1.0F * from.height * to.width);
   const float width = std::min(1 / wider, 1.0F), height = std::min(wider, 1.0F);
   const std::shared_ptr<Image> scaled = backend_.acquire(to, decoded_->image->format());
-  constexpr int kMostSamples = 16;
   queue_->dispatch(*decoded_->image, *scaled, [&](auto in, auto out, auto& context) {
-    resample(in, {(1 - width) / 2, (1 - height) / 2, width, height}, kMostSamples, out, context);
+    resample(in, {(1 - width) / 2, (1 - height) / 2, width, height}, out, context);
   });
   queue_->finish();
   return converter_.convert(scaled, image.format(), *queue_);

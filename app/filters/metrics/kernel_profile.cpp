@@ -20,7 +20,7 @@ Frame sample_frame(Backend& backend, Queue& queue, Size size) {
   queue.ingest(RgbaPlane{gray.view()}, *clean);
   queue.dispatch([&](auto& context) { noise(clean->view(), noisy->view(), {12}, context); });
   queue.finish();
-  return {noisy, Alpha::opaque, {}, {{{0.3F, 0.4F, 0.2F, 0.5F}, {0.7F, 0.6F, 0.3F, 0.2F}}}};
+  return {noisy, Alpha::opaque, {}, {{{0.4F, 0.4F, 0.1F, 0.2F}, {0.6F, 0.5F, 0.15F, 0.1F}}}};
 }
 
 // The first run loads the kernels, and may launch others than the rest.
@@ -45,7 +45,7 @@ std::vector<KernelProfile> profile_kernels(Backend& backend, Size size) {
   const std::unique_ptr<Queue> queue = backend.make_queue();
   const Frame frame = sample_frame(backend, *queue, size);
 
-  std::vector<KernelProfile> survey;
+  std::vector<KernelProfile> profiles;
   for (const StageType& type : stage_types()) {
     const StageConfig config(type);
     if (takes_file(config)) continue;
@@ -59,9 +59,9 @@ std::vector<KernelProfile> profile_kernels(Backend& backend, Size size) {
       queue->mark();
     }
     queue->finish();
-    survey.push_back({type.name, median_of(queue->take_launches())});
+    profiles.push_back({type.name, median_of(queue->take_launches())});
   }
-  return survey;
+  return profiles;
 }
 
 }  // namespace filterscope

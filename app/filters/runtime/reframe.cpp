@@ -23,8 +23,9 @@ void reframe(Frame& frame, const StageConfig& stage, Viewport viewport, Backend&
   }
   if (!frame.person) return;
   const Plane<std::uint8_t> moved(backend, frame.image->size());
-  queue.dispatch(
-      [&](auto& context) { resample(frame.person->cover, viewport, moved.view(), context); });
+  queue.dispatch([&](auto& context) {
+    resample_nearest(frame.person->cover, viewport, moved.view(), context);
+  });
   // Enqueued work still reads the old mask.
   frame.person = {moved.view(), std::make_shared<std::array<std::shared_ptr<const void>, 2>>(
                                     std::array{moved.owner(), frame.person->owner})};

@@ -32,8 +32,7 @@ class FollowStage final : public Stage {
     call.report.remark =
         boxes.empty() ? "no face is found" : fmt::format("zoom {:.1f}x", 1 / viewport.width);
     if (viewport == Viewport{}) return call.pass_through();
-    call.dispatch(
-        [&](auto in, auto out, auto& context) { resample(in, viewport, 1, out, context); });
+    call.dispatch([&](auto in, auto out, auto& context) { resample(in, viewport, out, context); });
   }
 
  private:

@@ -93,7 +93,7 @@ LightCorrection judge_light(const std::vector<LightSample>& samples) {
   float too_cold = beyond(-percentile(samples, 0.97F, is_lit, warmth_of).value_or(0), 0.35F);
   // Skin is warm under any good light, so it tells a coloured wall from a coloured lamp.
   if (const auto skin = percentile(samples, 0.6F, on_face, warmth_of)) {
-    too_warm = std::clamp(*skin - 0.7F, 0.0F, too_warm);
+    too_warm = std::clamp(*skin - 0.8F, 0.0F, too_warm);
     too_cold = std::clamp(0.6F - *skin, 0.0F, too_cold);
   }
   correction.warmth = std::clamp(too_cold - too_warm, -2.0F, 1.0F);
@@ -118,17 +118,22 @@ LightCorrection SteadyCorrection::update(const LightCorrection& measured,
 
 std::vector<LightSample> LightSampler::sample(const StageCall& call,
                                               const std::array<ToneCurve, 3>& to_light) {
-  constexpr int kSamplesASide = 4;
+  // Each sample is the mean of a few scattered pixels, which takes out much of the noise.
+  keep_spare(scattered_, call.backend, {4 * kMeterGrid.width, 4 * kMeterGrid.height},
+             call.in->format());
   keep_spare(thumbnail_, call.backend, kMeterGrid, call.in->format());
-  call.queue.dispatch(*call.in, *thumbnail_, [&](auto in, auto out, auto& context) {
-    resample(in, {}, kSamplesASide, out, context);
+  call.queue.dispatch(*call.in, *scattered_, [](auto in, auto out, auto& context) {
+    resample_nearest(in, {}, out, context);
   });
+  call.queue.dispatch(*scattered_, *thumbnail_,
+                      [](auto in, auto out, auto& context) { resample(in, {}, out, context); });
   std::vector<Box> faces = faces_among(call.frame.annotations.boxes);
   std::optional<Plane<std::uint8_t>> person;
   if (faces.empty() && call.frame.person) {
     if (!mask_) mask_.emplace(call.backend, kMeterGrid);
-    call.queue.dispatch(
-        [&](auto& context) { resample(call.frame.person->cover, {}, mask_->view(), context); });
+    call.queue.dispatch([&](auto& context) {
+      resample_nearest(call.frame.person->cover, {}, mask_->view(), context);
+    });
     faces = head_in(person.emplace(mask_->to_host(call.queue)).view(), call.in->size());
   }
   const auto is_face = [&](int x, int y) {

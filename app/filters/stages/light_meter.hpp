@@ -46,6 +46,7 @@ class LightSampler {
   std::vector<LightSample> sample(const StageCall& call, const std::array<ToneCurve, 3>& to_light);
 
  private:
+  std::shared_ptr<Image> scattered_;
   std::shared_ptr<Image> thumbnail_;
   std::optional<Plane<std::uint8_t>> mask_;
 };

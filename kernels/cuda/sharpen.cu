@@ -1,23 +1,22 @@
-// Each sample on its own. Memory bandwidth bounds the speed.
-#pragma once
-
-#include <algorithm>
-
-#include "kernels/pixel_math.hpp"
+// A thread owns a few pixels, as in fill_pixels.cuh. Nothing is in shared memory, and memory
+// bandwidth bounds the speed.
 #include "kernels/sharpen.hpp"
+
+#include "kernels/cuda/fill_pixels.cuh"
+#include "kernels/pixel_math.hpp"
 
 namespace filterscope {
 
 template <AnyPixel Pixel>
 void sharpen(InputView<Pixel> in, InputView<Pixel> blurred, View<Pixel> out, SharpenParams params,
-             ThisContext& context) {
+             CudaContext& context) {
   const float amount = params.amount, threshold = params.threshold * Pixel::kLevel;
   fill_pixels(
       out, context,
-      [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
+      [=] __device__(int x, int y) {
         const auto sharpened = [=](float sample, float smooth) {
           const float detail = sample - smooth;
-          return sample + amount * (detail - std::min(std::max(detail, -threshold), threshold));
+          return sample + amount * (detail - fminf(fmaxf(detail, -threshold), threshold));
         };
         const Pixel pixel = in(x, y), smooth = blurred(x, y);
         return with_colour(pixel, sharpened(pixel.r, smooth.r), sharpened(pixel.g, smooth.g),
@@ -26,7 +25,7 @@ void sharpen(InputView<Pixel> in, InputView<Pixel> blurred, View<Pixel> out, Sha
       2 * sizeof(Pixel));
 }
 
-template void sharpen(ConstImageView, ConstImageView, ImageView, SharpenParams, ThisContext&);
-template void sharpen(ConstDeepView, ConstDeepView, DeepView, SharpenParams, ThisContext&);
+template void sharpen(ConstImageView, ConstImageView, ImageView, SharpenParams, CudaContext&);
+template void sharpen(ConstDeepView, ConstDeepView, DeepView, SharpenParams, CudaContext&);
 
 }  // namespace filterscope
