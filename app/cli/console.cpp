@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -49,10 +50,12 @@ void Console::show(const OutputProgress& progress) {
   constexpr double kSecondsBetweenDraws = 0.1;
   if (!is_terminal_) return;
   const std::scoped_lock lock(mutex_);
-  if (bar_drawn_at_ && progress.seconds - *bar_drawn_at_ < kSecondsBetweenDraws) return;
+  if (bar_drawn_at_ && std::abs(progress.seconds - *bar_drawn_at_) < kSecondsBetweenDraws) return;
   bar_drawn_at_ = progress.seconds;
   // A line that reached the last column would wrap, and could not be drawn over.
-  to_stderr(fmt::format("\r{}\x1b[K", progress_line(progress, terminal_columns() - 1)));
+  const std::string_view phase = progress.is_scanning ? "scanning " : "";
+  const int columns = std::max(terminal_columns() - 1 - static_cast<int>(phase.size()), 0);
+  to_stderr(fmt::format("\r{}{}\x1b[K", phase, progress_line(progress, columns)));
 }
 
 void Console::erase_bar() {

@@ -10,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "engine/preset_detection.hpp"
 #include "filters/presets/preset.hpp"
 #include "media/camera.hpp"
 
@@ -102,11 +103,25 @@ void declare_input(OptionGroup section, Input& input) {
   section.flag("--mirror", "Flip left and right", [&] { input.mirror = true; });
 }
 
+std::set<int> parse_ids(const std::string& list) {
+  const Param id{.key = "each id of --spare", .kind = Number{.max = INT32_MAX, .whole = true}};
+  std::set<int> ids;
+  for (const std::string& text : CLI::detail::split(list, ','))
+    ids.insert(static_cast<int>(std::get<double>(id.parse(text))));
+  return ids;
+}
+
 void declare_boxes(OptionGroup section, Options& options, std::optional<int>& offset) {
   Input& input = options.input;
-  section.text("--boxes", "FROM",
-               "Read detections from a file, a folder, a URL or -: darknet, YOLO, MOT or COCO",
-               input.boxes.from);
+  section
+      .value("--boxes", "FROM",
+             "Read detections from a file, a folder, a URL or -: darknet, YOLO, MOT or COCO; may "
+             "be repeated",
+             [&](const std::string& from) {
+               (input.boxes.from.empty() ? input.boxes.from : input.more_boxes.emplace_back()) =
+                   from;
+             })
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   section.value("--names", "FILE", "Class names, one on each line",
                 [&](const std::string& path) { input.boxes.names = input.detection.names = path; });
   section.whole("--box-offset", "N", "Show the boxes that were read N frames later",
@@ -118,6 +133,10 @@ void declare_boxes(OptionGroup section, Options& options, std::optional<int>& of
   section
       .value("--detect-option", "KEY=VALUE", "Tune the detector or the tracker; see --list-filters",
              [&](const std::string& text) { input.detection.assign(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  section
+      .value("--spare", "ID[,ID]...", "Leave these tracks out of every region=boxes",
+             [&](const std::string& list) { input.edits.spared_ids.merge(parse_ids(list)); })
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   section.text("--save-boxes", "FILE", "Write the boxes as darknet's JSON, or as MOT for .txt",
                options.save_boxes);
@@ -207,15 +226,16 @@ void refuse_contradictions(const Options& options) {
   refuse(options.quality && options.output.empty(), "--quality is that of an output; add -o");
   refuse(options.input.source.camera_mode && !is_camera(options.input.source),
          "--camera-mode needs a camera; give camera or /dev/videoN as the source");
-  refuse(options.input.boxes.from == "-" && options.input.source.name == "-",
+  const auto piped_boxes =
+      std::ranges::count(options.input.more_boxes, "-") + (options.input.boxes.from == "-" ? 1 : 0);
+  refuse(piped_boxes > 1, "two of --boxes are standard input; read one from a file");
+  refuse(piped_boxes > 0 && options.input.source.name == "-",
          "the source and --boxes are both standard input; read one from a file");
   const std::array written{options.output, options.stats, options.save_boxes, options.save_preset};
   refuse(std::ranges::count(written, "-") > 1,
          "two of -o, --stats, --save-boxes and --save-preset are standard output; write one to a "
          "file");
   const bool reads = !options.input.boxes.from.empty();
-  refuse(reads && !options.input.detection.detector.empty(),
-         "--boxes and --detect both give the boxes; keep one");
   refuse(!reads && options.input.boxes.offset != 0,
          "--box-offset shifts boxes that were read; add --boxes");
 }
@@ -231,7 +251,8 @@ void choose_stages(const std::vector<std::string>& stages, Options& options) {
   Pipeline& pipeline = options.pipeline;
   if (!options.preset.empty()) pipeline = load_preset(options.preset);
   if (!options.preset.empty() && !options.input.has_boxes()) {
-    options.input.detection.detector = detector_of_preset(options.preset);
+    options.input.detection = with_preset_detector(
+        options.input.detection, detector_of_preset(options.preset), options.preset);
   }
   options.preset_runs_code = runs_code(pipeline);
   const Pipeline added = parse_pipeline(options.names_stages ? stages : default_stages(options));
@@ -240,8 +261,14 @@ void choose_stages(const std::vector<std::string>& stages, Options& options) {
                                  pipeline.size(), added.size(), kMaxStages));
   }
   pipeline.insert(pipeline.end(), added.begin(), added.end());
-  if (needs_faces(pipeline) && !options.input.has_boxes())
+  if (needs_faces(pipeline) && !options.input.has_boxes()) {
     options.input.detection.detector = "faces";
+    // Framing and lighting go by the faces that are easy to find.
+    if (!has_regions(pipeline))
+      options.input.detection.values.try_emplace("search", std::string("quick"));
+  }
+  if (!options.input.edits.spared_ids.empty() && !options.input.has_boxes())
+    throw UsageError("--spare names tracks, but there are no boxes; add --detect faces or --boxes");
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ class FilterRun {
         run_export(*choice_.backend, *source, std::move(job), interrupt_.token());
     write_stats(std::nullopt, result.stats);
     if (!input_.reference.empty() && result.whole) console_.say(quality_report(result.stats));
-    save_preset(options_, options_.pipeline);
+    if (result.whole && !result.redaction.empty()) console_.say(result.redaction);
+    save_preset(options_, options_.pipeline, input_.detection);
     // Stopping a virtual camera leaves nothing unfinished.
     if (!result.whole && !is_virtual_camera(options_.output))
       throw Error(cut_short(options_.output));
@@ -87,8 +88,9 @@ class FilterRun {
     }
     if (needs_person(options_.pipeline))
       PersonSegmenter(input_.person_model, *choice_.backend, say(), interrupt_.token());
+    if (viewer.source) viewer.input.tracks = scan_for_window(viewer.source->info());
     const ViewerResult result = run_viewer(choice_, std::move(viewer));
-    save_preset(options_, result.pipeline);
+    save_preset(options_, result.pipeline, result.detection);
     write_stats(result.present, result.stats);
     if (!result.restart.empty()) restart(result.restart);
   }
@@ -101,6 +103,23 @@ class FilterRun {
       if (!interrupt_.token().stop_requested()) throw;
       throw Error("interrupted while opening " + media::display_name(input_.source.name));
     }
+  }
+
+  // What the window writes must hide as an export does, and --spare needs the scan's ids.
+  std::shared_ptr<const ClipTracks> scan_for_window(const SourceInfo& source) const {
+    const bool needs_scan = options_.has_fixed_output() || !options_.save_boxes.empty() ||
+                            !options_.screenshot.empty() || !input_.edits.spared_ids.empty();
+    if (!needs_scan || input_.detection.detector.empty() || !is_scannable(input_.source, source))
+      return nullptr;
+    const auto show = [&](const OutputProgress& progress, std::int64_t) {
+      console_.show(progress);
+    };
+    auto tracks =
+        ClipScanner(*choice_.backend)
+            .tracks_for({input_.source.name, input_.detection, options_.frames, say(), show},
+                        interrupt_.token());
+    if (!tracks) throw Error("interrupted while scanning " + input_.source.name);
+    return tracks;
   }
 
   // Null for a camera that the window is to open. It retries one that is missing or busy.
@@ -151,6 +170,10 @@ void run_filters(const Options& options, Console& console) {
   }
   if (!options.output.empty() && lacks_boxes(options.pipeline, options.input)) {
     throw UsageError("a stage has a region, but there are no boxes; add --detect faces or --boxes");
+  }
+  if (!options.input.edits.spared_ids.empty() && options.input.boxes.from.empty() &&
+      is_camera(options.input.source)) {
+    throw UsageError("--spare cannot know a camera's ids beforehand; record it first");
   }
   FilterRun run(options, console);
   options.window ? run.in_window() : run.without_window();

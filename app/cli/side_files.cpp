@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "engine/exporter.hpp"
+#include "engine/preset_detection.hpp"
 #include "filters/presets/preset.hpp"
 #include "filters/runtime/files.hpp"
 #include "media/output/partial_file.hpp"
@@ -33,8 +34,10 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
   return resolved(one) == resolved(other) || fs::equivalent(one, other, absent);
 }
 
-std::string preset_to_save(const std::string& path, const Pipeline& pipeline) {
-  return preset_text(pipeline, path == "-" || is_stream(path) ? "" : folder_of_preset(path));
+std::string preset_to_save(const std::string& path, const Pipeline& pipeline,
+                           const Detection& detection) {
+  return preset_text(pipeline, path == "-" || is_stream(path) ? "" : folder_of_preset(path),
+                     detector_to_save(detection, pipeline));
 }
 
 }  // namespace
@@ -62,6 +65,7 @@ void check_side_files(const Options& options) {
   const auto protect = [&](const NamedFile& file) {
     if (!file.path.empty()) taken.push_back(file);
   };
+  for (const std::string& path : options.input.more_boxes) protect({"--boxes", path});
   protect({"--reference", options.input.reference});
   for (const StageConfig& stage : options.pipeline) {
     for (const std::string& path : files_of(stage)) protect({"a stage's file", path});
@@ -82,16 +86,17 @@ void check_side_files(const Options& options) {
     check_replaceable(file.path, options.overwrite, inputs);
     PartialFile(file.path, options.overwrite);  // Tests that it can be written.
   }
-  if (!options.save_preset.empty()) preset_to_save(options.save_preset, options.pipeline);
+  if (!options.save_preset.empty())
+    preset_to_save(options.save_preset, options.pipeline, options.input.detection);
 }
 
 void write_side_file(const std::string& path, std::string_view text) {
   path == "-" ? print(text) : save_file(path, text);
 }
 
-void save_preset(const Options& options, const Pipeline& pipeline) {
+void save_preset(const Options& options, const Pipeline& pipeline, const Detection& detection) {
   if (options.save_preset.empty()) return;
-  write_side_file(options.save_preset, preset_to_save(options.save_preset, pipeline));
+  write_side_file(options.save_preset, preset_to_save(options.save_preset, pipeline, detection));
 }
 
 }  // namespace filterscope

@@ -17,6 +17,6 @@ void check_side_files(const Options& options);
 void write_side_file(const std::string& path, std::string_view text);
 
 // Writes the file of --save-preset, if there is one. Throws Error.
-void save_preset(const Options& options, const Pipeline& pipeline);
+void save_preset(const Options& options, const Pipeline& pipeline, const Detection& detection);
 
 }  // namespace filterscope

@@ -17,6 +17,7 @@ struct Box {
   std::string name;                 // UTF-8.
   std::optional<float> confidence;  // 0 to 1. A box without one passes every threshold.
   std::optional<int> track_id;
+  bool is_spared = false;  // It is no part of `region=boxes`.
 
   bool operator==(const Box&) const = default;
 };

@@ -34,6 +34,7 @@ std::string mot_rows(const FrameKey& frame, std::span<const Box> boxes) {
   const int decimals = picture.shown.size == frame.size ? 3 : 4;
   std::string text;
   for (const Box& shown : boxes) {
+    if (shown.is_spared) continue;  // MOT cannot mark it.
     const Box box = stored_from_shown(shown, picture);
     text += fmt::format("{0},{1},{2:.{7}f},{3:.{7}f},{4:.{7}f},{5:.{7}f},{6},-1,-1,-1\n",
                         frame.index + 1, box.track_id.value_or(-1),
@@ -60,6 +61,7 @@ std::string json_record(const FrameKey& frame, std::span<const Box> boxes, bool 
         box.center_x, box.center_y, box.width, box.height);
     if (box.confidence) text += fmt::format(", \"confidence\":{}", *box.confidence);
     if (box.track_id) text += fmt::format(", \"track_id\":{}", *box.track_id);
+    if (box.is_spared) text += ", \"spared\":1";
     text += '}';
   }
   return text + "\n ]\n}";

@@ -4,6 +4,7 @@
 #include "engine/playback/background_outputs.hpp"
 #include "engine/playback/filter_thread.hpp"
 #include "engine/playback/metrics_worker.hpp"
+#include "engine/playback/scan_worker.hpp"
 #include "engine/playback/source_loader.hpp"
 
 namespace filterscope {
@@ -22,9 +23,12 @@ struct Engine::Threads {
 
   Channel<FilterJob> filter_jobs{1};
   FramesToMeasure to_measure{1};
+  Channel<ScanJob> scan_jobs{1};
+  ClipScanner scanner{backend};
   // They stop from the last to the first, so that every frame that was shown is also recorded.
-  ControlThread control{filter_jobs, to_measure, wake};
-  std::optional<BackgroundOutputs> outputs{std::in_place, backend, control, opener};
+  ControlThread control{filter_jobs, to_measure, scan_jobs, wake};
+  std::optional<BackgroundOutputs> outputs{std::in_place, backend, control, scanner, opener};
+  std::optional<ScanWorker> scan_worker{std::in_place, scanner, control, scan_jobs};
   std::optional<MetricsWorker> metrics_worker{std::in_place, backend, control, to_measure};
   std::optional<FilterThread> filter_thread{std::in_place, backend, control, filter_jobs};
   std::optional<SourceLoader> loader{std::in_place, backend, control, opener};
@@ -48,12 +52,13 @@ Engine::~Engine() {
 
 void Engine::open(Input input) {
   input.source.with_audio = true;  // For a recording.
+  input.tracks = nullptr;
   threads_->loader->load({std::move(input)});
 }
 
 void Engine::open(Input input, std::unique_ptr<Source> source, PlaybackOutputs writes) {
   const SourceInfo info = source->info();
-  std::shared_ptr<BoxFeed> boxes = open_boxes(input, info);
+  BoxFeeds boxes = open_boxes(input, info);
   std::shared_ptr<Reference> reference = open_reference(threads_->backend, input, info);
   if (!writes.boxes.empty()) {
     const auto order = info.seekable ? BoxLog::Order::any : BoxLog::Order::rising;
@@ -74,6 +79,7 @@ void Engine::close() {
   threads_->loader.reset();
   threads_->filter_thread.reset();
   threads_->metrics_worker.reset();
+  threads_->scan_worker.reset();
   threads_->outputs.reset();
   stop_virtual_camera();
   const std::shared_ptr<Recording> output = std::exchange(threads_->output, nullptr);
@@ -113,6 +119,10 @@ void Engine::set_pipeline(Pipeline pipeline, PreviewOptions preview) {
   threads_->control.call(&FilterScheduler::set_pipeline, pipeline, preview);
   threads_->pipeline = std::move(pipeline);
   threads_->preview = std::move(preview);
+}
+
+void Engine::set_scanning(bool is_running) {
+  threads_->control.call(&FilterScheduler::set_scanning, is_running);
 }
 
 void Engine::set_playing(bool playing) {

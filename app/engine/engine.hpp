@@ -38,7 +38,7 @@ class Engine {
   // a camera is tried again and again, and the status's `interruption` says why it fails.
   void open(Input input);
   // Plays a source that the caller has opened from `input`. Throws if its boxes are bad, or what
-  // is to be written cannot be opened.
+  // is to be written cannot be opened. The input may have tracks, before any edits.
   void open(Input input, std::unique_ptr<Source> source, PlaybackOutputs writes = {});
   // Stops all work; after it only take_notices() and the const functions may be called. Throws
   // Error if what open() was to write has failed or is not whole.
@@ -55,6 +55,9 @@ class Engine {
   void set_detection(const Detection& detection);
   void set_edits(const BoxEdits& edits);
   void set_pipeline(Pipeline pipeline, PreviewOptions preview = {});
+
+  // Starts, stops or resumes the scan of a video file. What it has found is kept.
+  void set_scanning(bool is_running);
 
   void set_playing(bool playing);
   void set_looping(bool looping);  // On at first.

@@ -13,6 +13,7 @@
 #include "engine/playback/metrics_worker.hpp"
 #include "engine/processing/processor.hpp"
 #include "engine/reading/wait_budget.hpp"
+#include "engine/redaction_summary.hpp"
 #include "engine/stats_accumulator.hpp"
 #include "engine/writing/recording.hpp"
 #include "engine/writing/timeline.hpp"
@@ -41,6 +42,7 @@ class Export {
   }
 
   ExportResult run(const std::stop_token& stop) {
+    scan(stop);
     const std::stop_callback relay(stop, [&] { reading_.request_stop(); });
     auto decoder = std::async(std::launch::async, [&] { return decode(); });
     auto uploader = std::async(std::launch::async, [&] { upload(); });
@@ -53,7 +55,7 @@ class Export {
     const bool reached_end = !stop.stop_requested() && stats_.frames() != job_.output.frame_limit;
     if (reached_end && has_regions(job_.pipeline)) {
       uploader_.box_reader().confirm_boxes(stop);
-      recording_.confirm_regions(job_.boxes != nullptr);
+      recording_.confirm_regions(job_.input.has_only_read_boxes());
     }
 
     Writer& writer = recording_.writer();
@@ -65,10 +67,32 @@ class Export {
     RunStats stats = stats_.stats(dropped_);
     stats.frames = writer.frames_written();
     if (is_live_ && stats.dropped > 0) job_.output.note(dropped_frames(stats.dropped));
-    return {stats, whole};
+    const std::string unused = redaction_.unused_ids(job_.input.edits.spared_ids);
+    if (whole && !unused.empty()) job_.output.note(unused);
+    return {stats, whole, redaction_.text(job_.pipeline, settings_.input.tracks.get())};
   }
 
  private:
+  void scan(const std::stop_token& stop) {
+    Input& input = settings_.input;
+    input.tracks = nullptr;  // The file may have changed since the window's were made.
+    if (input.detection.detector.empty() || !is_scannable(input.source, source_.info())) return;
+    // A call cannot wait for a scan, unless it needs the scan's ids.
+    if (is_virtual_camera(job_.output.target) && input.edits.spared_ids.empty()) return;
+    ScanRequest request{input.source.name, input.detection, job_.output.frame_limit,
+                        job_.output.note};
+    if (job_.progress)
+      request.progress = [&](const OutputProgress& progress, std::int64_t) {
+        job_.progress(progress);
+      };
+    ClipScanner own(backend_);
+    input.tracks = with_edits(
+        (job_.scanner != nullptr ? *job_.scanner : own).tracks_for(request, stop), input.edits);
+    if (input.tracks && !input.edits.tracks.empty() && input.edits.clip != input.tracks->clip())
+      job_.output.note(
+          "the clip has changed since its tracks were edited, so every track is hidden");
+  }
+
   SourceEnd decode() {
     const Finally close([&] { decoded_.close(); });
     // A live source drops frames, so only the filter step can tell when the limit is reached.
@@ -101,7 +125,7 @@ class Export {
       decoded_.close();
       uploaded_.close();
     });
-    WaitBudget budget(source_.info(), job_.boxes.get());
+    WaitBudget budget(source_.info(), job_.boxes);
     while (std::optional<SourceFrame> decoded = decoded_.pop()) {
       uploader_.box_reader().wait_for_boxes(*decoded, has_regions(job_.pipeline),
                                             reading_.get_token());
@@ -124,12 +148,15 @@ class Export {
       filtered_.close();
     });
     const Clock::time_point began = Clock::now();
+    const TrackStore::Mode mode{
+        .effort = TrackStore::effort_for(job_.pipeline,
+                                         is_live_ || is_virtual_camera(job_.output.target))};
     OutputProgress progress{.target = job_.output.target, .total = expected_frames(job_.output)};
     while (progress.frames != job_.output.frame_limit) {
       std::optional<Frame> frame = uploaded_.pop();
       if (!frame || stop.stop_requested()) return;
       try {
-        processor_.tracks().update(*frame, job_.input.detection, {}, stop);
+        processor_.tracks().update(*frame, settings_.input, mode, stop);
       } catch (const DetectorThread::Cancelled&) {
         return;
       }
@@ -139,6 +166,7 @@ class Export {
       if (stop.stop_requested()) return;
       if (job_.samples_quality && is_sampled(result, progress.frames) && !filtered_.push(result))
         return;
+      redaction_.add(result.before);
       Frame after = std::move(result.after);
       const std::vector<StageRun> stages = std::exchange(result, {}).stages;  // Frees the input.
       if (!recording_.add(std::move(after), job_.pipeline)) return;
@@ -165,10 +193,11 @@ class Export {
   const bool is_live_;
   Uploader uploader_;
   Processor processor_;
-  const FilterSettings settings_;
+  FilterSettings settings_;
   Recording recording_;
   std::optional<BoxLog> box_log_;
   StatsAccumulator stats_;  // One thread adds frames to it, and another adds metrics.
+  RedactionSummary redaction_;
 
   std::stop_source reading_;
   Channel<SourceFrame> decoded_{2};
@@ -192,6 +221,7 @@ media::InputFiles files_read(const Input& input, const Pipeline& pipeline) {
   for (const std::string& name : {input.source.name, input.reference, input.boxes.from,
                                   input.boxes.names, input.detection.names, input.person_model})
     files.add(name);
+  for (const std::string& name : input.more_boxes) files.add(name);
   if (std::filesystem::path model = input.detection.detector; model.has_extension()) {
     files.add(model);
     for (const char* beside : {".cfg", ".weights", ".names"})

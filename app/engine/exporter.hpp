@@ -5,7 +5,7 @@
 //
 // Each step has a thread, and each arrow holds a frame or two. A clip waits for room. A live source
 // does not: a frame that the filters have not taken gives way to the next, except in a stream's
-// burst.
+// burst. A video file with a detector is scanned first.
 #pragma once
 
 #include <functional>
@@ -14,23 +14,26 @@
 
 #include "backend/backend.hpp"
 #include "engine/reading/box_reader.hpp"
+#include "engine/scanning/clip_scanner.hpp"
 #include "media/sink.hpp"
 
 namespace filterscope {
 
 struct ExportJob {
   Input input;
-  std::shared_ptr<BoxFeed> boxes;  // Opened from the input; null if it names none.
+  BoxFeeds boxes;  // Opened from the input.
   Pipeline pipeline;
   bool samples_quality = false;
   std::string save_boxes;  // --save-boxes; empty for none.
   SinkRequest output;      // Its `note` must be set, and also gets warnings about the input.
   std::function<void(const OutputProgress&)> progress;  // After each frame; may be empty.
+  ClipScanner* scanner = nullptr;  // One that has other users too; null for the export's own.
 };
 
 struct ExportResult {
   RunStats stats;
   bool whole = false;  // False if a stop cut a clip short. It is the normal end of a live source.
+  std::string redaction;  // What was hidden and spared, for people; empty if no stage hides.
 };
 
 // The source was opened from the job's input. Throws UsageError or Error.

@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "detect/box_feed.hpp"
 #include "detect/detection.hpp"
+#include "engine/box_edits.hpp"
 #include "engine/processing/preview_options.hpp"
 #include "filters/runtime/region.hpp"
 #include "media/source.hpp"
@@ -18,18 +18,11 @@
 
 namespace filterscope {
 
-// What the user does to every frame's boxes.
-struct BoxEdits {
-  std::vector<Box> own;                       // Added. They are placed as in the source.
-  std::set<std::string, std::less<>> hidden;  // The names of classes that no stage sees.
-
-  bool operator==(const BoxEdits&) const = default;
-};
-
 // What to filter.
 struct Input {
   SourceRequest source;
   BoxRequest boxes;  // With an empty `from`, frames keep the boxes that their source gave them.
+  std::vector<std::string> more_boxes;  // Further places to read, with the same names and offset.
   std::string reference;  // The clean picture or video that PSNR and SSIM compare with.
   // These may change while it plays.
   bool mirror = false;
@@ -37,8 +30,10 @@ struct Input {
   Detection detection;
   std::string person_model;  // Empty for the default one.
   BoxEdits edits;
+  std::shared_ptr<const ClipTracks> tracks;  // From the clip's scan, as edited; null without one.
 
   bool asks_for_boxes() const { return !boxes.from.empty() || !detection.detector.empty(); }
+  bool has_only_read_boxes() const { return !boxes.from.empty() && detection.detector.empty(); }
   bool has_boxes() const { return asks_for_boxes() || !edits.own.empty() || source.name == "demo"; }
 };
 
@@ -88,7 +83,15 @@ struct OutputProgress {
   std::string target;
   std::int64_t frames = 0;
   std::optional<std::int64_t> total;
-  double seconds = 0;  // Since it began.
+  double seconds = 0;        // Since it began.
+  bool is_scanning = false;  // The frames are those of the scan that comes first.
+};
+
+// The window's scan of its clip.
+struct ScanStatus {
+  bool is_possible = false;  // The source is a video file.
+  bool is_running = false;
+  std::int64_t frames = 0;
 };
 
 struct EngineStatus {
@@ -103,6 +106,7 @@ struct EngineStatus {
   bool finished = false;  // The frame limit is reached, or the source has no more to give.
   double fps = 0;         // Filtered frames a second, lately.
   std::int64_t dropped = 0;
+  ScanStatus scan;
   std::optional<OutputProgress> exporting;
   std::optional<OutputProgress> recording;
   std::optional<VirtualCameraStatus> virtual_camera;

@@ -73,7 +73,8 @@ class Viewer {
       }
     });
     engine_.close();
-    return {engine_.stats(), presenter_.path(), pipeline_, restart_arguments()};
+    return {engine_.stats(), presenter_.path(), pipeline_, engine_.status().input.detection,
+            restart_arguments()};
   }
 
  private:
@@ -87,19 +88,25 @@ class Viewer {
     if (!preset.empty() && preset != SavedState::stages_file() && !has_output) {
       state_.presets.load(options_.pipeline, preset);
     }
-    state_.document.history.note(pipeline_);
+    state_.document.history.note(pipeline_, {});
 
     if (options_.restores && saved_.stages && uses_boxes(pipeline_))
       options_.input.detection = saved_.boxes.last_detection();
+    if (!options_.input.asks_for_boxes())
+      options_.input.detection = saved_.boxes.detection_for(options_.input);
     options_.input = saved_.boxes.recalled(options_.input);
   }
 
-  void save_state() {
+  void save_settings() {
     if (const EngineStatus status = engine_.status(); status.source)
       saved_.boxes.remember(status.input);
     saved_.settings = state_.view.settings;
     saved_.settings.size = window_.usual_size();
     attempt([&] { saved_.save(pipeline_); });
+  }
+
+  void save_state() {
+    save_settings();
     if (!state_.editor.has_changes()) return;
     attempt([&] {
       notify({Notice::Level::warning,
@@ -168,7 +175,11 @@ class Viewer {
 
   void poll_engine() {
     const std::string before = snapshot_.status.source ? snapshot_.status.input.source.name : "";
+    const std::set<int> spared_ids = snapshot_.status.input.edits.spared_ids;
     snapshot_.status = engine_.status();
+    // The ids of --spare lapse with the detector's settings, and undo must not bring them back.
+    if (snapshot_.status.input.edits.spared_ids != spared_ids)
+      state_.document.history.restart_edits(snapshot_.status.input.edits);
     if (snapshot_.status.source && snapshot_.status.input.source.name != before) on_new_source();
     snapshot_.metrics = engine_.metrics();
     check_device();
@@ -186,6 +197,12 @@ class Viewer {
   void on_new_source() {
     window_.set_title(snapshot_.status.source->name + " - filterscope");
     snapshot_.classes.clear();
+    state_.view.review = {};
+    state_.view.canvas.selected_box.reset();
+    saved_edits_ = snapshot_.status.input.edits;
+    state_.document.history.restart_edits(saved_edits_);
+    if (std::string warning = warning_of_changed_clip(snapshot_.status.input); !warning.empty())
+      notify({Notice::Level::warning, std::move(warning)});
     if (std::string problem = saved_.boxes.problem_with(snapshot_.status.input); !problem.empty()) {
       notify({Notice::Level::warning, std::move(problem)});
     }
@@ -207,8 +224,8 @@ class Viewer {
     run_shortcut(state_);
     presenter_.set_timing(state_.view.settings.shows(SideTab::device));
     textures_.begin(window_.size(), window_.scale(), colour::kCanvas);
-    draw_panels(state_, {backend_, presenter_, textures_, blur_comparison_});
-    if (!ImGui::IsAnyMouseDown()) state_.document.history.note(pipeline_);
+    draw_panels(state_, {backend_, presenter_, textures_, thumbnails_, blur_comparison_});
+    if (!ImGui::IsAnyMouseDown()) commit_changes();
     engine_.set_pipeline(pipeline_, preview_options_for(state_.document, state_.view, snapshot_));
     gui_.end_frame();
     publish_controls();
@@ -216,6 +233,15 @@ class Viewer {
     const bool is_strict = !options_.remember || options_.interop == InteropMode::on;
     if (!failure.empty() && is_strict) throw Error(failure);
     if (std::exchange(state_.view.toggles_full_screen, false)) window_.toggle_full_screen();
+  }
+
+  // Between gestures.
+  void commit_changes() {
+    const BoxEdits& edits = snapshot_.status.input.edits;
+    state_.document.history.note(pipeline_, edits);
+    if (edits == saved_edits_) return;
+    saved_edits_ = edits;
+    save_settings();
   }
 
   void measure_latency() {
@@ -264,8 +290,11 @@ class Viewer {
   Clock::time_point files_checked_at_;
   bool has_lost_device_ = false;
   bool is_fresh_ = false;  // The frame that is shown has not been on the screen yet.
+  BoxEdits saved_edits_;
 
-  Engine engine_;  // Its threads wake the window, so it is destroyed before that.
+  // Their threads wake the window, so they are destroyed before that.
+  ThumbnailCache thumbnails_{*backend_.backend, [this] { wake(); }};
+  Engine engine_;
   WindowState state_{engine_, saved_.boxes, {saved_.settings}};
   EngineSnapshot& snapshot_ = state_.snapshot;
   Pipeline& pipeline_ = state_.document.pipeline;

@@ -33,6 +33,7 @@ struct ViewerResult {
   RunStats stats;
   PresentPath present = PresentPath::host;
   Pipeline pipeline;  // As the user left it.
+  Detection detection;
   // After a loss of the GPU: the arguments of the process that is to take over. Otherwise empty.
   std::vector<std::string> restart;
 };

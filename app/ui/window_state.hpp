@@ -3,6 +3,7 @@
 #include "ui/actions/camera_control_editor.hpp"
 #include "ui/actions/kernel_editor.hpp"
 #include "ui/actions/preset_loader.hpp"
+#include "ui/actions/track_review.hpp"
 #include "ui/state/device_state.hpp"
 #include "ui/state/recent_files.hpp"
 #include "ui/state/view_state.hpp"
@@ -25,6 +26,7 @@ struct WindowState {
 
   InputEditor input{engine, snapshot, saved_boxes, document.pipeline};
   PresetLoader presets{document.pipeline, view.settings.tab, input, dialogs};
+  TrackReview review{engine, input, snapshot, view.review};
   KernelEditor editor{dialogs.toasts};
 };
 

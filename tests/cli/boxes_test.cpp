@@ -123,8 +123,9 @@ TEST_P(Boxes, FacesAreDownloadedOnceAndFoundInEveryFrame) {
   const std::string model = read_file(*data / "models/yunet/yunet_s_640_640.onnx");
   const Server hub([&](const Connection& client, int) { serve_file(client, model); });
   for (const char* frames : {"1", "109"}) {
-    Command call = command({*data / "video/book.mkv", "--detect", "faces", "--frames", frames,
-                            "-yonull", "--save-boxes", "a.json"});
+    Command call =
+        command({*data / "video/book.mkv", "--detect", "faces", "--frames", frames,
+                 "--detect-option", "search=quick", "-yonull", "--save-boxes", "a.json"});
     call.environment.insert(call.environment.end(), {"HF_ENDPOINT=" + hub.url(), "XDG_CACHE_HOME"});
     ASSERT_TRUE(succeeds(run(call)));
   }

@@ -17,11 +17,12 @@ testing::AssertionResult judge(bool is_right, const Outcome& outcome) {
 Command Workplace::command(Words arguments) const {
   arguments.insert(arguments.begin(), common_arguments_.begin(), common_arguments_.end());
   arguments.insert(arguments.begin(), built_program("filterscope"));
-  return {.arguments = std::move(arguments),
-          .environment = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME",
-                          "XDG_STATE_HOME", "XDG_DATA_HOME", "HOME=" + path("home"),
-                          "CUDA_CACHE_PATH=" + driver_cache_.path().string()},
-          .folder = folder_.path()};
+  return {
+      .arguments = std::move(arguments),
+      .environment = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME",
+                      "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "HOME=" + path("home"),
+                      "CUDA_CACHE_PATH=" + driver_cache_.path().string()},
+      .folder = folder_.path()};
 }
 
 Command Workplace::shell(const std::string& script) const {

@@ -12,7 +12,11 @@ TEST(SavedBoxes, GivesEachSourceItsOwnBoxesBackAndStoresNoSecret) {
   Input camera{.source = {.name = "rtsp://me:secret@host/a?key=secret"},
                .detection = {.detector = "faces"}};
   camera.detection.assign("hold=7");
-  camera.edits = {{Box{0.25F, 0.5F, 0.1F, 0.2F, 3, "box"}}, {"dog"}};
+  const Box box{0.25F, 0.5F, 0.1F, 0.2F, 3, "box"};
+  camera.edits = {.own = {{{{2, box}, {9, box}, {11, box}}, 1, 20}},
+                  .hidden = {"dog"},
+                  .tracks = {{TrackEdit::Kind::join, {4, 0.1F, 0.2F}, {40, 0.3F, 0.4F}}},
+                  .clip = "abc"};
   SavedBoxes before;
   before.remember(camera);
   before.save(folder / "boxes.json");
@@ -28,7 +32,9 @@ TEST(SavedBoxes, GivesNoDrawnBoxesWithoutTheFileThatTheyAddedTo) {
   const TempDir folder;
   write_file(folder / "a.txt", "");
   SavedBoxes memory;
-  memory.remember({.source = {.name = "a.mp4"}, .boxes = {folder / "a.txt"}, .edits = {{Box{}}}});
+  memory.remember({.source = {.name = "a.mp4"},
+                   .boxes = {folder / "a.txt"},
+                   .edits = {.own = {DrawnBox{{{0, Box{}}}}}}});
   EXPECT_EQ(memory.recalled({.source = {.name = "a.mp4"}}).boxes.from, folder / "a.txt");
   std::filesystem::remove(folder / "a.txt");
   EXPECT_FALSE(memory.recalled({.source = {.name = "a.mp4"}}).has_boxes());
@@ -36,6 +42,16 @@ TEST(SavedBoxes, GivesNoDrawnBoxesWithoutTheFileThatTheyAddedTo) {
   memory.remember({.source = {.name = "a.mp4"}});
   write_file(folder / "a.txt", "");
   EXPECT_EQ(memory.recalled({.source = {.name = "a.mp4"}}).edits.own.size(), 1U);
+}
+
+TEST(SavedBoxes, ReadsADrawnBoxThatHasNoKeyframes) {
+  const TempDir folder;
+  write_file(folder / "boxes.json", R"({"version": 1, "detector": "", "names": "", "track": false,
+    "options": [], "sources": [{"source": "demo", "boxes": "", "names": "", "offset": 0, "hidden": [],
+    "drawn": [{"center_x": 0.5, "center_y": 0.25, "width": 1, "height": 1, "class_id": 4, "name": "own"}]}]})");
+  const DrawnBox drawn = SavedBoxes(folder / "boxes.json").recalled({}).edits.own.at(0);
+  EXPECT_TRUE(drawn.spans(99));
+  EXPECT_EQ(drawn.box_at(99), (Box{0.5F, 0.25F, 1, 1, 4, "own"}));
 }
 
 }  // namespace

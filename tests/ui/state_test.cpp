@@ -26,21 +26,37 @@ std::vector<float> numbers_of(const std::vector<StageConfig>& variants, std::str
 
 TEST(Undo, GoesBackAndForthAndAChangeForgetsWhatWasUndone) {
   Pipeline pipeline{parse_stage("blur")};
+  BoxEdits edits;
   UndoHistory history;
   for (const double radius : {1, 2, 2, 3}) {
     pipeline[0].set("radius", radius);
-    history.note(pipeline);
+    history.note(pipeline, edits);
   }
   for (const float radius : {2, 1, 1}) {
-    history.undo(pipeline);
+    history.undo(pipeline, edits);
     EXPECT_EQ(pipeline[0].number("radius"), radius);
   }
-  history.redo(pipeline);
+  history.redo(pipeline, edits);
   pipeline.clear();
-  history.redo(pipeline);
+  history.redo(pipeline, edits);
   EXPECT_TRUE(pipeline.empty());
-  history.undo(pipeline);
+  history.undo(pipeline, edits);
   EXPECT_THAT(numbers_of(pipeline, "radius"), ElementsAre(2));
+}
+
+TEST(Undo, NeverGivesOneSourceTheEditsOfAnother) {
+  Pipeline pipeline;
+  BoxEdits edits{.hidden = {"dog"}};
+  UndoHistory history;
+  history.note(pipeline, {});
+  history.note(pipeline, edits);
+  pipeline.push_back(parse_stage("blur"));
+  history.note(pipeline, edits);
+  history.restart_edits(edits = {.hidden = {"cat"}});
+  history.undo(pipeline, edits);
+  EXPECT_TRUE(pipeline.empty());
+  EXPECT_THAT(edits.hidden, ElementsAre("cat"));
+  EXPECT_FALSE(history.can_undo());
 }
 
 TEST(Sweep, SpansTheRangeWithoutRepeatsAndNarrowsAboutTheValue) {

@@ -150,6 +150,8 @@ Box JsonFormat::read_object(JsonCursor& json, Record& record) const {
     } else if (key == "track_id") {
       const int id = checked_whole(json.number(), -1, key, json.place());
       if (id >= 0) box.track_id = id;
+    } else if (key == "spared") {
+      box.is_spared = json.number() == 1;
     } else {
       json.skip();
     }

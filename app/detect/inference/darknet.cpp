@@ -99,12 +99,12 @@ class Darknet final : public Network {
     classes_ = tables.front().columns - 5;
   }
 
-  std::vector<Box> find(ConstImageView picture, Thresholds thresholds) override {
+  std::vector<Box> find(ConstImageView picture, const Options& options) override {
     const Letterbox letterbox(picture.size(), input_, {{.padding = 127.5F}});
-    BoxDecoder decoder(input_, thresholds.min_confidence);
+    BoxDecoder decoder(input_, options.min_confidence);
     for (const Table& table : run(picture, letterbox.tensor())) decoder.read_darknet(table);
     std::vector<Box> boxes = decoder.take();
-    suppress_duplicates(boxes, thresholds.max_overlap);
+    suppress_duplicates(boxes, options.max_overlap);
     letterbox.to_picture(boxes);
     return boxes;
   }

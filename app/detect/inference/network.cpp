@@ -22,8 +22,10 @@ class NetworkDetector final : public Detector {
 
   Annotations detect(const Frame& frame, bool /*is_discontinuous*/,
                      const Detection& settings) override {
-    Annotations found{.boxes = network_->find(frame.image->view(), {settings.number("confidence"),
-                                                                    settings.number("overlap")}),
+    const inference::Network::Options options{settings.number("confidence"),
+                                              settings.number("overlap"), settings.search(),
+                                              settings.is_real_time};
+    Annotations found{.boxes = network_->find(frame.image->view(), options),
                       .class_count = network_->class_count()};
     for (Box& box : found.boxes) box.name = name_of_class(names_, box.class_id);
     return found;

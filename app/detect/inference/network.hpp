@@ -17,15 +17,17 @@ namespace inference {
 // One family of detection networks. It belongs to one thread, and its functions throw Error.
 class Network {
  public:
-  struct Thresholds {
+  struct Options {
     float min_confidence;
     float max_overlap;
+    FaceSearch search;
+    bool is_real_time;  // The search is spread over the frames that follow.
   };
 
   virtual ~Network() = default;
 
   // The boxes, without names, in a picture of the back end.
-  virtual std::vector<Box> find(ConstImageView picture, Thresholds thresholds) = 0;
+  virtual std::vector<Box> find(ConstImageView picture, const Options& options) = 0;
   virtual int class_count() const = 0;
   // Empty if the model does not know them.
   virtual ClassNames class_names() const { return {}; }

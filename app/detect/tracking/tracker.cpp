@@ -27,12 +27,16 @@ float likeness(const Box& expected, const Box& seen) {
   return shared + 0.1F * (kReach - std::hypot(dx, dy));
 }
 
+bool is_weak(const Box& box, const TrackerParams& params) {
+  return box.confidence.value_or(1) < params.strong_confidence;
+}
+
 }  // namespace
 
 Box Tracker::Track::expected_at(std::int64_t later) const {
   // A guess that went on for long would wander off.
-  constexpr std::int64_t kLongestGuess = 10;
-  const auto frames = static_cast<float>(std::clamp<std::int64_t>(later - frame, 0, kLongestGuess));
+  const int longest_guess = std::clamp(sightings, 10, 30);
+  const auto frames = static_cast<float>(std::clamp<std::int64_t>(later - frame, 0, longest_guess));
   Box moved = box;
   moved.center_x += speed_x * frames;
   moved.center_y += speed_y * frames;
@@ -63,7 +67,8 @@ void Tracker::Track::follow(const Box& seen, std::int64_t now, float smoothing) 
   misses = 0;
 }
 
-std::vector<int> Tracker::match(std::span<const Box> seen, std::int64_t frame) const {
+std::vector<int> Tracker::match(std::span<const Box> seen, std::int64_t frame,
+                                const TrackerParams& params) const {
   const std::vector<Box> expected = boxes_at(frame);
   std::unordered_map<int, int> track_with_id;
   std::map<int, std::vector<KdTree::Point>> centres_by_class;
@@ -86,18 +91,21 @@ std::vector<int> Tracker::match(std::span<const Box> seen, std::int64_t frame) c
     if (tree == trees.end()) return {};
     return tree->second.nearest({box.center_x, box.center_y}, kNearestTracks);
   };
-  std::vector<std::tuple<float, int, int>> pairs;
+  std::vector<std::tuple<bool, float, int, int>> pairs;
   for (int box = 0; box < std::ssize(seen); ++box) {
     for (const int track : candidates_for(seen[box])) {
       const float score = likeness(expected[track], seen[box]);
-      if (score > 0) pairs.emplace_back(-score, track, box);
+      constexpr float kLeastForWeak = 0.2F;
+      const bool weak = is_weak(seen[box], params);
+      if (score > (weak ? kLeastForWeak : 0))
+        pairs.emplace_back(weak || tracks_[track].is_weak, -score, track, box);
     }
   }
   std::ranges::sort(pairs);
 
   std::vector<int> track_of(seen.size(), -1);
   std::vector<bool> is_taken(tracks_.size());
-  for (const auto& [rank, track, box] : pairs) {
+  for (const auto& [weak, rank, track, box] : pairs) {
     if (is_taken[track] || track_of[box] >= 0) continue;
     is_taken[track] = true;
     track_of[box] = track;
@@ -105,19 +113,25 @@ std::vector<int> Tracker::match(std::span<const Box> seen, std::int64_t frame) c
   return track_of;
 }
 
-void Tracker::update(std::span<const Box> seen, std::int64_t frame, const TrackerParams& params) {
-  const std::vector<int> track_of = match(seen, frame);
+std::vector<int> Tracker::update(std::span<const Box> seen, std::int64_t frame,
+                                 const TrackerParams& params) {
+  const std::vector<int> track_of = match(seen, frame, params);
   for (Track& track : tracks_) ++track.misses;
   for (const Box& box : seen) last_id_ = std::max(last_id_, box.track_id.value_or(0));
+  std::vector<int> ids(seen.size());
   for (std::size_t i = 0; i < seen.size(); ++i) {
-    if (track_of[i] >= 0) {
-      tracks_[track_of[i]].follow(seen[i], frame, params.smoothing);
-      continue;
-    }
-    Box& box = tracks_.emplace_back(Track{seen[i], frame}).box;
-    if (!box.track_id) box.track_id = last_id_ = last_id_ % INT32_MAX + 1;
+    Track& track =
+        track_of[i] >= 0 ? tracks_[track_of[i]] : tracks_.emplace_back(Track{seen[i], frame});
+    if (track_of[i] >= 0) track.follow(seen[i], frame, params.smoothing);
+    if (!track.box.track_id) track.box.track_id = last_id_ = last_id_ % INT32_MAX + 1;
+    track.is_weak = track.is_weak && is_weak(seen[i], params);
+    ids[i] = track.box.track_id.value_or(0);
   }
-  std::erase_if(tracks_, [&](const Track& track) { return track.misses > params.hold; });
+  std::erase_if(tracks_, [&](const Track& track) {
+    constexpr int kHoldOfWeak = 5;
+    return track.misses > params.hold || (track.is_weak && track.misses > kHoldOfWeak);
+  });
+  return ids;
 }
 
 std::vector<Box> Tracker::boxes_at(std::int64_t frame) const {

@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "backend/format_converter.hpp"
 #include "core/error.hpp"
 
 namespace filterscope {
 
-BackgroundOutputs::BackgroundOutputs(Backend& backend, ControlThread& control, OpenSource opener)
-    : backend_(backend), control_(control), opener_(std::move(opener)) {}
+BackgroundOutputs::BackgroundOutputs(Backend& backend, ControlThread& control, ClipScanner& scanner,
+                                     OpenSource opener)
+    : backend_(backend), control_(control), scanner_(scanner), opener_(std::move(opener)) {}
 
 BackgroundOutputs::~BackgroundOutputs() {
   cancel_export();
@@ -34,7 +37,7 @@ void BackgroundOutputs::start_export(SinkRequest request, std::string save_boxes
   job.output.note = control_.notifier(Notice::Level::warning);
   job.progress = [this, name, shown = 0.0](OutputProgress progress) mutable {
     constexpr double kSecondsBetweenUpdates = 0.1;
-    if (progress.seconds - shown < kSecondsBetweenUpdates) return;
+    if (std::abs(progress.seconds - shown) < kSecondsBetweenUpdates) return;
     shown = progress.seconds;
     progress.target = name;
     export_progress_.set(progress);
@@ -42,10 +45,18 @@ void BackgroundOutputs::start_export(SinkRequest request, std::string save_boxes
   };
   export_progress_.set(OutputProgress{.target = name, .total = source->frame_count});
   cancel_export_ = {};
+  // The export takes over a scan that is under way.
+  job.scanner = &scanner_;
+  if (control_.snapshot()->status.scan.is_running)
+    control_.call(&FilterScheduler::set_scanning, false);
   run_async([this, name, job = std::move(job), stop = cancel_export_.get_token()] {
-    const Finally done([&] { export_progress_.set(std::nullopt); });
+    const Finally done([&] {
+      control_.call(&FilterScheduler::refresh_tracks);
+      export_progress_.set(std::nullopt);
+    });
     const std::unique_ptr<Source> reopened = opener_(suited_to(backend_, job.input.source), stop);
-    notify_outcome(name, run_export(backend_, *reopened, job, stop).whole);
+    const ExportResult result = run_export(backend_, *reopened, job, stop);
+    notify_outcome(name, result.whole, result.redaction);
   });
 }
 
@@ -93,9 +104,11 @@ void BackgroundOutputs::run_async(std::function<void()> task) {
   }));
 }
 
-void BackgroundOutputs::notify_outcome(const std::string& target, bool whole) {
+void BackgroundOutputs::notify_outcome(const std::string& target, bool whole,
+                                       const std::string& detail) {
   if (whole) {
-    control_.notify(Notice::Level::info, fmt::format("saved {}", target));
+    control_.notify(Notice::Level::info,
+                    fmt::format("saved {}{}{}", target, detail.empty() ? "" : ": ", detail));
   } else {
     control_.notify(Notice::Level::warning, cut_short(target));
   }

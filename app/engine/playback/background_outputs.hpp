@@ -9,7 +9,8 @@ namespace filterscope {
 // Notice. It belongs to the engine's caller, and destroying it waits for them.
 class BackgroundOutputs {
  public:
-  BackgroundOutputs(Backend& backend, ControlThread& control, OpenSource opener);
+  BackgroundOutputs(Backend& backend, ControlThread& control, ClipScanner& scanner,
+                    OpenSource opener);
   ~BackgroundOutputs();
 
   // These throw Error if they cannot begin.
@@ -22,10 +23,11 @@ class BackgroundOutputs {
 
  private:
   void run_async(std::function<void()> task);
-  void notify_outcome(const std::string& target, bool whole);
+  void notify_outcome(const std::string& target, bool whole, const std::string& detail = "");
 
   Backend& backend_;
   ControlThread& control_;
+  ClipScanner& scanner_;
   OpenSource opener_;
   std::stop_source cancel_export_;
   Published<std::optional<OutputProgress>> export_progress_;

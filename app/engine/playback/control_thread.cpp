@@ -10,7 +10,8 @@ namespace {
 bool needs_redraw(const PlaybackSnapshot& before, const PlaybackSnapshot& now) {
   const auto shown = [](const PlaybackSnapshot& of) {
     return std::tie(of.latest, of.metrics, of.status.playing, of.status.finished, of.status.opening,
-                    of.status.interruption, of.status.device_lost);
+                    of.status.interruption, of.status.device_lost, of.status.scan.is_running,
+                    of.status.scan.frames);
   };
   return shown(before) != shown(now) || (before.status.busy && !now.status.busy);
 }
@@ -18,9 +19,9 @@ bool needs_redraw(const PlaybackSnapshot& before, const PlaybackSnapshot& now) {
 }  // namespace
 
 ControlThread::ControlThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measure,
-                             std::function<void()> wake)
+                             Channel<ScanJob>& scans, std::function<void()> wake)
     : wake_(std::move(wake)),
-      filters_(to_measure),
+      filters_(to_measure, scans),
       player_(filters_, jobs, notifier(Notice::Level::error)) {
   update();
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });

@@ -23,7 +23,8 @@ struct PlaybackSnapshot {
 // snapshot is published.
 class ControlThread {
  public:
-  ControlThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measure, std::function<void()> wake);
+  ControlThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measure, Channel<ScanJob>& scans,
+                std::function<void()> wake);
 
   // Queues a message. Its result is ready once a snapshot shows its effect.
   template <typename Receiver, typename Function, typename... Arguments>

@@ -1,5 +1,10 @@
 #include "engine/playback/filter_scheduler.hpp"
 
+#include <algorithm>
+#include <tuple>
+
+#include "detect/scan/scan_cache.hpp"
+
 namespace filterscope {
 
 void FilterScheduler::set_pipeline(Pipeline pipeline, PreviewOptions preview) {
@@ -13,9 +18,73 @@ void FilterScheduler::set_pipeline(Pipeline pipeline, PreviewOptions preview) {
   invalidate();
 }
 
+void FilterScheduler::set_detection(const Detection& detection) {
+  Input& input = opened_.input;
+  const Detection before = std::exchange(input.detection, detection);
+  if (before == detection) return;
+  input.edits.spared_ids.clear();  // They may now be other people's.
+  const bool is_same_scan = scan_settings(before) == scan_settings(detection);
+  use_tracks(is_same_scan ? linked_ : nullptr);
+  set_scanning(is_same_scan && scan_.is_running);
+  invalidate();
+}
+
+void FilterScheduler::set_edits(const BoxEdits& edits) {
+  const BoxEdits before = std::exchange(opened_.input.edits, edits);
+  if (before == edits) return;
+  const auto of_tracks = [](const BoxEdits& all) {
+    return std::tie(all.tracks, all.spared_ids, all.clip);
+  };
+  if (of_tracks(before) != of_tracks(edits)) use_tracks(linked_);
+  invalidate();
+}
+
+void FilterScheduler::set_scanning(bool is_running) {
+  std::exchange(cancel_scan_, {}).request_stop();
+  const Input& input = opened_.input;
+  const bool has_job = scan_.is_possible && !input.detection.detector.empty();
+  scan_.is_running = has_job && is_running;
+  is_fetching_tracks_ = has_job && !is_running;
+  if (!has_job) return;
+  ScanRequest request{input.source.name, input.detection};
+  if (!is_running) request.frames = 0;
+  scans_.push_evicting({std::move(request), cancel_scan_});
+}
+
+OpenedInput FilterScheduler::replace_input(OpenedInput opened) {
+  OpenedInput old = std::exchange(opened_, std::move(opened));
+  linked_ = std::move(opened_.input.tracks);
+  opened_.input.tracks = with_edits(linked_, opened_.input.edits);
+  scan_ = {.is_possible = opened_.is_scannable, .frames = linked_ ? linked_->scanned_frames() : 0};
+  if (!linked_) set_scanning(false);
+  return old;
+}
+
+void FilterScheduler::on_scan_progress(const std::stop_token& job, std::int64_t frames) {
+  if (!job.stop_requested()) scan_.frames = frames;
+}
+
+void FilterScheduler::on_tracks(const std::stop_token& job,
+                                std::shared_ptr<const ClipTracks> linked) {
+  if (job.stop_requested()) return;
+  use_tracks(linked && linked->scanned_frames() > 0 ? std::move(linked) : nullptr);
+}
+
+void FilterScheduler::on_scan_ended(const std::stop_token& job) {
+  if (!job.stop_requested()) scan_.is_running = is_fetching_tracks_ = false;
+}
+
+void FilterScheduler::use_tracks(std::shared_ptr<const ClipTracks> linked) {
+  linked_ = std::move(linked);
+  if (!linked_ || !scan_.is_running) scan_.frames = linked_ ? linked_->scanned_frames() : 0;
+  if (linked_) scan_.frames = std::max<std::int64_t>(scan_.frames, linked_->scanned_frames());
+  change(opened_.input.tracks, with_edits(linked_, opened_.input.edits));
+}
+
 void FilterScheduler::revert_detector(const std::string& failed, const std::string& working) {
-  std::string& chosen = opened_.input.detection.detector;
-  if (chosen == failed) chosen = working;
+  Detection detection = opened_.input.detection;
+  if (detection.detector == failed) detection.detector = working;
+  set_detection(detection);
 }
 
 std::optional<FilterJob> FilterScheduler::begin_job(bool is_playing) {

@@ -14,9 +14,15 @@ namespace filterscope {
 // An input, with what was opened for it besides its source.
 struct OpenedInput {
   Input input;
-  std::shared_ptr<BoxFeed> boxes;
+  BoxFeeds boxes;
   std::shared_ptr<BoxLog> box_log;
   std::shared_ptr<Reference> reference;
+  bool is_scannable = false;
+};
+
+struct ScanJob {
+  ScanRequest request;
+  std::stop_source cancel;  // Once it is stopped, the job's results are out of date.
 };
 
 struct FilterJob {
@@ -35,22 +41,30 @@ using FramesToMeasure = Channel<std::shared_ptr<const ProcessedFrame>>;
 // for the last one when a setting has changed. It belongs to the ControlThread.
 class FilterScheduler {
  public:
-  explicit FilterScheduler(FramesToMeasure& to_measure) : to_measure_(to_measure) {}
+  FilterScheduler(FramesToMeasure& to_measure, Channel<ScanJob>& scans)
+      : to_measure_(to_measure), scans_(scans) {}
 
   // From the Engine.
   void set_pipeline(Pipeline pipeline, PreviewOptions preview);
   void set_sdr(bool sdr) { change(opened_.input.sdr, sdr); }
   void set_mirror(bool mirror) { change(opened_.input.mirror, mirror); }
-  void set_detection(const Detection& detection) { change(opened_.input.detection, detection); }
-  void set_edits(const BoxEdits& edits) { change(opened_.input.edits, edits); }
+  void set_detection(const Detection& detection);
+  void set_edits(const BoxEdits& edits);
+  // Either way the tracks are fetched anew.
+  void set_scanning(bool is_running);
+  void refresh_tracks() { set_scanning(scan_.is_running); }
   void sample_quality() { samples_quality_ = true; }
   // The export shares the boxes, since a pipe can be read only once.
   ExportJob export_job() const { return {opened_.input, opened_.boxes, pipeline_}; }
 
-  // From the SourceLoader. Returns the old input, since closing that may block.
-  OpenedInput replace_input(OpenedInput opened) {
-    return std::exchange(opened_, std::move(opened));
-  }
+  // From the SourceLoader. Returns the old input, since closing that may block. The new one's
+  // tracks, if it has any, are not edited yet.
+  OpenedInput replace_input(OpenedInput opened);
+
+  // From the ScanWorker, with the token of its job.
+  void on_scan_progress(const std::stop_token& job, std::int64_t frames);
+  void on_tracks(const std::stop_token& job, std::shared_ptr<const ClipTracks> linked);
+  void on_scan_ended(const std::stop_token& job);
 
   // From the FilterThread and the MetricsWorker.
   void invalidate() { is_stale_ = latest_ || activity_ == Activity::filtering; }
@@ -66,10 +80,12 @@ class FilterScheduler {
   std::optional<FilterJob> begin_job(bool is_playing);
   bool has_frame_in_flight() const { return next_frame_ || activity_ == Activity::filtering; }
   bool is_busy() const {
-    return next_frame_ || activity_ != Activity::idle || is_stale_ || unmeasured_ > 0;
+    return next_frame_ || activity_ != Activity::idle || is_stale_ || unmeasured_ > 0 ||
+           is_fetching_tracks_;
   }
 
   const Input& input() const { return opened_.input; }
+  const ScanStatus& scan() const { return scan_; }
   const Pipeline& pipeline() const { return pipeline_; }
   const std::shared_ptr<const ProcessedFrame>& latest() const { return latest_; }
   const RateMeter& rate() const { return rate_; }
@@ -83,11 +99,19 @@ class FilterScheduler {
     if (std::exchange(setting, value) != value) invalidate();
   }
 
+  void use_tracks(std::shared_ptr<const ClipTracks> linked);
+
   FramesToMeasure& to_measure_;
+  Channel<ScanJob>& scans_;
   OpenedInput opened_;
   Pipeline pipeline_;
   PreviewOptions preview_;
   bool samples_quality_ = false;
+
+  std::shared_ptr<const ClipTracks> linked_;  // Before the edits.
+  ScanStatus scan_;
+  std::stop_source cancel_scan_;
+  bool is_fetching_tracks_ = false;
 
   std::optional<Frame> next_frame_;
   Activity activity_ = Activity::idle;

@@ -45,9 +45,12 @@ void FilterThread::run(FilterJob job, const std::stop_token& stop) {
 // If a new detector cannot be opened, the one before it is used again.
 bool FilterThread::find_boxes(const FilterJob& job, const Frame& frame,
                               const std::stop_token& stop) {
-  Detection detection = job.settings.input.detection;
-  const TrackStore::Mode mode{.is_new = job.frame.has_value(), .waits = job.waits_for_detector};
-  const auto find = [&] { processor_.tracks().update(frame, detection, mode, stop); };
+  Input input = job.settings.input;
+  Detection& detection = input.detection;
+  const bool is_real_time = job.is_live || job.virtual_camera || !job.waits_for_detector;
+  const TrackStore::Mode mode{job.frame.has_value(), job.waits_for_detector,
+                              TrackStore::effort_for(job.settings.pipeline, is_real_time)};
+  const auto find = [&] { processor_.tracks().update(frame, input, mode, stop); };
   if (control_.attempt(find, detector_failure_)) {
     if (processor_.tracks().is_detector_ready()) working_detector_ = detection.detector;
     return true;

@@ -102,6 +102,7 @@ void Player::on_device_lost(std::string reason) {
 EngineStatus Player::status() const {
   EngineStatus status = status_;
   status.input = filters_.input();
+  status.scan = filters_.scan();
   const bool awaits_frame =
       frames_left_ != 0 && (cursor_.seek_to || cursor_.steps > 0) && status.interruption.empty();
   status.busy = awaits_frame || filters_.is_busy();
@@ -214,7 +215,7 @@ void Player::skip() {
 void Player::loop_or_halt() {
   if (records_every_frame() && has_regions(filters_.pipeline())) {
     try {
-      recording_->confirm_regions(filters_.export_job().boxes != nullptr);
+      recording_->confirm_regions(filters_.input().has_only_read_boxes());
     } catch (const Error& error) {
       return on_failure(error.what());
     }

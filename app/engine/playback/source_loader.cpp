@@ -48,7 +48,8 @@ std::optional<std::string> SourceLoader::try_to_play(Request request) {
   try {
     if (cancel.stop_requested()) return std::nullopt;
     if (!source) source = opener_(suited_to(backend_, opened.input.source), cancel);
-    if (!opened.boxes) opened.boxes = open_boxes(opened.input, source->info());
+    if (opened.boxes.empty()) opened.boxes = open_boxes(opened.input, source->info());
+    opened.is_scannable = is_scannable(opened.input.source, source->info());
     if (!opened.reference) {
       opened.reference = open_reference(backend_, opened.input, source->info(), opener_, cancel);
     }

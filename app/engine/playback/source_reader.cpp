@@ -3,10 +3,10 @@
 namespace filterscope {
 
 SourceReader::SourceReader(Backend& backend, ControlThread& control, std::unique_ptr<Source> source,
-                           std::shared_ptr<BoxFeed> boxes)
+                           BoxFeeds boxes)
     : control_(control),
       source_(std::move(source)),
-      wait_budget_(source_->info(), boxes.get()),
+      wait_budget_(source_->info(), boxes),
       uploader_(backend, BoxReader(std::move(boxes), source_->info(),
                                    control.notifier(Notice::Level::warning))),
       thread_(start_worker(*requests_, std::bind_front(&SourceReader::read, this))) {}

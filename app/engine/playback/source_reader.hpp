@@ -10,7 +10,7 @@ namespace filterscope {
 class SourceReader {
  public:
   SourceReader(Backend& backend, ControlThread& control, std::unique_ptr<Source> source,
-               std::shared_ptr<BoxFeed> boxes);
+               BoxFeeds boxes);
 
   const std::shared_ptr<Channel<ReadRequest>>& requests() const { return requests_; }
 

@@ -21,11 +21,11 @@ Processor::Processor(Backend& backend, Note note, std::function<void()> on_late_
 void Processor::filter(Frame frame, const FilterSettings& settings, BoxLog* box_log,
                        ProcessedFrame& result, const std::stop_token& stop) {
   const Input& input = settings.input;
-  frame.annotations = tracks_.all_boxes(input.edits);
+  frame.annotations = tracks_.all_boxes();
   result = {.before = frame, .after = frame, .boxes = frame.annotations.boxes, .shown = frame};
-  if (box_log != nullptr) box_log->add(frame);
 
   frame.annotations = tracks_.visible_boxes(input.edits);
+  if (box_log != nullptr) box_log->add(frame);
   if (input.sdr) frame.image = converter_.to_8_bit_srgb(frame.image, *queue_);
   if (input.mirror) frame = mirrored(std::move(frame), backend_, *queue_);
   supply_needs(frame, settings, stop);

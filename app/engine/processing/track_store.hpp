@@ -1,39 +1,51 @@
 #pragma once
 
 #include "core/rate_meter.hpp"
-#include "detect/tracking/tracker.hpp"
 #include "engine/processing/detector_thread.hpp"
+#include "engine/processing/frame_tracker.hpp"
 #include "engine/status.hpp"
 
 namespace filterscope {
 
 // The one place where a frame's boxes are settled. Boxes that were read, detected and drawn all
-// meet here, and stages see the result in the frame's annotations. It belongs to one thread.
+// meet here, and stages see the result in the frame's annotations. The detected ones come from the
+// clip's tracks where a scan covers the frame, and otherwise from a detector that runs now. It
+// belongs to one thread.
 class TrackStore {
  public:
+  // How much of its search for faces a detector that runs now has time for.
+  enum class Effort : std::uint8_t {
+    complete,
+    spread,  // Over the frames that follow, to hide things in real time.
+    quick,   // In real time, with nothing to hide.
+  };
+  static Effort effort_for(const Pipeline& pipeline, bool is_real_time);
+
   struct Mode {
     bool is_new = true;  // Or else it is the last frame again.
     bool waits = true;   // For the detector to run on this frame. Otherwise the tracker predicts.
+    Effort effort = Effort::complete;
   };
 
   // `on_late_boxes` is called from another thread when detections arrive late for the last frame.
   TrackStore(Backend& backend, Note note, std::function<void()> on_late_boxes = {});
 
-  // Advances the tracks to `frame`, by the detector's boxes or else by those that it came with.
-  // Throws Error if the detector fails or is cancelled; the frame's boxes then count as missing.
-  void update(const Frame& frame, const Detection& settings, Mode mode,
-              const std::stop_token& stop);
-  // All of that frame's boxes, with the drawn ones: what is saved, and listed in the window.
-  Annotations all_boxes(const BoxEdits& edits) const;
-  // The same without the hidden classes: what the stages see.
+  // Settles the boxes of `frame`. Throws Error if the detector fails or is cancelled; they then
+  // count as missing.
+  void update(const Frame& frame, const Input& input, Mode mode, const std::stop_token& stop);
+  // All of that frame's boxes: what is listed in the window.
+  const Annotations& all_boxes() const { return current_; }
+  // The same without the hidden classes: what the stages see, and what is saved.
   Annotations visible_boxes(const BoxEdits& edits) const;
-  // False until the detector, if there is one, has opened and given a result.
-  bool is_detector_ready() const { return !detector_ || has_result_; }
+  // False until the detector, if there is one, has given a result or a scan has stood in for it.
+  bool is_detector_ready() const { return settings_.detector.empty() || has_result_; }
 
  private:
-  void restart_tracking();
-  void track_detections(const Frame& frame, bool waits, const std::stop_token& stop);
-  void track(std::span<const Box> boxes, std::int64_t index, const Frame& frame);
+  Annotations read_boxes(const Frame& frame, const Input& input);
+  Annotations detected_boxes(const Frame& frame, const Input& input, Mode mode,
+                             const std::stop_token& stop);
+  void restart_detected_tracks();
+  TrackerParams tracker_params_for(const Frame& frame) const;
 
   Backend& backend_;
   Note note_;
@@ -41,10 +53,10 @@ class TrackStore {
   Detection settings_;
   Annotations current_;
   std::uint64_t segment_ = 0;
+  FrameTracker read_tracks_, detected_tracks_;
+
+  std::optional<Detection> submitted_;  // What the detector was last given, since the restart.
   std::int64_t generation_ = 0;  // Counts restarts, so that results from before one are ignored.
-  Tracker tracker_;
-  Tracker before_last_update_;  // Restored when the same frame is detected again.
-  std::optional<std::int64_t> last_tracked_;
   bool has_result_ = false;
   int class_count_ = 1;
   Clock::time_point last_result_at_;

@@ -12,7 +12,7 @@ namespace filterscope {
 BackdropReader::BackdropReader(Backend& backend, std::string path)
     : backend_(backend),
       path_(std::move(path)),
-      uploader_(backend, BoxReader(nullptr, {}, {})),
+      uploader_(backend, BoxReader({}, {}, {})),
       converter_(backend),
       queue_(backend.make_queue()) {}
 

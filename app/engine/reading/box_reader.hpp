@@ -11,15 +11,17 @@
 
 namespace filterscope {
 
-// Null if the input names no boxes. Throws Error if they cannot be read.
-std::shared_ptr<BoxFeed> open_boxes(const Input& input, const SourceInfo& source);
+using BoxFeeds = std::vector<std::shared_ptr<BoxFeed>>;
+
+// One for each place that the input names. Throws Error if one cannot be read.
+BoxFeeds open_boxes(const Input& input, const SourceInfo& source);
 
 // Looks up the record that another program wrote for each frame, and measures the rates. The
 // TrackStore takes it from there. It belongs to one thread at a time.
 class BoxReader {
  public:
-  // With null `boxes`, a frame keeps those that its source gave it.
-  BoxReader(std::shared_ptr<BoxFeed> boxes, SourceInfo source, Note warn);
+  // With no `feeds`, a frame keeps those that its source gave it.
+  BoxReader(BoxFeeds feeds, SourceInfo source, Note warn);
 
   // For an output: waits until the frame's record has arrived. A live source waits only for the
   // first record. If the boxes are `needed` to hide something, throws Error when a clip's stall or
@@ -33,12 +35,13 @@ class BoxReader {
   void source_ended();
 
  private:
-  void report_if_missing(const SourceFrame& frame);
+  void wait_for(BoxFeed& feed, const SourceFrame& frame, bool needed, const std::stop_token& stop);
+  void report_if_missing(const BoxFeed& feed, const SourceFrame& frame);
   bool is_older_than_boxes(const FrameTime& time);
   float capture_fps(const FrameTime& time);
   void forward_warnings();
 
-  std::shared_ptr<BoxFeed> boxes_;
+  BoxFeeds feeds_;
   SourceInfo source_;
   Note warn_;
   RateMeter captures_;

@@ -16,7 +16,7 @@ namespace filterscope {
 Reference::Reference(Backend& backend, std::unique_ptr<Source> source, const SourceInfo& other)
     : backend_(backend),
       source_(std::move(source)),
-      uploader_(backend, BoxReader(nullptr, {}, {})),
+      uploader_(backend, BoxReader({}, {}, {})),
       queue_(backend.make_queue()) {
   const auto has_times = [](const SourceInfo& info) {
     return info.kind == SourceKind::clip && !info.has_file_names;

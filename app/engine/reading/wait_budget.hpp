@@ -12,8 +12,9 @@ namespace filterscope {
 // dropped until it has grown again.
 class WaitBudget {
  public:
-  WaitBudget(const SourceInfo& source, const BoxFeed* boxes)
-      : is_buffered_(source.is_buffered), has_live_boxes_(boxes != nullptr && boxes->is_live()) {}
+  WaitBudget(const SourceInfo& source, const BoxFeeds& boxes)
+      : is_buffered_(source.is_buffered),
+        has_live_boxes_(std::ranges::any_of(boxes, &BoxFeed::is_live)) {}
 
   // Calls `wait` and returns true, unless the budget is spent. A frame that `hides` something by a
   // live detector's boxes never waits, since those would be newer than itself.

@@ -79,10 +79,11 @@ fs::path preset_file(std::string_view file_or_name) {
   return find_built_in(file_or_name) == nullptr && fs::exists(path, absent) ? path : fs::path();
 }
 
-std::string detector_of_preset(std::string_view file_or_name) {
+PresetDetector detector_of_preset(std::string_view file_or_name) {
+  if (const fs::path file = preset_file(file_or_name); !file.empty())
+    return read_preset_detector(file);
   const BuiltInPreset* const preset = find_built_in(file_or_name);
-  return std::string(preset != nullptr && preset_file(file_or_name).empty() ? preset->detector
-                                                                            : "");
+  return {std::string(preset != nullptr ? preset->detector : "")};
 }
 
 Pipeline load_preset(std::string_view file_or_name) {

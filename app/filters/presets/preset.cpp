@@ -58,11 +58,26 @@ std::string stored_value(const Param& param, const Value& value, const fs::path&
       toml::value(std::holds_alternative<File>(param.kind) ? stored_path(text, folder) : text));
 }
 
+bool is_built_in_detector(std::string_view name) {
+  return name == "faces" || name == "motion";
+}
+
+struct PresetContent {
+  Pipeline pipeline;
+  PresetDetector detector;
+};
+
 class PresetReader {
  public:
   PresetReader(std::string_view name, fs::path folder) : name_(name), folder_(std::move(folder)) {}
 
-  Pipeline read(std::string_view text) const {
+  PresetContent read(std::string_view text) const {
+    if (std::ssize(text) > kMaxPresetBytes) {
+      throw Error(fmt::format("{} is past the limit of {} MB", name_, kMaxPresetBytes >> 20));
+    }
+    if (std::ranges::count(text, '.') > kMaxPresetDots) {
+      throw Error(fmt::format("{} has more than {} dots, as no preset has", name_, kMaxPresetDots));
+    }
     toml::table root;
     try {
       root = toml::parse(text);
@@ -72,7 +87,7 @@ class PresetReader {
     check_version(root);  // First, since a later version may have other keys.
     Pipeline pipeline;
     for (const auto& [key, node] : root) {
-      if (key == "version") continue;
+      if (key == "version" || key == "detector") continue;
       if (key != "stage") {
         fail(key.source(),
              fmt::format("unknown key '{}'; a stage's values follow its [[stage]]", key.str()));
@@ -86,7 +101,8 @@ class PresetReader {
         pipeline.push_back(read_stage(*stage.as_table()));
       }
     }
-    return pipeline;
+    const toml::node* const detector = root.get("detector");
+    return {std::move(pipeline), detector != nullptr ? read_detector(*detector) : PresetDetector{}};
   }
 
  private:
@@ -116,6 +132,21 @@ class PresetReader {
     if (version != kVersion) {
       fail(node->source(), fmt::format("version must be {}, not {}", kVersion, spelled(*node)));
     }
+  }
+
+  PresetDetector read_detector(const toml::node& node) const {
+    const toml::table* const table = node.as_table();
+    const std::string name = table != nullptr ? (*table)["name"].value_or("") : "";
+    if (name.empty()) fail(node.source(), "write [detector], and under it name = \"faces\", say");
+    PresetDetector detector{is_built_in_detector(name) ? name : (folder_ / name).string()};
+    for (const auto& [key, value] : *table) {
+      if (key == "name") continue;
+      if (!value.is_number() && !value.is_string())
+        fail(value.source(), fmt::format("{} must be a number, or a choice in quotes", key.str()));
+      detector.options.emplace(key.str(), value.is_number() ? Value(value.value_or(0.0))
+                                                            : Value(value.as_string()->get()));
+    }
+    return detector;
   }
 
   const StageType& read_type(const toml::table& table) const {
@@ -205,9 +236,17 @@ class PresetReader {
 
 }  // namespace
 
-std::string preset_text(const Pipeline& pipeline, const fs::path& folder) {
+std::string preset_text(const Pipeline& pipeline, const fs::path& folder,
+                        const PresetDetector& detector) {
   std::string text = fmt::format(
       "# A preset for filterscope -p. The stages run in this order.\nversion = {}\n", kVersion);
+  if (const std::string& name = detector.name; !name.empty()) {
+    text += fmt::format(
+        "\n[detector]\nname = {}\n",
+        spelled(toml::value(is_built_in_detector(name) ? name : stored_path(name, folder))));
+    for (const auto& [key, value] : detector.options)
+      text += fmt::format("{} = {}\n", key, stored_value({}, value, folder));
+  }
   for (const StageConfig& config : pipeline) {
     text += fmt::format("\n[[stage]]\nname = \"{}\"\nenabled = {}\n", config.type().name,
                         config.enabled);
@@ -221,13 +260,7 @@ std::string preset_text(const Pipeline& pipeline, const fs::path& folder) {
 }
 
 Pipeline parse_preset(std::string_view text, std::string_view name, const fs::path& folder) {
-  if (std::ssize(text) > kMaxPresetBytes) {
-    throw Error(fmt::format("{} is past the limit of {} MB", name, kMaxPresetBytes >> 20));
-  }
-  if (std::ranges::count(text, '.') > kMaxPresetDots) {
-    throw Error(fmt::format("{} has more than {} dots, as no preset has", name, kMaxPresetDots));
-  }
-  return PresetReader(name, folder).read(text);
+  return PresetReader(name, folder).read(text).pipeline;
 }
 
 fs::path folder_of_preset(const fs::path& file) {
@@ -239,6 +272,12 @@ fs::path folder_of_preset(const fs::path& file) {
 Pipeline read_preset(const fs::path& file) {
   const std::string text = read_text(file, kMaxPresetBytes);
   return parse_preset(text, file.string(), folder_of_preset(file));
+}
+
+PresetDetector read_preset_detector(const fs::path& file) {
+  return PresetReader(file.native(), folder_of_preset(file))
+      .read(read_text(file, kMaxPresetBytes))
+      .detector;
 }
 
 }  // namespace filterscope

@@ -13,9 +13,18 @@ namespace filterscope {
 
 inline constexpr std::string_view kPresetExtension = ".toml";
 
+// The detector that a preset names. It is used if nothing else gives boxes.
+struct PresetDetector {
+  std::string name;     // As --detect spells it; empty for none.
+  GivenValues options;  // Those of --detect-option. They are checked when they are used.
+
+  bool operator==(const PresetDetector&) const = default;
+};
+
 // The text to save in `folder`. A stage's file is named relative to that if it is in or under it,
 // and else, or with no folder, by its absolute path. Throws Error if a path is not UTF-8.
-std::string preset_text(const Pipeline& pipeline, const std::filesystem::path& folder = {});
+std::string preset_text(const Pipeline& pipeline, const std::filesystem::path& folder = {},
+                        const PresetDetector& detector = {});
 
 // Takes relative paths to start from `folder`. Throws Error, which starts with `name` and the line.
 // A stage's file need not exist: check_files() looks at those.
@@ -25,8 +34,9 @@ Pipeline parse_preset(std::string_view text, std::string_view name,
 // The folder that the paths in a preset file start from. For a link it is that of the target.
 std::filesystem::path folder_of_preset(const std::filesystem::path& file);
 
-// Throws Error.
+// These throw Error.
 Pipeline read_preset(const std::filesystem::path& file);
+PresetDetector read_preset_detector(const std::filesystem::path& file);
 
 struct BuiltInPreset {
   std::string_view name;  // As -p spells it.
@@ -40,8 +50,8 @@ struct BuiltInPreset {
 
 std::span<const BuiltInPreset> built_in_presets();
 
-// The detector that goes with the preset of -p; empty for none.
-std::string detector_of_preset(std::string_view file_or_name);
+// The detector that goes with the preset of -p. Throws Error.
+PresetDetector detector_of_preset(std::string_view file_or_name);
 
 // Where -p NAME finds NAME.toml. It may not exist yet.
 std::filesystem::path user_preset_folder();

@@ -23,6 +23,7 @@ std::vector<Shape> shapes_for(const StageCall& call) {
   }
   std::vector<Shape> shapes;
   const auto add = [&](const Box& box) {
+    if (box.is_spared && call.config.choice("region") == "boxes") return;
     const Shape bare{box.center_x * width, box.center_y * height, box.width * width / 2,
                      box.height * height / 2};
     if (box.confidence.value_or(1) < least || box.width <= 0 || box.height <= 0 ||

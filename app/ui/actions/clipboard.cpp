@@ -1,6 +1,6 @@
 #include "ui/actions/clipboard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -27,11 +27,12 @@ std::vector<std::string> input_arguments(const Input& input) {
   if (input.sdr) words.emplace_back("--sdr");
   add("--reference", located(input.reference));
   const Detection& detection = input.detection;
-  if (detection.detector.empty()) {
-    add("--boxes", located(input.boxes.from));
-    if (input.boxes.offset != 0)
-      words.push_back(fmt::format("--box-offset={}", input.boxes.offset));
-  }
+  add("--boxes", located(input.boxes.from));
+  for (const std::string& from : input.more_boxes) add("--boxes", located(from));
+  if (input.boxes.offset != 0) words.push_back(fmt::format("--box-offset={}", input.boxes.offset));
+  // A later edit may have hidden one of them again.
+  if (input.edits.tracks.empty())
+    add("--spare", fmt::to_string(fmt::join(input.edits.spared_ids, ",")));
   add("--detect", located(detection.detector));
   add("--names", located(input.boxes.names));
   if (detection.track) words.emplace_back("--track");
@@ -60,10 +61,10 @@ void copy_as_command(const Input& input, const Pipeline& stages, Toasts& toasts)
     toasts.add({Notice::Level::warning,
                 "the command lacks the URL's user, password and query; put them back to run it"});
   }
-  if (input.edits != BoxEdits{}) {
-    toasts.add(
-        {Notice::Level::warning,
-         "a command has no words for your own boxes or hidden classes; export from the window"});
+  if (!input.edits.own.empty() || !input.edits.hidden.empty() || !input.edits.tracks.empty()) {
+    toasts.add({Notice::Level::warning,
+                "a command has no words for your edits of the boxes; save the boxes, and give them "
+                "to --boxes"});
   }
 }
 

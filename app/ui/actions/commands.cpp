@@ -49,6 +49,26 @@ void delete_box(InputEditor& input, CanvasState& canvas) {
   input.set_edits(edits);
 }
 
+void delete_chosen(WindowState& window) {
+  if (window.view.canvas.selected_box) return delete_box(window.input, window.view.canvas);
+  if (window.view.settings.shows(SideTab::tracks) && window.review.chosen() != nullptr)
+    window.review.remove_chosen();
+}
+
+void step_to_doubt(WindowState& window, bool forward) {
+  window.view.settings.tab = SideTab::tracks;
+  window.view.canvas.selected_box.reset();
+  if (!window.review.step_to_doubt(forward) && window.snapshot.tracks() != nullptr)
+    window.dialogs.toasts.add({Notice::Level::info, forward ? "no doubtful moment follows"
+                                                            : "no doubtful moment comes before"});
+}
+
+void travel(WindowState& window, void (UndoHistory::*step)(Pipeline&, BoxEdits&)) {
+  BoxEdits edits = window.input.current().edits;
+  (window.document.history.*step)(window.document.pipeline, edits);
+  window.input.restore_edits(edits);
+}
+
 }  // namespace
 
 namespace command {
@@ -71,7 +91,7 @@ const Command record{"Start or stop recording", "R", {'R'}, [](WindowState& w) {
 const Command save_boxes{"Save the boxes of every frame", "", {},
   [](WindowState& w) { ask_to_save_boxes(w.engine, w.snapshot, w.dialogs.file); }};
 const Command save_preset{"Save as a preset…", "Ctrl+P", {'P', kControl},
-  [](WindowState& w) { ask_to_save_preset(w.document.pipeline, w.dialogs); }};
+  [](WindowState& w) { ask_to_save_preset(w.document.pipeline, w.input.current().detection, w.dialogs); }};
 const Command copy{"Copy as command", "Ctrl+C", {'C', kControl}, [](WindowState& w) {
   copy_as_command(w.input.current(), shown_stages(w.document, w.view.canvas), w.dialogs.toasts);
 }};
@@ -100,13 +120,21 @@ const Command mirror{"Mirror", "M", {'M'},
   [](WindowState& w) { w.engine.set_mirror(!w.snapshot.status.input.mirror); }};
 
 const Command undo{"Undo", "Ctrl+Z", {'Z', kControl},
-  [](WindowState& w) { w.document.history.undo(w.document.pipeline); }, kRepeats};
+  [](WindowState& w) { travel(w, &UndoHistory::undo); }, kRepeats};
 const Command redo{"Redo", "Ctrl+Shift+Z", {'Z', kControl, kShift},
-  [](WindowState& w) { w.document.history.redo(w.document.pipeline); }, kRepeats};
+  [](WindowState& w) { travel(w, &UndoHistory::redo); }, kRepeats};
 const Command draw_boxes{"Draw your own boxes", "B", {'B'},
   [](WindowState& w) { toggle_box_drawing(w.view); }};
-const Command remove_box{"Delete the chosen box", "Delete", {GLFW_KEY_DELETE},
-  [](WindowState& w) { delete_box(w.input, w.view.canvas); }};
+const Command remove_box{"Delete the chosen box or track", "Delete", {GLFW_KEY_DELETE},
+  [](WindowState& w) { delete_chosen(w); }};
+const Command next_doubt{"Next doubtful moment", "N", {'N'},
+  [](WindowState& w) { step_to_doubt(w, true); }, kRepeats};
+const Command previous_doubt{"Previous doubtful moment", "P", {'P'},
+  [](WindowState& w) { step_to_doubt(w, false); }, kRepeats};
+const Command spare_track{"Spare or hide the chosen track", "X", {'X'}, [](WindowState& w) {
+  const Track* const track = w.review.chosen();
+  if (track != nullptr && w.view.settings.shows(SideTab::tracks)) w.review.toggle_spared(*track);
+}};
 
 const Command compare{"Compare before and after", "W", {'W'},
   [](WindowState& w) { toggle_comparing(w.view); }};
@@ -142,7 +170,7 @@ constexpr std::array kKeyed{
   &play, &step_back, &step_forward, &skip_back, &skip_forward, &rewind, &loop, &open, &save_frame,
   &export_all, &record, &save_preset, &copy, &undo, &redo, &quit, &compare, &pin, &magnify, &sweep,
   &inspect, &leave, &fit, &actual_size, &zoom_in, &zoom_out, &mirror, &draw_boxes, &remove_box,
-  &sidebar, &full_screen, &keys};
+  &next_doubt, &previous_doubt, &spare_track, &sidebar, &full_screen, &keys};
 // clang-format on
 
 }  // namespace command

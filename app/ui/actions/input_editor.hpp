@@ -16,7 +16,7 @@ class InputEditor {
   const Input& current() const { return snapshot_.status.input; }
   bool has_source() const { return snapshot_.status.source.has_value(); }
 
-  // Plays another source, with the same mirror and detector.
+  // Plays another source, with the same mirror and, unless its tracks were edited, detector.
   void open(SourceRequest source);
   // These open the same source again. An empty name stands for its own boxes, or no reference.
   void read_boxes(std::string from);
@@ -25,7 +25,11 @@ class InputEditor {
   // These take effect while it plays.
   void choose_detector(std::string detector);
   void set_detection(const Detection& detection);
-  void set_edits(const BoxEdits& edits);
+  void set_edits(BoxEdits edits);
+  // For undo: they keep the fingerprint that they had.
+  void restore_edits(const BoxEdits& edits);
+  // Needs a scan. It forgets edits that were made before the clip changed.
+  void edit_track(const TrackEdit& edit);
 
  private:
   void show_boxes();

@@ -1,5 +1,7 @@
 #include "ui/actions/preset_loader.hpp"
 
+#include "engine/preset_detection.hpp"
+
 namespace filterscope {
 
 Pipeline without_code(Pipeline stages) {
@@ -27,7 +29,14 @@ void PresetLoader::load(const BuiltInPreset& preset) {
 }
 
 void PresetLoader::load_file(const std::string& path) {
-  dialogs.toasts.attempt([&] { load(read_preset(path), path); });
+  dialogs.toasts.attempt([&] {
+    Pipeline stages = read_preset(path);
+    const PresetDetector detector = read_preset_detector(path);
+    if (!detector.name.empty() && !input.current().has_boxes())
+      input.set_detection(
+          with_preset_detector({.names = input.current().detection.names}, detector, path));
+    load(std::move(stages), path);
+  });
 }
 
 void PresetLoader::ask_for_file() {

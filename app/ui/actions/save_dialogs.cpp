@@ -4,6 +4,7 @@
 
 #include <ctime>
 
+#include "engine/preset_detection.hpp"
 #include "filters/presets/preset.hpp"
 #include "filters/runtime/files.hpp"
 #include "media/names.hpp"
@@ -93,11 +94,12 @@ void ask_to_save_boxes(Engine& engine, const EngineSnapshot& snapshot, FileDialo
        .answer = [&](const auto& choice) { engine.export_boxes(choice.path, choice.overwrite); }});
 }
 
-void ask_to_save_preset(const Pipeline& pipeline, Dialogs& dialogs) {
-  const auto save = [&](const FileChoice& choice) {
+void ask_to_save_preset(const Pipeline& pipeline, const Detection& detection, Dialogs& dialogs) {
+  const auto save = [&,
+                     detector = detector_to_save(detection, pipeline)](const FileChoice& choice) {
     dialogs.toasts.attempt([&] {
       const std::filesystem::path file = choice.path;
-      save_file(file, preset_text(pipeline, folder_of_preset(file)), choice.overwrite);
+      save_file(file, preset_text(pipeline, folder_of_preset(file), detector), choice.overwrite);
       std::error_code absent;
       const std::string name = file.stem();
       const std::string hint =

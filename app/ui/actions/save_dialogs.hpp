@@ -14,6 +14,6 @@ void ask_to_export(Engine& engine, const EngineSnapshot& snapshot, const Pipelin
                    Dialogs& dialogs);
 void ask_to_record(Engine& engine, const EngineSnapshot& snapshot, FileDialog& dialog);
 void ask_to_save_boxes(Engine& engine, const EngineSnapshot& snapshot, FileDialog& dialog);
-void ask_to_save_preset(const Pipeline& pipeline, Dialogs& dialogs);
+void ask_to_save_preset(const Pipeline& pipeline, const Detection& detection, Dialogs& dialogs);
 
 }  // namespace filterscope

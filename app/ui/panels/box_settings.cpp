@@ -1,5 +1,5 @@
 // The side panel's second tab: where boxes come from, how they are tracked, and which are shown.
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -21,14 +21,21 @@ void draw_controls(InputEditor& input, Toasts& toasts, std::span<const Param> pa
   }
 }
 
-std::string origin_of(const Input& input) {
-  const std::string& detector = input.detection.detector;
-  if (detector == "motion") return "Motion";
-  if (detector == "faces") return "Faces";
-  const std::string file = media::display_name(detector.empty() ? input.boxes.from : detector);
-  if (file.empty()) return input.source.name == "demo" ? "The demo's own" : "None";
+std::string short_name_of(const std::string& origin) {
+  if (origin == "motion") return "Motion";
+  if (origin == "faces") return "Faces";
+  const std::string file = media::display_name(origin);
   const std::string name = std::filesystem::path(file).filename();
   return name.empty() ? file : name;
+}
+
+std::string origin_of(const Input& input) {
+  std::vector<std::string> origins{input.detection.detector, input.boxes.from};
+  origins.insert(origins.end(), input.more_boxes.begin(), input.more_boxes.end());
+  std::erase(origins, "");
+  if (origins.empty()) return input.source.name == "demo" ? "The demo's own" : "None";
+  std::ranges::transform(origins, origins.begin(), short_name_of);
+  return fmt::to_string(fmt::join(origins, " + "));
 }
 
 void draw_origin_menu(InputEditor& input, FileDialog& dialog) {
@@ -46,6 +53,8 @@ void draw_origin_menu(InputEditor& input, FileDialog& dialog) {
         "Open a file of boxes, or a folder of YOLO labels",
         [&](const auto& path) { input.read_boxes(path); }, FileDialog::kOrFolder);
   }
+  if (!input.current().boxes.from.empty() && menu_row(5, {.label = "No file of boxes"}))
+    input.read_boxes("");
   ImGui::EndPopup();
 }
 
@@ -62,7 +71,7 @@ void draw_detector(InputEditor& input, Dialogs& dialogs, const EngineSnapshot& s
                       rates.capture_fps));
 }
 
-void draw_tracking(InputEditor& input, Toasts& toasts) {
+void draw_tracking(InputEditor& input, Toasts& toasts, bool can_scan) {
   Detection detection = input.current().detection;
   const bool is_optional = detection.detector.empty();
   heading("Track", ImGui::CalcItemWidth() - px(28));
@@ -72,6 +81,7 @@ void draw_tracking(InputEditor& input, Toasts& toasts) {
     tooltip("Gives boxes ids, steadies them, and bridges the frames in which they are missed.");
   }
   if (detection.track || !is_optional) draw_controls(input, toasts, tracker_params());
+  if (can_scan && !is_optional) draw_controls(input, toasts, scan_params());
 }
 
 Rgba colour_of(const EngineSnapshot& snapshot, const Pipeline& pipeline, int class_id) {
@@ -107,7 +117,33 @@ void draw_legend(InputEditor& input, const Pipeline& pipeline, const EngineSnaps
   }
 }
 
-void draw_own_boxes_card(InputEditor& input, CommandRunner& commands, bool is_drawing) {
+// Returns whether the box was changed.
+bool draw_box_timing(DrawnBox& box, std::int64_t frame) {
+  const DrawnBox before = box;
+  const float half = (ImGui::CalcItemWidth() - px(4)) / 2;
+  const auto limit = [&](const char* word, std::optional<std::int64_t>& end) {
+    const std::string label =
+        end ? fmt::format("{} at {}", word, *end + 1) : fmt::format("{} here", word);
+    const bool clicked = button(
+        word, {.label = label, .kind = Button::Kind::raised, .on = end.has_value(), .width = half});
+    tooltip("The chosen box's first or last frame. A second click lifts the limit.");
+    if (clicked) end = end ? std::nullopt : std::optional(frame);
+  };
+  limit("Start", box.first);
+  ImGui::SameLine();
+  limit("End", box.last);
+  if (box.first && box.last && box.first > box.last) std::swap(box.first, box.last);
+  if (button("keyframe", {.label = "Remove this keyframe",
+                          .kind = Button::Kind::raised,
+                          .enabled = box.keyframes.size() > 1 && box.keyframes.contains(frame),
+                          .width = ImGui::CalcItemWidth()}))
+    box.keyframes.erase(frame);
+  return box != before;
+}
+
+void draw_own_boxes_card(InputEditor& input, CommandRunner& commands, const CanvasState& canvas,
+                         const EngineSnapshot& snapshot) {
+  const bool is_drawing = canvas.draws_boxes;
   heading("Your own boxes");
   BoxEdits edits = input.current().edits;
   const float half = (ImGui::CalcItemWidth() - px(4)) / 2;
@@ -122,10 +158,14 @@ void draw_own_boxes_card(InputEditor& input, CommandRunner& commands, bool is_dr
     input.set_edits(edits);
   }
   if (!is_drawing) return;
+  const std::size_t selected = canvas.selected_box.value_or(SIZE_MAX);
+  if (snapshot.can_seek() && selected < edits.own.size() &&
+      draw_box_timing(edits.own[selected], snapshot.frame()))
+    input.set_edits(edits);
   const UseFont font(Font::small);
   paragraph(
       "Drag on the picture to draw a box, a box to move it, or a corner to resize it. Delete "
-      "removes the chosen one.",
+      "removes the chosen one. Move a box in another frame, and it glides there.",
       colour::kMuted, ImGui::CalcItemWidth());
 }
 
@@ -135,8 +175,8 @@ void draw_box_settings(InputEditor& input, Dialogs& dialogs, const Pipeline& pip
                        const CanvasState& canvas, const EngineSnapshot& snapshot,
                        CommandRunner& commands) {
   card([&] { draw_detector(input, dialogs, snapshot); });
-  card([&] { draw_tracking(input, dialogs.toasts); });
-  card([&] { draw_own_boxes_card(input, commands, canvas.draws_boxes); });
+  card([&] { draw_tracking(input, dialogs.toasts, snapshot.status.scan.is_possible); });
+  card([&] { draw_own_boxes_card(input, commands, canvas, snapshot); });
   card([&] { draw_legend(input, pipeline, snapshot); });
   if (button("save", {.icon = Icon::share,
                       .label = command::save_boxes.label,

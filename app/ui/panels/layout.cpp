@@ -1,5 +1,6 @@
 #include <array>
 
+#include "ui/panels/canvas/overlays.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/window_state.hpp"
 
@@ -30,6 +31,8 @@ void draw_tab(WindowState& w, CommandRunner& commands, const RenderContext& rend
     case SideTab::boxes:
       return draw_box_settings(w.input, w.dialogs, w.document.pipeline, w.view.canvas, w.snapshot,
                                commands);
+    case SideTab::tracks:
+      return draw_track_list(w.review, w.snapshot, render_context.thumbnails, commands);
     case SideTab::measure:
       draw_measures(w.input, w.dialogs.file, w.snapshot);
       return draw_frame_times(w.snapshot, w.document);
@@ -42,7 +45,7 @@ void draw_sidebar(WindowState& w, CommandRunner& commands, const RenderContext& 
                   const Rect& area) {
   const Panel panel("sidebar", area, {10, 10});
   fill({area.x, area.y, px(1), area.height}, colour::kLine);
-  static const std::array<std::string, 4> tabs{"Filters", "Boxes", "Measure", "Device"};
+  static const std::array<std::string, 5> tabs{"Filters", "Boxes", "Tracks", "Measure", "Device"};
   auto tab = static_cast<std::size_t>(w.view.settings.tab);
   segments("tabs", tabs, tab, ImGui::GetContentRegionAvail().x);
   w.view.settings.tab = static_cast<SideTab>(tab);
@@ -58,7 +61,13 @@ void draw_canvas_mode(WindowState& w, const RenderContext& render_context, const
   TextureCache& textures = render_context.textures;
   switch (canvas.mode) {
     case CanvasMode::picture:
-      return draw_picture(w.view, w.input, w.snapshot, textures, area);
+      draw_picture(w.view, w.input, w.snapshot, textures, area);
+      if (w.view.settings.shows(SideTab::tracks)) draw_track_outlines(w.review, canvas, w.snapshot);
+      if (w.snapshot.is_unscanned() && has_regions(w.document.pipeline)) {
+        draw_chip("A preview: scan in the Tracks tab to see what an export hides", area.centre().x,
+                  area.y + px(10), Align::centre);
+      }
+      return;
     case CanvasMode::sweep:
       return draw_sweep(w.snapshot, w.document, canvas, textures, area);
     case CanvasMode::weights:

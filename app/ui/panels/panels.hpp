@@ -6,7 +6,9 @@
 #include "ui/actions/commands.hpp"
 #include "ui/actions/kernel_editor.hpp"
 #include "ui/actions/preset_loader.hpp"
+#include "ui/actions/track_review.hpp"
 #include "ui/render/texture_cache.hpp"
+#include "ui/render/thumbnail_cache.hpp"
 #include "ui/state/device_state.hpp"
 #include "ui/state/recent_files.hpp"
 #include "ui/teaching/blur_comparison.hpp"
@@ -17,6 +19,7 @@ struct RenderContext {
   const BackendChoice& backend;
   Presenter& presenter;
   TextureCache& textures;
+  ThumbnailCache& thumbnails;
   std::optional<BlurComparison>& blur_comparison;  // Made when that mode is entered.
 };
 
@@ -49,6 +52,8 @@ void draw_stage_cards(Document& document, ViewState& view, KernelEditor& editor,
 void draw_box_settings(InputEditor& input, Dialogs& dialogs, const Pipeline& pipeline,
                        const CanvasState& canvas, const EngineSnapshot& snapshot,
                        CommandRunner& commands);
+void draw_track_list(TrackReview& review, const EngineSnapshot& snapshot,
+                     ThumbnailCache& thumbnails, CommandRunner& commands);
 void draw_measures(InputEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot);
 void draw_frame_times(const EngineSnapshot& snapshot, Document& document);
 void draw_device(const EngineSnapshot& snapshot, DeviceState& device,
@@ -76,7 +81,9 @@ void draw_ladder(const WindowSettings& settings, const EngineSnapshot& snapshot,
 void draw_two_blurs(const WindowSettings& settings, const EngineSnapshot& snapshot,
                     CanvasState& canvas, const RenderContext& render_context, const Rect& area);
 // The picture must be the last item.
-void edit_own_boxes(InputEditor& input, CanvasState& canvas);
+void edit_own_boxes(InputEditor& input, CanvasState& canvas, const EngineSnapshot& snapshot);
+void draw_track_outlines(TrackReview& review, const CanvasState& canvas,
+                         const EngineSnapshot& snapshot);
 // `last_stage` is the one that the picture stops at, or null.
 void draw_canvas_message(const EngineSnapshot& snapshot, const DeviceState& device,
                          const StageConfig* last_stage, const Rect& area);

@@ -33,7 +33,8 @@ void draw_export_progress(Engine& engine, const OutputProgress& progress) {
   const Rect bar = last_item_rect();
   fill(bar, colour::kField, px(6));
   if (done > 0) fill({bar.x, bar.y, bar.width * done, bar.height}, colour::kAccentSoft, px(6));
-  draw_text(fmt::format("Exporting {:.0f}%", 100 * done), bar, colour::kText, Align::centre);
+  draw_text(fmt::format("{} {:.0f}%", progress.is_scanning ? "Scanning" : "Exporting", 100 * done),
+            bar, colour::kText, Align::centre);
   tooltip(progress.target,
           done > 0 ? fmt::format("{} left", clock_text(progress.seconds * (1 - done) / done)) : "");
   ImGui::SameLine();

@@ -26,6 +26,14 @@ struct EngineSnapshot {
   bool is_still() const { return status.source && status.source->kind == SourceKind::still; }
   bool can_export() const { return (can_seek() || is_still()) && !status.exporting; }
   bool is_live() const { return status.source && status.source->kind == SourceKind::live; }
+  std::int64_t frame() const { return latest ? latest->after.time.index : 0; }
+  // Null without a scan.
+  const ClipTracks* tracks() const { return status.input.tracks.get(); }
+  // Whether an export would scan first, and so hide more than the frame that is shown does.
+  bool is_unscanned() const {
+    return status.scan.is_possible && !status.input.detection.detector.empty() &&
+           (tracks() == nullptr || !tracks()->covers(frame()));
+  }
 
   // Of the frame that is shown; empty if the stage had no part in it.
   StageReport report(StageConfig::Id id) const;

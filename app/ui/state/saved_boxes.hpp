@@ -12,8 +12,11 @@ namespace filterscope {
 // Absent unless `name` is that of a file or a folder, and not a keyword such as `demo`.
 std::optional<std::filesystem::path> absolute_path(const std::string& name);
 
-// What gave the window its boxes: the last detector, and for each recent source its file of boxes,
-// the boxes that were drawn and the classes that were hidden. It is stored as boxes.json.
+// A warning if the input's edits were made for a file that has changed since; otherwise empty.
+std::string warning_of_changed_clip(const Input& input);
+
+// What gave the window its boxes: the last detector, and for each recent source its files of boxes,
+// its detector and its edits. It is stored as boxes.json.
 class SavedBoxes {
  public:
   SavedBoxes() = default;
@@ -26,15 +29,20 @@ class SavedBoxes {
   Input recalled(Input input) const;
   // A warning if the source's file of boxes no longer exists; otherwise empty.
   std::string problem_with(const Input& input) const;
+  // The one that the source's tracks were edited with, or else the input's own.
+  Detection detection_for(const Input& input) const;
   const Detection& last_detection() const { return detection_; }
 
  private:
   struct Entry {
     std::string source;
     BoxRequest boxes;
+    std::vector<std::string> more_boxes;
+    Detection detection;
     BoxEdits edits;
   };
 
+  static bool restores_files(const Entry& entry, const Input& input);
   const Entry* entry_for(const Input& input) const;
 
   Detection detection_;

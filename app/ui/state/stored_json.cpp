@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/limits.hpp"
 #include "core/user_folder.hpp"
 #include "filters/runtime/files.hpp"
 #include "media/output/partial_file.hpp"
@@ -23,10 +22,11 @@ fs::path state_file(std::string_view name) {
   return user_folder("XDG_STATE_HOME", ".local/state") / name;
 }
 
-void read_stored(const fs::path& file, const std::function<void(const Json&)>& take) {
+void read_stored(const fs::path& file, const std::function<void(const Json&)>& take,
+                 std::int64_t max_bytes) {
   if (std::error_code absent; !fs::exists(file, absent)) return;
   try {
-    const Json json = Json::parse(read_text(file, kMaxSettingsBytes));
+    const Json json = Json::parse(read_text(file, max_bytes));
     if (json.at("version") != kVersion) {
       throw Error(fmt::format("{} is from a later filterscope", file.string()));
     }

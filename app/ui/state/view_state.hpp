@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/box.hpp"
+#include "detect/tracking/clip_tracks.hpp"
 #include "media/camera.hpp"
 #include "ui/render/tile_viewport.hpp"
 #include "ui/state/sweep.hpp"
@@ -22,6 +23,15 @@ struct BoxDrag {
   Box start;
   Point grip;  // In fractions of the source.
   bool resizes = false;
+  std::int64_t keyframe = 0;
+  bool has_moved = false;
+};
+
+// Where the review of a clip's tracks stands.
+struct ReviewState {
+  std::optional<TrackAnchor> chosen;
+  std::optional<DoubtfulMoment> moment;  // The one that was stepped to last.
+  bool scrolls_to_chosen = false;
 };
 
 // The canvas's mode, its zoom and its tools.
@@ -51,6 +61,7 @@ struct CanvasState {
 struct ViewState {
   WindowSettings settings;
   CanvasState canvas;
+  ReviewState review;
   std::set<StageConfig::Id> unfolded_cards;  // They show their advanced parameters.
   bool toggles_full_screen = false;
   // These two are as they were when their menu opened.

@@ -11,6 +11,7 @@ namespace filterscope {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(SideTab, {{SideTab::filters, "filters"},
                                        {SideTab::boxes, "boxes"},
+                                       {SideTab::tracks, "tracks"},
                                        {SideTab::measure, "measure"},
                                        {SideTab::device, "device"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(CompareMode, {{CompareMode::wipe, "wipe"},

@@ -7,7 +7,7 @@
 
 namespace filterscope {
 
-enum class SideTab : std::uint8_t { filters, boxes, measure, device };
+enum class SideTab : std::uint8_t { filters, boxes, tracks, measure, device };
 enum class CompareMode : std::uint8_t { wipe, side_by_side, difference };
 
 // How the user has arranged the window.

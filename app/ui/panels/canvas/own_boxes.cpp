@@ -2,35 +2,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/panels/canvas/picture_mapping.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace filterscope {
 namespace {
 
-// Between the window's pixels and fractions of the source.
-struct PictureMapping {
-  Rect picture;
-  bool mirror;
-
-  Point fraction_at(ImVec2 pixel) const {
-    const double x = std::clamp((pixel.x - picture.x) / picture.width, 0.0, 1.0);
-    return {mirror ? 1 - x : x, std::clamp((pixel.y - picture.y) / picture.height, 0.0, 1.0)};
-  }
-  Rect rect_of(const Box& box) const {
-    const double x = mirror ? 1 - box.center_x : box.center_x;
-    return {picture.x + (x - box.width / 2) * picture.width,
-            picture.y + (box.center_y - box.height / 2) * picture.height, box.width * picture.width,
-            box.height * picture.height};
-  }
-};
-
 // Chooses the topmost box under the pointer, or starts a new one. A corner resizes, about the one
 // opposite.
-void begin_drag(CanvasState& canvas, std::vector<Box>& boxes, const PictureMapping& mapping) {
+void begin_drag(CanvasState& canvas, std::vector<DrawnBox>& boxes, const PictureMapping& mapping,
+                std::int64_t frame) {
   const ImVec2 pointer = ImGui::GetMousePos();
   const Point at = mapping.fraction_at(pointer);
   for (std::size_t i = boxes.size(); i-- > 0;) {
-    const Box& box = boxes[i];
+    if (!boxes[i].spans(frame) && i != canvas.selected_box) continue;
+    const Box box = boxes[i].box_at(frame);
     const Rect rect = mapping.rect_of(box);
     if (!is_under_pointer(inset(rect, -px(6), -px(6)))) continue;
     const bool on_corner = std::abs(pointer.x - rect.centre().x) > rect.width / 2 - px(6) &&
@@ -38,12 +24,14 @@ void begin_drag(CanvasState& canvas, std::vector<Box>& boxes, const PictureMappi
     const Point opposite{box.center_x - std::copysign(box.width / 2, at.x - box.center_x),
                          box.center_y - std::copysign(box.height / 2, at.y - box.center_y)};
     canvas.selected_box = i;
-    canvas.box_drag = {box, on_corner ? opposite : at, on_corner};
+    canvas.box_drag = {box, on_corner ? opposite : at, on_corner, frame};
     return;
   }
   constexpr int kCyan = 4;
   canvas.selected_box = boxes.size();
-  canvas.box_drag = {boxes.emplace_back(Box{.class_id = kCyan, .name = "own"}), at, true};
+  const Box box{.class_id = kCyan, .name = "own"};
+  boxes.push_back({{{frame, box}}});
+  canvas.box_drag = {box, at, true, frame};
 }
 
 Box dragged(const BoxDrag& drag, Point at) {
@@ -60,8 +48,7 @@ Box dragged(const BoxDrag& drag, Point at) {
   return box;
 }
 
-void draw_handles(const Rect& rect, bool is_selected) {
-  const ImU32 ink = is_selected ? colour::kAccent : colour::kText;
+void draw_handles(const Rect& rect, ImU32 ink) {
   outline(rect, ink, 0);
   for (const double x : {rect.x, rect.right()}) {
     for (const double y : {rect.y, rect.bottom()}) fill(inset({x, y}, -px(4), -px(4)), ink, px(2));
@@ -70,17 +57,25 @@ void draw_handles(const Rect& rect, bool is_selected) {
 
 }  // namespace
 
-void edit_own_boxes(InputEditor& input, CanvasState& canvas) {
+void edit_own_boxes(InputEditor& input, CanvasState& canvas, const EngineSnapshot& snapshot) {
   BoxEdits edits = input.current().edits;
-  std::vector<Box>& boxes = edits.own;
+  std::vector<DrawnBox>& boxes = edits.own;
   const PictureMapping mapping{canvas.transform.placement(), input.current().mirror};
-  if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) begin_drag(canvas, boxes, mapping);
+  // Where no frame can be gone back to, a box has one place for all of them.
+  const std::int64_t frame = snapshot.can_seek() ? snapshot.frame() : 0;
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Left)) begin_drag(canvas, boxes, mapping, frame);
 
   const std::size_t selected = canvas.selected_box.value_or(SIZE_MAX);
   if (canvas.box_drag && selected < boxes.size()) {
-    boxes[selected] = dragged(*canvas.box_drag, mapping.fraction_at(ImGui::GetMousePos()));
-    const Rect rect = mapping.rect_of(boxes[selected]);
-    const bool is_click = canvas.box_drag->resizes && std::min(rect.width, rect.height) < px(3);
+    BoxDrag& drag = *canvas.box_drag;
+    // A click that only chooses a box makes no keyframe.
+    const ImVec2 pressed = ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left];
+    drag.has_moved |= pressed.x != ImGui::GetMousePos().x || pressed.y != ImGui::GetMousePos().y;
+    if (drag.has_moved)
+      boxes[selected].keyframes[drag.keyframe] =
+          dragged(drag, mapping.fraction_at(ImGui::GetMousePos()));
+    const Rect rect = mapping.rect_of(boxes[selected].box_at(drag.keyframe));
+    const bool is_click = drag.resizes && std::min(rect.width, rect.height) < px(3);
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && is_click) {
       boxes.erase(boxes.begin() + static_cast<std::ptrdiff_t>(selected));
       canvas.selected_box.reset();
@@ -89,7 +84,12 @@ void edit_own_boxes(InputEditor& input, CanvasState& canvas) {
   }
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) canvas.box_drag.reset();
   for (std::size_t i = 0; i < boxes.size(); ++i) {
-    draw_handles(mapping.rect_of(boxes[i]), i == canvas.selected_box);
+    const Rect rect = mapping.rect_of(boxes[i].box_at(frame));
+    if (boxes[i].spans(frame)) {
+      draw_handles(rect, i == canvas.selected_box ? colour::kAccent : colour::kText);
+    } else if (i == canvas.selected_box) {
+      draw_handles(rect, colour::kFaint);
+    }
   }
 }
 

@@ -100,7 +100,7 @@ void draw_picture(ViewState& view, InputEditor& input, const EngineSnapshot& sna
   if (pointer.x >= area.x + shift) pointer.x -= shift;
   zoom_and_pan(canvas.transform, pointer, !canvas.draws_boxes);
   const bool magnifies = canvas.magnifies && ImGui::IsItemHovered();
-  if (canvas.draws_boxes) edit_own_boxes(input, canvas);
+  if (canvas.draws_boxes) edit_own_boxes(input, canvas, snapshot);
 
   paint(settings, snapshot, canvas, textures, pair, area, shift);
   if (const std::optional<Pixel> at = pixel_under(canvas.transform, pointer, size);

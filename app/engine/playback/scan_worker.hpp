@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/playback/control_thread.hpp"
+
+namespace filterscope {
+
+// The thread that fetches the tracks of the window's clip, and scans it when asked to.
+class ScanWorker {
+ public:
+  ScanWorker(ClipScanner& scanner, ControlThread& control, Channel<ScanJob>& jobs);
+
+ private:
+  void run(ScanJob job, const std::stop_token& stop);
+
+  ClipScanner& scanner_;
+  ControlThread& control_;
+  std::jthread thread_;
+};
+
+}  // namespace filterscope

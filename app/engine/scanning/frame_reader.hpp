@@ -1,0 +1,27 @@
+#pragma once
+
+#include "backend/format_converter.hpp"
+#include "engine/reading/uploader.hpp"
+
+namespace filterscope {
+
+// Reads a clip's frames as a detector sees them, in 8-bit sRGB on the back end, and passes over
+// damage in silence. It belongs to one thread, and its functions throw Error.
+class FrameReader {
+ public:
+  FrameReader(Backend& backend, const std::string& clip, const std::stop_token& stop);
+
+  const SourceInfo& info() const { return source_->info(); }
+  Queue& queue() { return *queue_; }
+  void seek(std::int64_t index, const std::stop_token& stop) { source_->seek(index, stop); }
+  // Empty at the end, or after a stop.
+  std::optional<Frame> read(const std::stop_token& stop);
+
+ private:
+  std::unique_ptr<Source> source_;
+  Uploader uploader_;
+  FormatConverter converter_;
+  std::unique_ptr<Queue> queue_;
+};
+
+}  // namespace filterscope

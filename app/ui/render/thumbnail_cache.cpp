@@ -1,0 +1,32 @@
+#include "ui/render/thumbnail_cache.hpp"
+
+#include <algorithm>
+
+namespace filterscope {
+
+void ThumbnailCache::begin(const std::string& clip, const std::string& fingerprint) {
+  constexpr std::size_t kMostKept = 256;
+  if (std::exchange(fingerprint_, fingerprint) != fingerprint || !reader_) {
+    entries_.clear();
+    is_reading_ = false;
+    reader_.emplace(backend_, clip, wake_);
+  }
+  const std::optional<ThumbnailReader::Thumbnail> arrived = reader_->take();
+  if (!arrived) return;
+  is_reading_ = false;
+  if (entries_.size() == kMostKept) entries_.pop_back();
+  Entry& entry = entries_.emplace_front(Entry{arrived->of});
+  if (arrived->image) entry.picture.emplace(ThumbnailReader::kSize).upload(arrived->image->view());
+}
+
+GLuint ThumbnailCache::texture_of(const Sighting& sighting) {
+  const auto entry = std::ranges::find(entries_, sighting, &Entry::of);
+  if (entry == entries_.end()) {
+    if (reader_ && !std::exchange(is_reading_, true)) reader_->request(sighting);
+    return 0;
+  }
+  entries_.splice(entries_.begin(), entries_, entry);
+  return entry->picture ? entry->picture->texture() : 0;
+}
+
+}  // namespace filterscope
