@@ -54,19 +54,19 @@ struct alignas(8) CellPlan {
 FILTERSCOPE_HOST_DEVICE inline CellPlan plan_cell(View<const Vector4> fits,
                                                   View<const Vector4> cells,
                                                   View<const Vector4> earlier, int x, int y) {
-  float least = 1, most = 0, change = 0;
+  float least = HUGE_VALF, most = -HUGE_VALF, change = 0;
   for_each_near(fits.size(), x, y, 1, [&](int i, int j) {
     const Vector4 fit = fits(i, j);
     const float middle = fit.a + (fit.r + fit.g + fit.b) / 2;
     const float reach = (fabsf(fit.r) + fabsf(fit.g) + fabsf(fit.b)) / 2;
-    least = std::min(least, steepened(middle - reach));
-    most = std::max(most, steepened(middle + reach));
+    least = std::min(least, middle - reach);
+    most = std::max(most, middle + reach);
     const Vector4 step = earlier.data != nullptr ? cells(i, j) - earlier(i, j) : Vector4{1, 1, 1};
     change = std::max(change, (fabsf(step.r) + fabsf(step.g) + fabsf(step.b)) * (255.0F / 3));
   });
   const float motion =
       std::min(std::max((change - Rules::kStill) / (Rules::kMoving - Rules::kStill), 0.0F), 1.0F);
-  return {1 - motion, least == most ? least : -1};
+  return {1 - motion, steepened(least) == steepened(most) ? steepened(least) : -1};
 }
 
 }  // namespace refining
@@ -109,7 +109,7 @@ void refine_mask(ConstImageView picture, View<const float> probability, RefinedM
           steepened(fit.a + (fit.r * pixel.r + fit.g * pixel.g + fit.b * pixel.b) * (1.0F / 255));
     }
     const int target = static_cast<int>(255 * cover + 0.5F);
-    if (earlier.mask.data == nullptr) return target;
+    if (earlier.mask.data == nullptr || earlier.mask(x, y) == target) return target;
     const float lag = earlier.mask(x, y) - target;
     const float slack = Rules::kSlack * 4 * cover * (1 - cover);
     const float ignored = std::min(std::max(lag, -slack), slack);
