@@ -1,4 +1,4 @@
-// Changes all of a picture but the person. A mask with no data covers nothing, and so hides all.
+// Changes all of a picture but the person. A null mask means no person, so all is background.
 #pragma once
 
 #include "kernels/region.hpp"

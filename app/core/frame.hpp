@@ -60,6 +60,7 @@ struct Mask {
 struct Backdrop {
   std::shared_ptr<const Image> image;  // Null if it cannot be had.
   std::string problem;                 // Why not.
+  Alpha alpha = Alpha::opaque;
 };
 
 // Compressed sound and subtitles. Only the media layer looks inside.

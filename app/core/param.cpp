@@ -16,7 +16,7 @@ Value initial_of(const Number& number) {
   return number.initial;
 }
 Value initial_of(const Choice& choice) {
-  return choice.options.front();
+  return choice.options.at(choice.initial);
 }
 Value initial_of(const Switch& toggle) {
   return toggle.initial;

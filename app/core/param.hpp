@@ -30,7 +30,8 @@ struct Number {
 };
 
 struct Choice {
-  std::vector<std::string> options;  // The first is the default.
+  std::vector<std::string> options;
+  std::size_t initial = 0;  // Among them.
 };
 
 struct Switch {

@@ -11,8 +11,7 @@ ColourSpace srgb(bool has_video_gamma) {
                              {0.222488F, 0.716905F, 0.060608F},
                              {0.013916F, 0.097076F, 0.713913F}}}};
   space.to_light.fill(ToneCurve::of([=](double value) {
-    if (has_video_gamma) return std::pow(value, ColourSpace::kVideoGamma);
-    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    return has_video_gamma ? std::pow(value, ColourSpace::kVideoGamma) : srgb_to_light(value);
   }));
   return space;
 }
@@ -51,6 +50,14 @@ ColourTransform transform_between(const ColourSpace& from, const ColourSpace& to
 }
 
 }  // namespace
+
+double srgb_to_light(double value) {
+  return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+}
+
+double light_to_srgb(double light) {
+  return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+}
 
 double determinant(const ColourMatrix& matrix) {
   const auto& [top, middle, bottom] = matrix;

@@ -29,6 +29,10 @@ struct ColourSpace {
   ColourMatrix to_xyz;  // With a white of D50, as in an ICC profile.
 };
 
+// sRGB's curve and its inverse, continued above 1.
+double srgb_to_light(double value);
+double light_to_srgb(double light);
+
 double determinant(const ColourMatrix& matrix);
 
 // The default is 8-bit sRGB, which every screen and output takes.

@@ -83,7 +83,8 @@ class BoxFeed::State {
       if (has_ended_ || !failure_.empty()) return true;
       return shows_newest() ? arrived_at_.has_value() : has_all_of(frame);
     };
-    // Other text on a live source's pipe is no reason to hold its picture back.
+    // A live source's wait counts from the opening, so that lines which are not records cannot
+    // stall it.
     const auto deadline = [&] { return (shows_newest() ? opened_at_ : heard_at_) + patience; };
     while (!is_settled() && !stop.stop_requested() && Clock::now() < deadline()) {
       changed_.wait_until(lock, stop, deadline(), is_settled);

@@ -37,7 +37,7 @@ class MotionDetector final : public Detector {
       const View<CellColour> background = background_.emplace(backend_, grid).view();
       queue_->dispatch([&](auto& context) { learn_background(in, cell, background, context); });
     }
-    // A paused frame that is looked at again has nothing new to teach.
+    // The background is not updated when a paused frame is detected again.
     const bool is_new = std::exchange(index_, frame.time.index) != frame.time.index;
     const MotionParams params{
         cell, settings.number("difference"), is_new ? 1 / settings.number("memory") : 0,

@@ -58,6 +58,7 @@ struct ProcessedFrame {
   std::vector<StageRun> stages;
   std::vector<Box> boxes;  // All of them, hidden classes too, placed as in the source.
   CleanImage clean;
+  bool has_failed = false;  // `after` is then the input, or blank if a stage was to hide something.
 
   // What the PreviewOptions asked for.
   Frame shown;  // After its last stage.

@@ -33,9 +33,21 @@ IccProfile make_profile(int primaries, bool is_linear) {
   return IccProfile(allocated(cmsCreateRGBProfile(&white, &corners, curves.data())));
 }
 
+IccProfile rgb_profile_for_gray(const IccProfile& gray) {
+  const void* const curve = cmsReadTag(gray.get(), cmsSigGrayTRCTag);
+  if (curve == nullptr) return nullptr;
+  IccProfile rgb = make_profile(AVCOL_PRI_BT709);
+  for (const auto tag : {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag})
+    cmsWriteTag(rgb.get(), tag, curve);
+  return rgb;
+}
+
 std::string icc_bytes_of(const ColourSpace& space) {
-  if (!space.tags.icc_profile.empty()) return space.tags.icc_profile;
-  const IccProfile profile = make_profile(space.tags.primaries);
+  return space.tags.icc_profile.empty() ? bytes_in(make_profile(space.tags.primaries))
+                                        : space.tags.icc_profile;
+}
+
+std::string bytes_in(const IccProfile& profile) {
   cmsUInt32Number size = 0;
   cmsSaveProfileToMem(profile.get(), nullptr, &size);
   std::string bytes(size, '\0');

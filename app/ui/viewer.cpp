@@ -78,6 +78,13 @@ class Viewer {
   }
 
  private:
+  // Only as such a stage appears, so that the user can still turn the detector off.
+  void start_face_detector_if_needed() {
+    const bool needs = needs_faces(pipeline_) && state_.input.has_source();
+    if (!std::exchange(needed_faces_, needs) && needs && !state_.input.current().has_boxes())
+      state_.input.choose_detector("faces");
+  }
+
   void restore() {
     for (const std::string& problem : saved_.problems) notify({Notice::Level::warning, problem});
     if (options_.remember) attempt([&] { state_.recent.load(state_file("recent.json")); });
@@ -225,6 +232,7 @@ class Viewer {
     presenter_.set_timing(state_.view.settings.shows(SideTab::device));
     textures_.begin(window_.size(), window_.scale(), colour::kCanvas);
     draw_panels(state_, {backend_, presenter_, textures_, thumbnails_, blur_comparison_});
+    start_face_detector_if_needed();
     if (!ImGui::IsAnyMouseDown()) commit_changes();
     engine_.set_pipeline(pipeline_, preview_options_for(state_.document, state_.view, snapshot_));
     gui_.end_frame();
@@ -280,6 +288,7 @@ class Viewer {
   SavedState saved_{options_.remember};
   Window window_{saved_.settings.size, Window::Visibility::shown};
   Gui gui_{window_};
+  bool needed_faces_ = false;
   Presenter presenter_;
   TextureCache textures_{presenter_};
   std::optional<BlurComparison> blur_comparison_;

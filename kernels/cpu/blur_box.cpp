@@ -34,7 +34,7 @@ HWY_INLINE auto whole_samples(const Pixel* row, int i) {
 
 // Sets each pixel of `totals` to the sum of those before it in `row`. `count` is a multiple of 16.
 template <int Shift>
-void running_totals(const std::uint32_t* row, int count, std::uint32_t* totals) {
+HWY_INLINE void running_totals(const std::uint32_t* row, int count, std::uint32_t* totals) {
   constexpr hn::Full128<std::uint32_t> kPixel;
   auto total = hn::Zero(kPixel);
 #pragma GCC unroll 4
@@ -52,8 +52,7 @@ void blur_band(InputView<Pixel> in, View<Pixel> out, int radius, int top, int bo
   auto* const totals = thread_scratch<std::uint32_t>(2 * length);
   std::uint32_t* const columns = totals + length + margin;
   const int side = 2 * radius + 1;
-  const bool halves = std::int64_t{side} * side * Pixel::kMax > UINT32_MAX;
-  const auto add_up = halves ? running_totals<1> : running_totals<0>;
+  const bool halves = kIsDeep<Pixel> && std::int64_t{side} * side * Pixel::kMax > UINT32_MAX;
   Floats scale = splat((halves ? 2.0F : 1.0F) / static_cast<float>(side * side));
   if (Kind == Alpha::translucent && kIsDeep<Pixel>)
     scale = hn::Mul(scale, alpha_factors(splat(float{Pixel::kMax})));
@@ -74,7 +73,12 @@ void blur_band(InputView<Pixel> in, View<Pixel> out, int radius, int top, int bo
       store(hn::Add(load(columns + i), change), columns + i);
     }
     mirror_margins(columns, in.width, radius);
-    add_up(columns - 4 * radius, round_up(samples + 4 * side, 16), totals);
+    const int count = round_up(samples + 4 * side, 16);
+    if (halves) {
+      running_totals<1>(columns - 4 * radius, count, totals);
+    } else {
+      running_totals<0>(columns - 4 * radius, count, totals);
+    }
     Pixel* const row = out.row(y);
     for (int i = 0; i < samples; i += kLanes) {
       const auto box = hn::Sub(load(totals + i + 4 * side), load(totals + i));

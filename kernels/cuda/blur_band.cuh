@@ -116,7 +116,8 @@ struct Rgb16 {
   }
 };
 
-// A half holds 11 bits, so a deep factor is the sum of two, and takes two products.
+// A half has 11 significant bits, so a 16-bit value is split into a high and a low part, with one
+// matrix product for each.
 template <typename Factor>
 struct Split {
   Factor high, low;

@@ -50,8 +50,11 @@ struct alignas(16) ColumnSums<Rgba> {
     return {red_blue[i] & 0xFFFF, greens[i / 2] >> 16 * (i % 2) & 0xFFFF, red_blue[i] >> 16};
   }
 
-  __device__ static std::uint8_t mean(unsigned sum, int side) {
-    return __umulhi(sum + side * side / 2, 0xFFFFFFFFU / (side * side));
+  // Takes the sum over a box to its mean.
+  __device__ static auto divider(int side) {
+    return [half = side * side / 2, reciprocal = 0xFFFFFFFFU / (side * side)](unsigned sum) {
+      return static_cast<std::uint8_t>(__umulhi(sum + half, reciprocal));
+    };
   }
 };
 
@@ -83,9 +86,10 @@ struct alignas(16) ColumnSums<Rgba16> {
     return {columns[i].x >> lost, columns[i].y >> lost, columns[i].z >> lost};
   }
 
-  __device__ static std::uint16_t mean(unsigned sum, int side) {
-    const float scale = static_cast<float>(1 << lost_bits(side)) / (side * side);
-    return __float_as_uint(sum * scale + kRounder);
+  __device__ static auto divider(int side) {
+    return [scale = static_cast<float>(1 << lost_bits(side)) / (side * side)](unsigned sum) {
+      return static_cast<std::uint16_t>(__float_as_uint(sum * scale + kRounder));
+    };
   }
 };
 
@@ -124,6 +128,7 @@ __global__ __launch_bounds__(kBoxThreads, kBoxBlocks<Pixel>) void running_box_ke
   for (int i = 0; i < side / kGroupRows; ++i) sums.add(groups(quad, first_group + i));
   for (int i = 0; i < side % kGroupRows; ++i) sums.add(Sums::of_row(in, x, top + radius - i));
 
+  const auto divide = Sums::divider(side);
   for (int y = top; y < bottom; ++y) {
     const Sums entering = Sums::of_row(in, x, y + radius + 1);
     const Sums leaving = Sums::of_row(in, x, y - radius);
@@ -144,7 +149,7 @@ __global__ __launch_bounds__(kBoxThreads, kBoxBlocks<Pixel>) void running_box_ke
       const int i = turn * kBoxThreads + threadIdx.x;
       const auto mean = [&](int channel) {
         const unsigned* const at = &totals[channel]->x + margin + i;
-        return Sums::mean(at[radius] - at[-radius - 1], side);
+        return divide(at[radius] - at[-radius - 1]);
       };
       if (i < width) row[i] = {mean(0), mean(1), mean(2), Pixel::kMax};
     }

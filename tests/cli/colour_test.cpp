@@ -84,6 +84,12 @@ TEST_P(ColourSpaces, AnIccProfileIsKeptOrApplied) {
   };
   write_with("p3.jpg", cmsCreateRGBProfile(&white, &p3, curves.data()));
   write_with("srgb.jpg", srgb);
+  cmsToneCurve* const linear = cmsBuildGamma(nullptr, 1);
+  make("a.jpg", "color=0x2E2E2E:s=16x16", {"-y", "-frames:v", "1"});
+  write_with("gray.jpg", cmsCreateGrayProfile(cmsD50_xyY(), linear));
+  cmsFreeToneCurve(linear);
+  EXPECT_TRUE(comes_out_as("gray.jpg", {118, 118, 118, 255}, 3));
+  make("a.jpg", kRed, {"-y", "-frames:v", "1", "-q:v", "1"});
 
   EXPECT_TRUE(comes_out_as("p3.jpg", {217, 42, 39, 255}, 4));
   ASSERT_TRUE(succeeds(filterscope({"p3.jpg", "-o", "kept.jpg"})));
@@ -133,6 +139,16 @@ TEST_P(ColourSpaces, TenBitVideoKeepsItsStepsAndTags) {
 
   ASSERT_TRUE(succeeds(filterscope({"in.mkv", "--sdr", "-o", "sdr.mp4"})));
   EXPECT_EQ(colours_of("sdr.mp4"), "h264 yuv420p smpte170m bt709 bt709");
+}
+
+TEST_P(ColourSpaces, AVeryShortOrSmallDeepClipIsWritten) {
+  make_ramp("in.mkv", "bt709");
+  // The C library then fills new memory with a pattern, which shows any use of it.
+  EXPECT_TRUE(
+      succeeds(run(shell(R"(MALLOC_PERTURB_=254 "$0" "$@" in.mkv --frames 2 -o short.mp4)"))));
+  EXPECT_EQ(frame_times(path("short.mp4")).size(), 2);
+  make("small.png", "color=gray:s=14x14,format=rgb48be", {"-frames:v", "1"});
+  EXPECT_TRUE(succeeds(filterscope({"small.png", "-o", "small.mp4"})));
 }
 
 TEST_P(ColourSpaces, HdrKeepsItsLightLevels) {

@@ -50,6 +50,21 @@ TEST_P(Person, ThePresetsNeedNoOtherOption) {
   }
 }
 
+TEST_P(Person, ThePersonIsFoundInTheDark) {
+  const auto area_at = [&](const std::string& gain) {
+    ffmpeg({"-y", "-i", data_ / "video/book.mkv", "-frames:v", "1", "-vf",
+            "format=rgb24,lutrgb=r=val*" + gain + ":g=val*" + gain + ":b=val*" + gain,
+            path("in.png")});
+    EXPECT_TRUE(succeeds(
+        filterscope({"in.png", "-f", "background:mode=transparent", "-y", "-o", "out.mkv"})));
+    const std::string pixels = decoded_rgba(path("out.mkv"));
+    double area = 0;
+    for (std::size_t i = 3; i < pixels.size(); i += 4) area += static_cast<std::uint8_t>(pixels[i]);
+    return area;
+  };
+  EXPECT_NEAR(area_at("0.08") / area_at("1"), 1, 0.05);
+}
+
 TEST_P(Person, ABackdropCoversThePictureAndLoops) {
   make("room.mkv", "color=gray:s=64x48:r=10:d=0.7", {"-c:v", "ffv1"});
   make("loop.mkv",

@@ -97,11 +97,12 @@ TEST_P(Studio, LightMatchesItsDefinition) {
 }
 
 TEST_P(Studio, LightMendsADarkOrangePictureAndLeavesAGoodOne) {
+  const std::vector face{face_at(0.46F, 0.52F, 0.4F)};
   const Image good = sitter({1, 1, 1});
-  EXPECT_TRUE(within(0, run({"light"}, frame_of(good)), good));
+  EXPECT_TRUE(within(0, run({"light"}, frame_of(good, face)), good));
   const Image orange_wall = sitter({1, 1, 1}, {220, 150, 70, 255});
-  EXPECT_TRUE(within(6, run({"light"}, frame_of(orange_wall)), orange_wall));
-  const Image mended = run({"light"}, frame_of(sitter({0.15, 0.1, 0.05})));
+  EXPECT_TRUE(within(6, run({"light"}, frame_of(orange_wall, face)), orange_wall));
+  const Image mended = run({"light"}, frame_of(sitter({0.15, 0.1, 0.05}), face));
   const Rgba wall = mended.view()(5, 5);
   EXPECT_NEAR(mended.view()(60, 50).g, 145, 25);
   EXPECT_NEAR(wall.r, wall.b, 20);
@@ -134,11 +135,18 @@ TEST_P(Studio, LightDoesNotPumpAndFollowsALampSmoothly) {
     ASSERT_EQ(stops_at(index, index % 6 < 3 ? 0.09 : 0.11), first);
   double last = first;
   for (int index = 20; index < 110; ++index) {
-    const double stops = stops_at(index, 0.4);
+    const double stops = stops_at(index, 0.04);
     ASSERT_NEAR(stops, std::exchange(last, stops), 0.11);
-    ASSERT_EQ(stops_at(index, 0.4), stops) << "filtered again";
+    ASSERT_EQ(stops_at(index, 0.04), stops) << "filtered again";
   }
-  EXPECT_LT(last, first - 1.5);
+  EXPECT_NEAR(last, first + 1.3, 0.25);
+  EXPECT_LT(stops_at(110, 1), 2);
+  for (int index = 111; index < 200; ++index) stops_at(index, 1);
+  EXPECT_TRUE(within(
+      0,
+      from_backend(runner.run(pipeline, {to_backend(sitter({1, 1, 1})), Alpha::opaque, {200, 200}})
+                       .frame.image),
+      sitter({1, 1, 1})));
 }
 
 TEST_P(Studio, TheBlurredBackgroundMatchesItsDefinition) {

@@ -92,21 +92,24 @@ ExactImage light(LevelView in, const Grade& grade) {
   const auto luminance = [](const auto& p) {
     return 0.2126 * p[0] + 0.7152 * p[1] + 0.0722 * p[2];
   };
+  const auto decoded = [](double v) {
+    return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4);
+  };
+  const auto encoded = [](double v) {
+    return v <= 0.0031308 ? 12.92 * v : 1.055 * std::pow(v, 1 / 2.4) - 0.055;
+  };
   const std::array gains{std::exp(0.37 * grade.temperature), 1.0,
                          std::exp(-0.63 * grade.temperature)};
   return exact_image(in.size(), [&](int x, int y) {
     ExactPixel p = in(x, y);
     for (int c = 0; c < 3; ++c) {
-      const double v = p[c] / 255;
-      p[c] = (v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4)) *
-             std::exp2(grade.exposure) * gains[c] / luminance(gains);
+      const double lit =
+          decoded(p[c] / 255) * std::exp2(grade.exposure) * gains[c] / luminance(gains);
+      p[c] = decoded(std::max(0.5 + grade.contrast * (encoded(lit) - 0.5), 0.0));
     }
     const double grey = luminance(p);
-    for (int c = 0; c < 3; ++c) {
-      const double v = std::clamp(std::lerp(grey, p[c], grade.saturation), 0.0, 1.0);
-      const double encoded = v <= 0.0031308 ? 12.92 * v : 1.055 * std::pow(v, 1 / 2.4) - 0.055;
-      p[c] = 255 * std::clamp(std::lerp(0.5, encoded, grade.contrast), 0.0, 1.0);
-    }
+    for (int c = 0; c < 3; ++c)
+      p[c] = 255 * encoded(std::clamp(std::lerp(grey, p[c], grade.saturation), 0.0, 1.0));
     return p;
   });
 }

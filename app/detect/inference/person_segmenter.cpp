@@ -54,12 +54,13 @@ Size PersonSegmenter::input_size(Size picture) const {
   return {scaled(picture.width), scaled(picture.height)};
 }
 
-Plane<float> PersonSegmenter::segment(ConstImageView picture) {
+Plane<float> PersonSegmenter::segment(ConstImageView picture, float gain) {
   const Size input = input_size(picture.size());
-  const TensorParams params{.size = input,
-                            .scaled = input,
-                            .levels = is_matting_ ? kMattingLevels : kSelfieLevels,
-                            .averages = true};
+  TensorParams params{.size = input,
+                      .scaled = input,
+                      .levels = is_matting_ ? kMattingLevels : kSelfieLevels,
+                      .averages = true};
+  params.levels.gain *= gain;
   const auto outputs = session_.run(picture, params, session_.memory());
 
   Plane<float> mask(backend_, mask_size(outputs));

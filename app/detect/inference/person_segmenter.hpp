@@ -23,8 +23,9 @@ class PersonSegmenter {
 
   // The probability of a person, from 0 to 1, over the whole of `picture`, at the size of the
   // network's output. Both are in the back end's memory, and the result is ready. The picture is
-  // 8-bit sRGB of any size, and is scaled here unless it has input_size() already.
-  Plane<float> segment(ConstImageView picture);
+  // 8-bit sRGB of any size, and is scaled here unless it has input_size() already. Its levels are
+  // multiplied by `gain`.
+  Plane<float> segment(ConstImageView picture, float gain = 1);
 
  private:
   // Throws Error unless the outputs are a single plane.

@@ -140,7 +140,8 @@ bool Player::start_job() {
   job->is_live = is(SourceKind::live);
   // A paused camera leaves the card up, even while its last frame is filtered again.
   if (job->frame || !job->is_live) job->virtual_camera = virtual_camera_;
-  job->settings.is_kept = frames_left_ || records_every_frame() || job->virtual_camera;
+  job->settings.writes_file = frames_left_ || records_every_frame();
+  job->settings.is_kept = job->settings.writes_file || job->virtual_camera;
   // While playing, use the latest detections; while paused or writing, wait for this frame's.
   job->waits_for_detector =
       job->recording || job->virtual_camera || !status_.playing || is(SourceKind::still);

@@ -1,7 +1,10 @@
 #include "engine/processing/person_masker.hpp"
 
+#include <algorithm>
+
 #include "detect/inference/person_segmenter.hpp"
 #include "filterscope/error.hpp"
+#include "kernels/resample.hpp"
 
 namespace filterscope {
 
@@ -40,14 +43,33 @@ void PersonMasker::add_mask(Frame& frame, bool is_mirrored, bool waits,
     throw;
   } catch (const Error& error) {
     last_.reset();
+    has_failed_ = true;
     frame.person_problem = error.what();
   }
+}
+
+// The network finds no one in a dark picture, so its copy is brightened.
+float PersonMasker::gain_for(const Image& image) {
+  constexpr Size kGrid{32, 24};
+  constexpr float kBrightEnough = 170, kMostGain = 12;
+  const std::shared_ptr<Image> samples = backend_.acquire(kGrid);
+  queue_->dispatch(
+      [&](auto& context) { resample_nearest(image.view(), {}, samples->view(), context); });
+  const std::shared_ptr<const Image> on_host = queue_->to_host(samples);
+  std::vector<int> levels;
+  for (int y = 0; y < kGrid.height; ++y) {
+    for (const Rgba p : std::span(on_host->view().row(y), kGrid.width))
+      levels.push_back(std::max({p.r, p.g, p.b}));
+  }
+  const auto bright = levels.begin() + std::ssize(levels) * 95 / 100;
+  std::ranges::nth_element(levels, bright);
+  return std::clamp(kBrightEnough / static_cast<float>(*bright + 1), 1.0F, kMostGain);
 }
 
 PersonMasker::Refined PersonMasker::refine(const Frame& frame, PersonSegmenter& segmenter,
                                            bool is_mirrored) {
   const std::shared_ptr<const Image> image = converter_.to_8_bit_srgb(frame.image, *queue_);
-  const Plane<float> probability = segmenter.segment(image->view());
+  const Plane<float> probability = segmenter.segment(image->view(), gain_for(*image));
   Refined refined{
       {backend_, image->size()}, {backend_, MaskRefinement::grid_of(image->size())}, is_mirrored};
   queue_->dispatch([&](auto& context) {

@@ -23,6 +23,8 @@ class PersonMasker {
 
   const std::string& model() const { return model_; }
 
+  bool has_failed() const { return has_failed_; }
+
   // Sets the frame's `person`, or its `person_problem`. It sets neither if the model is still being
   // opened, unless it `waits` for that.
   void add_mask(Frame& frame, bool is_mirrored, bool waits, const std::stop_token& stop);
@@ -38,10 +40,13 @@ class PersonMasker {
 
   Refined refine(const Frame& frame, PersonSegmenter& segmenter, bool is_mirrored);
 
+  float gain_for(const Image& image);
+
   Backend& backend_;
   std::string model_;
   FormatConverter converter_;
   Continuity continuity_;
+  bool has_failed_ = false;
   std::optional<Refined> last_;
   std::unique_ptr<Queue> queue_;
   std::shared_future<std::shared_ptr<PersonSegmenter>> segmenter_;

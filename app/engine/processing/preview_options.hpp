@@ -34,9 +34,8 @@ struct Trial {
 };
 
 struct PreviewOptions {
-  std::optional<StageConfig::Id>
-      last_stage;                  // The picture is shown as this one leaves it; it is watched.
-  std::optional<Pipeline> pinned;  // Runs too, for comparison.
+  std::optional<StageConfig::Id> last_stage;  // Show this stage's output instead of the pipeline's.
+  std::optional<Pipeline> pinned;             // Runs too, for comparison.
   std::optional<Trials> trials;
   bool measures = false;
   bool lists_launches = false;

@@ -16,6 +16,8 @@ struct FilterSettings {
   std::shared_ptr<Reference> reference;
   PreviewOptions preview;
   bool is_kept = false;  // As in RunOptions.
+  // A file is written, so a model is waited for, and one that fails is an error.
+  bool writes_file = false;
   std::stop_source trials_unwanted;
 };
 

@@ -20,6 +20,32 @@ Processor::Processor(Backend& backend, Note note, std::function<void()> on_late_
 
 void Processor::filter(Frame frame, const FilterSettings& settings, BoxLog* box_log,
                        ProcessedFrame& result, const std::stop_token& stop) {
+  try {
+    run_all(std::move(frame), settings, box_log, result, stop);
+  } catch (const DeviceLost&) {
+    throw;
+  } catch (const std::exception&) {
+    result.has_failed = true;
+    if (has_regions(settings.pipeline) || needs_person(settings.pipeline)) {
+      result.after.image = blank_image(result.before.image->size());
+      result.shown = result.after;
+    }
+    throw;
+  }
+}
+
+std::shared_ptr<const Image> Processor::blank_image(Size size) {
+  const Rgba grey{48, 48, 48, 255};
+  const std::shared_ptr<Image> pixel = backend_.acquire({1, 1}), blank = backend_.acquire(size);
+  queue_->ingest(RgbaPlane{{&grey, 1, 1}}, *pixel);
+  queue_->dispatch(
+      [&](auto& context) { resample_nearest(pixel->view(), {}, blank->view(), context); });
+  queue_->finish();
+  return blank;
+}
+
+void Processor::run_all(Frame frame, const FilterSettings& settings, BoxLog* box_log,
+                        ProcessedFrame& result, const std::stop_token& stop) {
   const Input& input = settings.input;
   frame.annotations = tracks_.all_boxes();
   result = {.before = frame, .after = frame, .boxes = frame.annotations.boxes, .shown = frame};
@@ -39,6 +65,16 @@ void Processor::filter(Frame frame, const FilterSettings& settings, BoxLog* box_
 
 void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
                              const std::stop_token& stop) {
+  decltype(stages_seen_) seen;
+  for (const StageConfig& stage : settings.pipeline)
+    seen.emplace_back(stage.id(), stage.revision());
+  if (std::exchange(stages_seen_, seen) != seen) {
+    backdrops_.clear();
+    if (masker_ && masker_->has_failed()) masker_.reset();
+  }
+
+  // Otherwise the stages carry on, with the whole picture hidden or with a blur for a backdrop.
+  const bool must_succeed = settings.writes_file || !on_stage_ready_;
   Pipeline stages = settings.pipeline;
   const PreviewOptions& preview = settings.preview;
   if (preview.pinned) std::ranges::copy(*preview.pinned, std::back_inserter(stages));
@@ -48,9 +84,8 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
   if (!needs_person(stages) || (masker_ && masker_->model() != input.person_model)) masker_.reset();
   if (needs_person(stages)) {
     if (!masker_) masker_.emplace(backend_, input.person_model, note_, on_stage_ready_);
-    masker_->add_mask(frame, input.mirror, settings.is_kept || !on_stage_ready_, stop);
-    // A window goes on with all hidden. An export would be of no use.
-    if (!on_stage_ready_ && !frame.person_problem.empty()) throw Error(frame.person_problem);
+    masker_->add_mask(frame, input.mirror, must_succeed, stop);
+    if (must_succeed && !frame.person_problem.empty()) throw Error(frame.person_problem);
   }
 
   for (const StageConfig& stage : stages) {
@@ -58,6 +93,7 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
     if (!stage.enabled || path.empty() || frame.backdrops.contains(path)) continue;
     frame.backdrops[path] =
         backdrops_.try_emplace(path, backend_, path).first->second.backdrop_for(frame, stop);
+    if (must_succeed && !frame.backdrops[path].image) throw Error(frame.backdrops[path].problem);
   }
   std::erase_if(backdrops_,
                 [&](const auto& entry) { return !frame.backdrops.contains(entry.first); });

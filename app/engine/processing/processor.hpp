@@ -33,6 +33,9 @@ class Processor {
 
  private:
   void supply_needs(Frame& frame, const FilterSettings& settings, const std::stop_token& stop);
+  void run_all(Frame frame, const FilterSettings& settings, BoxLog* box_log, ProcessedFrame& result,
+               const std::stop_token& stop);
+  std::shared_ptr<const Image> blank_image(Size size);
   void run_stages(const FilterSettings& settings, ProcessedFrame& result,
                   const std::stop_token& stop);
 
@@ -44,6 +47,8 @@ class Processor {
   TrackStore tracks_;
   std::optional<PersonMasker> masker_;
   std::map<std::string, BackdropReader> backdrops_;  // By path.
+  // The ids and revisions of the stages. What has failed is tried again when they change.
+  std::vector<std::pair<StageConfig::Id, std::uint64_t>> stages_seen_;
   Runner runner_;
   PreviewRenderer previews_;
 };

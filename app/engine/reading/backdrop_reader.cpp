@@ -22,7 +22,7 @@ Backdrop BackdropReader::backdrop_for(const Frame& frame, const std::stop_token&
     const Image& image = *frame.image;
     if (advance_to(frame.time.seconds(), stop) || last_.image->size() != image.size() ||
         last_.image->format() != image.format())
-      last_.image = fitted_to(image);
+      last_ = {fitted_to(image), "", decoded_->alpha};
   } catch (const DeviceLost&) {
     throw;
   } catch (const Error& error) {

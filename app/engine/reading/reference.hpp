@@ -36,7 +36,8 @@ class Reference {
   std::optional<Frame> last_;
 };
 
-// That of --reference, or the demo's, or null. Throws Error if it does not suit the source.
+// Opens the --reference file, or else the demo's clean frames; null if there is neither. Throws
+// Error if it does not suit the source.
 std::shared_ptr<Reference> open_reference(Backend& backend, const Input& input,
                                           const SourceInfo& source,
                                           const OpenSource& opener = open_source,
@@ -45,7 +46,8 @@ std::shared_ptr<Reference> open_reference(Backend& backend, const Input& input,
 // The stage whose input is clean by definition. It must be watched for clean_for().
 std::optional<StageConfig::Id> noise_stage(const Pipeline& pipeline);
 
-// The first that there is of --reference, the input of a noise stage, and the demo's clean frame.
+// What PSNR compares with, in order of preference: --reference, a noise stage's input, the clean
+// demo.
 CleanImage clean_for(const ProcessedFrame& filtered, const Pipeline& pipeline, const Input& input,
                      const std::shared_ptr<Reference>& reference);
 

@@ -11,7 +11,8 @@ void StageHost::run(StageCall call) {
   if (!stage_) stage_ = type.create();
   const StageNeeds needs = type.needs(call.config);
   add_earlier_frames(call, needs.earlier_frames);
-  needs.eight_bits&& call.in->format().is_deep() ? run_at_8_bits(call) : stage_->run(call);
+  if (needs.eight_bits && call.in->format().is_deep()) return run_at_8_bits(call);
+  stage_->run(call);
 }
 
 void StageHost::add_earlier_frames(StageCall& call, int count) {

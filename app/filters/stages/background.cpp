@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "filters/runtime/region.hpp"
 #include "filterscope/blur.hpp"
 
@@ -11,25 +10,25 @@ namespace {
 
 std::vector<Param> background_params(const GivenValues& given) {
   // A colour or a file says which mode is meant.
-  Choice modes{{"blur", "color", "image", "transparent"}};
-  if (const int meant = given.contains("file")    ? 2
-                        : given.contains("color") ? 1
-                                                  : 0;
-      meant > 0 && !given.contains("mode"))
-    std::swap(modes.options[0], modes.options[meant]);
+  const std::size_t meant = given.contains("mode")    ? 0
+                            : given.contains("file")  ? 2
+                            : given.contains("color") ? 1
+                                                      : 0;
   std::vector<Param> params{
-      {"mode", "Mode", modes,
+      {"mode", "Mode", Choice{{"blur", "color", "image", "transparent"}, meant},
        "What takes the place of the room. A `color` or a `file` alone chooses its own mode."},
+      {"amount", "Amount", Number{.min = 0.1, .max = 4, .initial = 1, .logarithmic = true},
+       "Of the blur. At 1, its radius is a sixteenth of the picture's shorter side."},
       {"radius", "Radius", Number{.max = 256, .logarithmic = true, .unit = "px", .zero = "auto"},
-       "Of the blur. 0 gives a sixteenth of the picture's shorter side."},
+       "Of the blur, in place of `amount`.", true},
       {"color", "Colour", HexColour{"00B140"},
        "The plain colour. The default is that of a green screen."},
       {"file", "File", File{},
        "An image, or a clip that loops. It is scaled to cover the picture."}};
   const std::string mode = to_text(params[0].value_in(given));
-  params[1].idle = mode != "blur";
-  params[2].idle = mode != "color";
-  params[3].idle = mode != "image";
+  params[1].idle = params[2].idle = mode != "blur";
+  params[3].idle = mode != "color";
+  params[4].idle = mode != "image";
   return params;
 }
 
@@ -50,32 +49,34 @@ class BackgroundStage final : public Stage {
           [&](auto in, auto out, auto& context) { clear_scene(in, person, out, context); });
     }
     // While there is no backdrop, the room is blurred and not shown.
-    const Image* const backdrop = mode == "image" ? backdrop_for(call) : nullptr;
+    const Backdrop* const backdrop = mode == "image" ? backdrop_for(call) : nullptr;
     if (backdrop == nullptr) return blur_scene(call, person);
-    if (person.data == nullptr) return call.queue.copy(*backdrop, *call.out);
+    call.report.adds_transparency = backdrop->alpha == Alpha::translucent;
+    if (person.data == nullptr) return call.queue.copy(*backdrop->image, *call.out);
     call.dispatch([&](auto in, auto out, auto& context) {
-      blend(in, backdrop->view_like(in), person, Side::outside, out, context);
+      blend(backdrop->image->view_like(in), in, person, Side::inside, out, context);
     });
   }
 
  private:
-  static const Image* backdrop_for(const StageCall& call) {
+  static const Backdrop* backdrop_for(const StageCall& call) {
     const auto found = call.frame.backdrops.find(to_text(call.config.value("file")));
     if (found == call.frame.backdrops.end()) {
       call.report.remark = "choose an image or a clip";
       return nullptr;
     }
     const Backdrop& backdrop = found->second;
-    if (!backdrop.image && !call.again) throw Error(backdrop.problem);
     if (!backdrop.image) call.report.problem = backdrop.problem;
-    return backdrop.image.get();
+    return backdrop.image ? &backdrop : nullptr;
   }
 
   // A blur leaves no fine detail, so it is done on cells that are a sixth of its radius.
   void blur_scene(const StageCall& call, ConstMaskView person) {
     const Size size = call.in->size();
     float radius = call.config.number("radius");
-    if (radius == 0) radius = static_cast<float>(std::min(size.width, size.height)) / 16;
+    const float usual = static_cast<float>(std::min(size.width, size.height)) / 16;
+    if (radius == 0) radius = usual * call.config.number("amount");
+    if (person.data == nullptr) radius = std::max(radius, usual);
     const int side = std::max(static_cast<int>(radius / 6), 1);
     const BlurParams params{.radius = radius / static_cast<float>(side)};
     if (taps_.params() != params) taps_ = BlurTaps(params);

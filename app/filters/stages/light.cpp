@@ -48,10 +48,13 @@ ColourTransform graded(ColourTransform transform, const LightCorrection& correct
     for (float& light : transform.to_light[c].points) {
       light *= automatic[c];
       light *= exposure * given[c] * gain / (1 + shoulder * light);
+      // On sRGB's levels, so that it looks alike in every colour space.
+      if (contrast != 1)
+        light = static_cast<float>(
+            srgb_to_light(std::max(std::lerp(0.5, light_to_srgb(light), contrast), 0.0)));
     }
     for (int from = 0; from < 3; ++from)
       transform.matrix[c][from] = std::lerp(kLuminance[from], c == from ? 1.0F : 0.0F, saturation);
-    for (float& value : transform.from_light[c].points) value = 0.5F + (value - 0.5F) * contrast;
   }
   return transform;
 }

@@ -47,7 +47,10 @@ std::vector<Box> head_in(ConstMaskView mask, Size picture) {
   };
   int top = 0;
   while (top < mask.height && width_at(top) < 3) ++top;
-  if (top == mask.height) return {};
+  // Someone who sits at a camera fills a good part of the picture, down to its lower edge.
+  std::ptrdiff_t area = 0;
+  for (int y = top; y < mask.height; ++y) area += width_at(y);
+  if (12 * area < mask.width * mask.height || 8 * width_at(mask.height - 1) < mask.width) return {};
   // A head is this many times as tall as it is wide at its middle.
   constexpr float kTallness = 1.2F;
   const float rows_per_column =
@@ -80,7 +83,7 @@ LightCorrection judge_light(const std::vector<LightSample>& samples) {
   correction.stops = std::clamp(correction.stops, -1.0F, 5.0F);
 
   // Most scenes hold something bright that is white or grey. If even the coolest of the bright
-  // samples are warm, it is the lamp that is; and likewise for a cold one.
+  // samples are warm, it is the lamp that is.
   const float middle = percentile(samples, 0.5F, any, &LightSample::luminance).value_or(0);
   const auto is_lit = [&](const LightSample& sample) {
     return !sample.is_face && sample.luminance() >= middle &&
@@ -89,12 +92,15 @@ LightCorrection judge_light(const std::vector<LightSample>& samples) {
   const auto beyond = [](float value, float allowed) {
     return std::clamp(2 * (value - allowed), 0.0F, std::max(value, 0.0F));
   };
-  float too_warm = beyond(percentile(samples, 0.1F, is_lit, warmth_of).value_or(0), 0.35F);
-  float too_cold = beyond(-percentile(samples, 0.97F, is_lit, warmth_of).value_or(0), 0.35F);
-  // Skin is warm under any good light, so it tells a coloured wall from a coloured lamp.
+  float too_warm = beyond(percentile(samples, 0.03F, is_lit, warmth_of).value_or(0), 0.35F);
+  // Skin is warm under any good light, so it tells a coloured wall from a coloured lamp. With no
+  // face, a blue picture is more likely to be sky or water, and is left alone.
+  float too_cold = 0;
   if (const auto skin = percentile(samples, 0.6F, on_face, warmth_of)) {
     too_warm = std::clamp(*skin - 0.8F, 0.0F, too_warm);
-    too_cold = std::clamp(0.6F - *skin, 0.0F, too_cold);
+    too_cold =
+        std::clamp(0.6F - *skin, 0.0F,
+                   beyond(-percentile(samples, 0.97F, is_lit, warmth_of).value_or(0), 0.35F));
   }
   correction.warmth = std::clamp(too_cold - too_warm, -2.0F, 1.0F);
   return correction;
@@ -102,18 +108,32 @@ LightCorrection judge_light(const std::vector<LightSample>& samples) {
 
 LightCorrection SteadyCorrection::update(const LightCorrection& measured,
                                          std::optional<float> seconds) {
-  if (!seconds) return smoothed_ = target_ = current_ = measured;
-  constexpr float kSettling = 0.4F;  // Seconds, for each of the two smoothings.
-  const float rate = 1 - std::exp(-*seconds / kSettling);
-  const auto follow = [&](float LightCorrection::*value, float slack) {
-    smoothed_.*value = std::lerp(smoothed_.*value, measured.*value, rate);
-    target_.*value = std::clamp(target_.*value, smoothed_.*value - slack, smoothed_.*value + slack);
-    current_.*value = std::lerp(current_.*value, target_.*value, rate);
-  };
-  follow(&LightCorrection::stops, 0.3F);
-  follow(&LightCorrection::warmth, 0.12F);
-  follow(&LightCorrection::highlight, 0.15F * smoothed_.highlight);
-  return current_;
+  const float highlight = std::log2(measured.highlight + kDarkest);
+  if (!seconds) {
+    stops_ = {measured.stops, measured.stops};
+    warmth_ = {measured.warmth, measured.warmth};
+    highlight_ = {highlight, highlight};
+    return measured;
+  }
+  // When a lamp comes on, a gain that lingered would dazzle.
+  const bool is_dazzling = measured.stops < stops_.current - 1;
+  const float rate = is_dazzling ? 0.8F : 1 - std::exp(-*seconds / 0.4F);
+  stops_.follow(measured.stops, 0.3F, rate);
+  warmth_.follow(measured.warmth, 0.12F, rate);
+  highlight_.follow(highlight, 0.3F, rate);
+  return {stops_.current, warmth_.current, std::exp2(highlight_.current)};
+}
+
+// It starts to move once it is out by `slack`, and then goes all the way.
+void SteadyCorrection::Follower::follow(float measured, float slack, float rate) {
+  smoothed = std::lerp(smoothed, measured, rate);
+  const float near = slack / 20;
+  const bool is_needless = measured == 0 && std::abs(smoothed) < near;
+  is_moving = is_moving || is_needless || std::abs(smoothed - current) > slack;
+  if (!is_moving) return;
+  current = std::lerp(current, smoothed, rate);
+  is_moving = std::abs(smoothed - current) > near;
+  if (!is_moving && is_needless) current = 0;
 }
 
 std::vector<LightSample> LightSampler::sample(const StageCall& call,

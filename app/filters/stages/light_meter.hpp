@@ -34,9 +34,16 @@ class SteadyCorrection {
   LightCorrection update(const LightCorrection& measured, std::optional<float> seconds);
 
  private:
-  LightCorrection smoothed_;
-  LightCorrection target_;
-  LightCorrection current_;
+  struct Follower {
+    float smoothed = 0, current = 0;
+    bool is_moving = false;
+
+    void follow(float measured, float slack, float rate);
+  };
+
+  Follower stops_;
+  Follower warmth_;
+  Follower highlight_;  // In stops.
 };
 
 // Takes samples on a coarse grid. Those on a face are marked: by a box, or else by the person mask.

@@ -24,7 +24,7 @@ bool always_full_range(const AVPixFmtDescriptor& pixel) {
 }
 
 // Between 16-bit RGB and YUV, swscale shifts bits where it should scale, so that white and a full
-// alpha fall short of 65535. These are where they land.
+// alpha fall short of 65535. These are the values that it really gives.
 struct ShortScale {
   float white = Rgba16::kMax, alpha = Rgba16::kMax;
 

@@ -101,7 +101,11 @@ void ColourReader::read(const AVFrame& frame) {
   space_.reset();
   to_srgb_.reset();
 
-  const IccProfile profile(cmsOpenProfileFromMem(tags.icc_profile.data(), tags.icc_profile.size()));
+  IccProfile profile(cmsOpenProfileFromMem(tags.icc_profile.data(), tags.icc_profile.size()));
+  if (profile && cmsGetColorSpace(profile.get()) == cmsSigGrayData) {
+    profile = rgb_profile_for_gray(profile);
+    if (profile) tags.icc_profile = bytes_in(profile);
+  }
   if (profile && cmsGetColorSpace(profile.get()) == cmsSigRgbData && !is_hdr(tags.transfer)) {
     read_profile(profile, std::move(tags));
   } else {

@@ -105,7 +105,7 @@ bool is_even(Size size) {
 YuvPlanes turned_upright(YuvPlanes planes, Orientation orientation) {
   planes.size = orientation.applied_to(planes.size);
   if (orientation.transposed) std::swap(planes.across, planes.down);
-  // Flipped, chroma that lay on the first luma sample lies on the second; the centre is nearest.
+  // A flip moves left-sited chroma to the right, which ChromaAxis cannot say; centred is closest.
   planes.across.centred |= orientation.flip_x;
   planes.down.centred |= orientation.flip_y;
   planes.y = turned_upright(planes.y, orientation, planes.size);

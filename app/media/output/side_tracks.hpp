@@ -14,7 +14,7 @@ namespace filterscope::media {
 // A fragmented MP4 gets only the sound. The rest waits for the whole file that is made from it.
 class SideTracks {
  public:
-  // The picture is the muxer's stream 0. `delay` leads from the source's times to the output's.
+  // The picture is the muxer's stream 0. `delay` is added to a source's time to give the output's.
   // The request and the format must outlast this.
   SideTracks(const SinkRequest& request, const VideoFormat& format, bool is_final, Muxer& muxer,
              std::int64_t delay);

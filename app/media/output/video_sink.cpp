@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -16,7 +17,7 @@ class VideoSink final : public Sink {
  public:
   VideoSink(SinkRequest request, const std::filesystem::path& path, const VideoFormat& format)
       : request_(std::move(request)), path_(path), format_(format) {
-    Encoder{format.codec.encoder};  // One that is lacking is found before the first frame.
+    Encoder{format.codec.encoder};  // Throws now if FFmpeg lacks the encoder.
     if (!path.empty()) file_.emplace(path, request_.overwrite);
   }
 
@@ -101,9 +102,13 @@ class VideoSink final : public Sink {
     const bool may_turn_clear =
         request_.source.has_alpha_channel && request_.source.kind != SourceKind::still;
     const PixelFormat& pixels = frame.image->format();
-    const VideoCodec& codec = pixels.is_deep() ? format_.deep_codec : format_.codec;
-    Layout layout = codec.layout(frame.image->size(),
-                                 may_turn_clear ? Alpha::translucent : frame.alpha, pixels.bits);
+    constexpr int kLeastHevcSide = 16;
+    const Size size = frame.image->size();
+    const VideoCodec& codec =
+        pixels.is_deep() && std::min(size.width, size.height) >= kLeastHevcSide ? format_.deep_codec
+                                                                                : format_.codec;
+    Layout layout =
+        codec.layout(size, may_turn_clear ? Alpha::translucent : frame.alpha, pixels.bits);
     if (layout.matrix != AVCOL_SPC_RGB && pixels.colours) {
       layout.matrix = pixels.colours->tags.primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL
                                                                          : AVCOL_SPC_BT709;
@@ -165,6 +170,9 @@ class VideoSink final : public Sink {
   }
 
   void mux(AVPacket& packet) {
+    // x265 gives random decoding times until it has had three frames.
+    if (is_closed_ && frames_ < 3 && encoder_->settings().codec_id == AV_CODEC_ID_HEVC)
+      packet.dts = packet.pts;
     if (const auto known = durations_.extract(packet.pts)) packet.duration = known.mapped();
     muxer_->write(0, packet, tick());
   }

@@ -22,7 +22,7 @@ bool can_sweep(const StageConfig& stage, const std::string& key) {
       stage.params(), [&](const Param& param) { return param.key == key && is_sweepable(param); });
 }
 
-// New variants have new ids, which would make the engine filter again. So equal ones are not taken.
+// Keeps the old variants if they are equal, since new ids would make the engine filter again.
 void keep_variants(CanvasState& canvas, std::vector<StageConfig> variants) {
   const auto is_alike = [](const StageConfig& a, const StageConfig& b) {
     return &a.type() == &b.type() && a.given() == b.given();

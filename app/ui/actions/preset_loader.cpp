@@ -12,8 +12,6 @@ Pipeline without_code(Pipeline stages) {
 void PresetLoader::load(Pipeline stages, const std::string& name) {
   pipeline = without_code(stages);
   tab = SideTab::filters;
-  if (needs_faces(stages) && input.has_source() && !input.current().has_boxes())
-    input.choose_detector("faces");
   if (has_regions(stages) && input.has_source() && !input.current().has_boxes()) {
     dialogs.toasts.add(
         {Notice::Level::warning,

@@ -36,7 +36,7 @@ std::string numbered(std::string name, std::string_view number) {
 
 void ask_to_save_frame(Engine& engine, const EngineSnapshot& snapshot, const CanvasState& canvas,
                        FileDialog& dialog) {
-  if (!snapshot.latest) return;
+  if (!snapshot.latest || snapshot.latest->has_failed) return;
   // A teaching mode or a sweep leaves out the later stages, one of which may hide a face.
   const bool is_chosen = canvas.mode == CanvasMode::picture && canvas.last_stage;
   const Frame frame = is_chosen ? snapshot.latest->shown : snapshot.latest->after;
@@ -45,7 +45,7 @@ void ask_to_save_frame(Engine& engine, const EngineSnapshot& snapshot, const Can
   dialog.ask({.title = "Save this frame",
               .verb = "Save",
               .stem = suggested_stem(snapshot, suffix),
-              .formats = {".png", ".jpg"},
+              .formats = {".png", ".jpg", ".tif"},
               .answer = [&engine, frame](const FileChoice& choice) {
                 engine.save_frame(frame, choice.path, choice.overwrite);
               }});

@@ -99,9 +99,10 @@ void draw_output_controls(Engine& engine, const EngineSnapshot& snapshot, Comman
             "Off, a file keeps the source's depth and colours where its format can");
     ImGui::SameLine();
   }
-  commands.button(command::save_frame, {.icon = Icon::image,
-                                        .label = is_wide ? "Save frame" : "",
-                                        .enabled = snapshot.latest != nullptr});
+  commands.button(command::save_frame,
+                  {.icon = Icon::image,
+                   .label = is_wide ? "Save frame" : "",
+                   .enabled = snapshot.latest && !snapshot.latest->has_failed});
   ImGui::SameLine();
   if (snapshot.status.exporting) return draw_export_progress(engine, *snapshot.status.exporting);
   commands.button(command::export_all,

@@ -111,7 +111,7 @@ class CudaTexture final : public SharedTexture {
     use(array);
   }
 
-  // It ended long ago, but only now is it certain that its image and its surface may go.
+  // Waits for the previous write, so that its image and its surface can be freed.
   void end_last_write() {
     warn_cuda(cudaStreamSynchronize(stream_.get()));
     if (surface_ != 0) warn_cuda(cudaDestroySurfaceObject(std::exchange(surface_, 0)));

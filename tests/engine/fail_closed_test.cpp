@@ -1,0 +1,36 @@
+// What is to be hidden never shows, whatever fails.
+#include "tests/engine/fixture.hpp"
+
+namespace filterscope::test {
+namespace {
+
+class FailClosed : public WithEngine {
+ protected:
+  void open_with_broken_model(const Pipeline& pipeline) {
+    write_file(folder_ / "bad.onnx", "no model");
+    Input input = named("clip");
+    input.person_model = folder_ / "bad.onnx";
+    engine_->set_pipeline(pipeline, {});
+    engine_->open(input);
+    ASSERT_TRUE(eventually(
+        [&] { return engine_->latest() && !engine_->latest()->before.person_problem.empty(); }));
+  }
+};
+ON_EACH_BACKEND(FailClosed);
+
+TEST_P(FailClosed, ABrokenModelHidesThePictureAndSaysWhy) {
+  open_with_broken_model({parse_stage("background:color=102030")});
+  EXPECT_EQ(shown_pixel(0, 0), (Rgba{16, 32, 48, 255}));
+  EXPECT_THAT(engine_->latest()->stages.at(0).report.problem, testing::HasSubstr("bad.onnx"));
+}
+
+TEST_P(FailClosed, AFailingStageLeavesABlankAndNotTheInput) {
+  StageGate::allowed = StageGate::kOpen;
+  StageGate::fails = true;
+  open_with_broken_model({StageGate::stage(), parse_stage("background")});
+  EXPECT_TRUE(engine_->latest()->has_failed);
+  EXPECT_EQ(shown_pixel(0, 0), (Rgba{48, 48, 48, 255}));
+}
+
+}  // namespace
+}  // namespace filterscope::test
