@@ -15,6 +15,7 @@ function(filterscope_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-foreach(folder core kernels backend filters media detect engine ui cli fuzz)
+# The longest come first, so that the cores finish together.
+foreach(folder cli ui media kernels filters engine detect backend core fuzz)
   add_subdirectory(${folder})
 endforeach()

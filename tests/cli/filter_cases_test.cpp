@@ -52,8 +52,9 @@ TEST_P(FilterCases, AWhiteSquareOnHiddenGreenKeepsAWhiteEdge) {
 TEST_P(FilterCases, ARedSubjectDoesNotBleedIntoABlurredBackground) {
   make("flat.mp4", "color=black:s=320x240:r=10:d=1,drawbox=0:0:40:40:red:fill");
   write_file(path("boxes.txt"), "1,1,1,1,40,40,1,-1,-1,-1\n");
-  const Image output =
-      filtered({"flat.mp4", "--boxes", "boxes.txt", "-p", "background-blur"}, {320, 240});
+  const Image output = filtered({"flat.mp4", "--boxes", "boxes.txt", "-f",
+                                 "blur:radius=36:region=background:margin=48:feather=40"},
+                                {320, 240});
   EXPECT_GT(output.view()(20, 20).r, 240);
   for (int x = 44; x < 120; ++x) EXPECT_LE(output.view()(x, 20).r, 2) << x;
 }

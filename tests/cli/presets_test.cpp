@@ -60,7 +60,7 @@ TEST_F(Presets, ComeBeforeTheFiltersAndInPlaceOfTheDefaults) {
 
 TEST_F(Presets, AreFoundByName) {
   for (const BuiltInPreset& preset : built_in_presets()) {
-    EXPECT_EQ(stages_of({"-p", std::string(preset.name)}).size(), preset.stages.size());
+    EXPECT_EQ(options_of({"-p", std::string(preset.name)}).pipeline.size(), preset.stages.size());
   }
   const std::string own = path("home/.config/filterscope/presets");
   std::filesystem::create_directories(own);
