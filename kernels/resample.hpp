@@ -50,7 +50,7 @@ struct ResampleAxis {
     return 2 * static_cast<int>(ceilf(2 * fmaxf(scale, 1)));
   }
   FILTERSCOPE_HOST_DEVICE int first(int i) const {
-    return static_cast<int>(place(i) + 0.5F) - taps() / 2;
+    return static_cast<int>(floorf(place(i) + 0.5F)) - taps() / 2;
   }
   FILTERSCOPE_HOST_DEVICE float weight(int i, int source) const {
     const float narrowing = 1 / fmaxf(scale, 1), d = fabsf(source + 0.5F - place(i)) * narrowing;

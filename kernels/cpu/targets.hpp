@@ -12,6 +12,7 @@
 
 #include <tuple>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a template and a type.
 // Highway dispatches functions and not templates, so a template gets a name for each depth.
 #define FILTERSCOPE_AT_BOTH_DEPTHS(name) \
   constexpr auto& name##_8 = name<Rgba>; \
@@ -22,3 +23,4 @@
 #define FILTERSCOPE_DISPATCH(name, Pixel) \
   std::get<kIsDeep<Pixel>>(               \
       std::make_tuple(HWY_DYNAMIC_DISPATCH(name##_8), HWY_DYNAMIC_DISPATCH(name##_16)))
+// NOLINTEND(bugprone-macro-parentheses)

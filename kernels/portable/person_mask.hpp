@@ -108,7 +108,7 @@ void refine_mask(ConstImageView picture, View<const float> probability, RefinedM
       cover =
           steepened(fit.a + (fit.r * pixel.r + fit.g * pixel.g + fit.b * pixel.b) * (1.0F / 255));
     }
-    const int target = static_cast<int>(255 * cover + 0.5F);
+    const int target = to_level(255 * cover);
     if (earlier.mask.data == nullptr || earlier.mask(x, y) == target) return target;
     const float lag = earlier.mask(x, y) - target;
     const float slack = Rules::kSlack * 4 * cover * (1 - cover);

@@ -152,10 +152,11 @@ TEST_P(ColourSpaces, AVeryShortOrSmallDeepClipIsWritten) {
 }
 
 TEST_P(ColourSpaces, HdrKeepsItsLightLevels) {
+  const std::string display =
+      "G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)";
   make_ramp("in.mp4", "smpte2084",
             {"-c:v", "libx265", "-preset", "ultrafast", "-x265-params",
-             "log-level=none:max-cll=987,321:master-display=G(13250,34500)B(7500,3000)R(34000,"
-             "16000)WP(15635,16450)L(10000000,50)"});
+             "log-level=none:max-cll=987,321:master-display=" + display});
   for (const auto& [from, to] : {std::pair{"in.mp4", "a.mkv"}, {"a.mkv", "b.mp4"}}) {
     ASSERT_TRUE(succeeds(filterscope({from, "-o", to})));
     EXPECT_THAT(probed(path(to), "stream_side_data=max_content,max_average"),

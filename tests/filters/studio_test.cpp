@@ -33,9 +33,9 @@ class Studio : public WithRunner {
 
   Frame frame_of(const Image& picture, std::vector<Box> boxes = {}) {
     const Image cover = disc();
-    std::vector<std::uint8_t> bytes;
+    std::vector<std::uint8_t> bytes(kSize.width * kSize.height);
     for (int i = 0; i < kSize.width * kSize.height; ++i)
-      bytes.push_back(cover.view()(i % kSize.width, i / kSize.width).r);
+      bytes[i] = cover.view()(i % kSize.width, i / kSize.width).r;
     const Plane<std::uint8_t> mask(backend(), kSize);
     queue().copy(bytes_of(MaskView{bytes.data(), kSize.width, kSize.height, kSize.width}),
                  bytes_of(mask.view()));

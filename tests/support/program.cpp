@@ -21,8 +21,6 @@ Command Workplace::command(Words arguments) const {
       .arguments = std::move(arguments),
       .environment = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME",
                       "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "HOME=" + path("home"),
-                      "HF_ENDPOINT=file:///absent",  // No test may download a model.
-
                       "CUDA_CACHE_PATH=" + driver_cache_.path().string()},
       .folder = folder_.path()};
 }

@@ -17,7 +17,7 @@ class VideoSink final : public Sink {
  public:
   VideoSink(SinkRequest request, const std::filesystem::path& path, const VideoFormat& format)
       : request_(std::move(request)), path_(path), format_(format) {
-    Encoder{format.codec.encoder};  // Throws now if FFmpeg lacks the encoder.
+    const Encoder trial(format.codec.encoder);  // Throws now if FFmpeg lacks the encoder.
     if (!path.empty()) file_.emplace(path, request_.overwrite);
   }
 

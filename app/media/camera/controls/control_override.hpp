@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <utility>
 
 #include "media/camera/controls/v4l2_controls.hpp"
@@ -17,7 +18,13 @@ class ControlOverride {
   }
   ControlOverride(const ControlOverride&) = delete;
   ControlOverride& operator=(const ControlOverride&) = delete;
-  ~ControlOverride() { controls_.apply(found_); }
+  ~ControlOverride() {
+    try {
+      controls_.apply(found_);
+    } catch (const std::exception&) {
+      // The camera keeps the values, which harms nothing.
+    }
+  }
 
  private:
   V4l2Controls controls_;
