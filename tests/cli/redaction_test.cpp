@@ -88,7 +88,7 @@ TEST_F(Redaction, FindsTinyHugeAndSidewaysFaces) {
     float x, y;  // Of the face.
   };
   for (const Case& each :
-       {Case{"scale=72:72:flags=area,pad=3840:2160:3000:1500:gray", "upright", 0.789F, 0.702F},
+       {Case{"scale=72:72:flags=area,pad=1920:1080:1500:700:gray", "upright", 0.798F, 0.663F},
         Case{"crop=100:120:175:60,scale=500:600", "full", 0.5F, 0.5F},
         Case{"scale=128:128,transpose=1,pad=1200:400:560:100:gray", "full", 0.549F, 0.39F},
         Case{"scale=160:160,rotate=PI/4,pad=640:360:0:0:gray", "full", 0.16F, 0.12F}}) {

@@ -9,7 +9,6 @@ namespace {
 
 // A face that is too large for the overlap still has 20 pixels at the next level.
 constexpr int kTileOverlap = 80;
-constexpr float kLevelStep = 4;
 
 struct Rotation {
   explicit Rotation(int degrees)
@@ -64,42 +63,45 @@ Box Tile::to_picture(Box box, Size picture) const {
   return box;
 }
 
-bool Tile::truncates(const Box& box) const {
+bool Tile::accepts(const Box& box) const {
+  if (box.width < widths.least || box.width > widths.most) return false;
   const auto reaches = [](float centre, float extent, int start, int length, int all) {
     constexpr float kNear = 2;
     return (start > 0 && centre - extent / 2 < kNear) ||
            (start + length < all && centre + extent / 2 > length - kNear);
   };
-  return reaches(box.center_x, box.width, left, size.width, whole.width) ||
-         reaches(box.center_y, box.height, top, size.height, whole.height);
+  return !reaches(box.center_x, box.width, left, size.width, whole.width) &&
+         !reaches(box.center_y, box.height, top, size.height, whole.height);
 }
 
 std::vector<Tile> plan_search(Size picture, Size input, FaceSearch search) {
   std::vector<Tile> tiles;
-  const auto add_level = [&](float scale, int degrees) {
+  const auto add_level = [&](float scale, int degrees, FaceWidths widths = {}) {
     if (degrees != 0 && search != FaceSearch::full) return;
     const Size whole = Rotation(degrees).bounds(picture, scale);
     const Size size{std::min(whole.width, input.width), std::min(whole.height, input.height)};
     for (const int top : tile_starts(whole.height, input.height)) {
       for (const int left : tile_starts(whole.width, input.width))
-        tiles.push_back({degrees, scale, whole, left, top, size});
+        tiles.push_back({degrees, scale, whole, left, top, size, widths});
     }
   };
 
   const float fitted = scale_to_fit(picture, input, 0);
   add_level(fitted, 0);
   if (search == FaceSearch::quick) return tiles;
-  add_level(fitted / 3, 0);  // For a face that fills the picture.
+  add_level(fitted / 3, 0, {.least = 64});  // For a face that fills the picture.
   for (const int degrees : {-90, 90, -45, 45, 180})
     add_level(scale_to_fit(picture, input, degrees), degrees);
 
-  constexpr float kLeastGain = 1.2F;
-  for (int level = 0; std::pow(kLevelStep, -level) > fitted * kLeastGain; ++level) {
-    const auto scale = static_cast<float>(std::pow(kLevelStep, -level));
-    for (const int degrees : {0, -90, 90}) add_level(scale, degrees);
-    if (level == 0) continue;  // Its diagonals would more than double the time.
-    for (const int degrees : {-45, 45}) add_level(scale, degrees);
-  }
+  const auto add_pyramid = [&](float finest, float step, int degrees) {
+    constexpr float kLeastGain = 1.2F;
+    for (int level = 0; finest / std::pow(step, level) > fitted * kLeastGain; ++level)
+      add_level(static_cast<float>(finest / std::pow(step, level)), degrees,
+                {.most = 2 * kTileOverlap});
+  };
+  add_pyramid(1.5F, 3, 0);  // The network is unsure of a 12-pixel face unless that is enlarged.
+  for (const int degrees : {-90, 90}) add_pyramid(1, 4, degrees);
+  for (const int degrees : {-45, 45}) add_pyramid(0.25F, 4, degrees);  // Finer ones cost too much.
   return tiles;
 }
 

@@ -92,9 +92,13 @@ std::vector<Candidate> merge_tiles(std::vector<Candidate> candidates, float max_
     const auto is_duplicate = [&](const Candidate& better) {
       if (overlap(better.box, each.box) > max_overlap) return true;
       // A tile of the wrong scale or angle sees a part of a face, or the whole head.
+      if (each.tile == better.tile || each.box.confidence >= kSure) return false;
       const float own = area(each.box), other = area(better.box);
-      return each.tile != better.tile && each.box.confidence < kSure && own < 5 * other &&
-             shared_area(better.box, each.box) > 0.6F * std::min(own, other);
+      if (own < 5 * other) return shared_area(better.box, each.box) > 0.6F * std::min(own, other);
+      // A far larger box may be a nearer face, but not with a sure one in its middle.
+      return better.box.confidence >= kSure &&
+             std::abs(better.box.center_x - each.box.center_x) < each.box.width / 4 &&
+             std::abs(better.box.center_y - each.box.center_y) < each.box.height / 4;
     };
     if (std::ranges::none_of(kept, is_duplicate)) kept.push_back(each);
   }
@@ -117,7 +121,7 @@ class Yunet final : public Network {
       if (tile.degrees != 0 && !on_host) on_host = download(picture);
       for (Box box : tile.degrees == 0 ? find_upright(picture, tile, input, options)
                                        : find_rotated(on_host->view(), tile, input, options)) {
-        if (tile.truncates(box)) continue;
+        if (!tile.accepts(box)) continue;
         box = tile.to_picture(box, picture.size());
         // Few faces are not upright, so it takes more to believe in one.
         if (tile.degrees != 0) box.confidence = std::pow(box.confidence.value_or(0), 2.0F);

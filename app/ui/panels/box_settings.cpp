@@ -11,10 +11,11 @@
 namespace filterscope {
 namespace {
 
-void draw_controls(InputEditor& input, Toasts& toasts, std::span<const Param> params) {
+void draw_controls(InputEditor& input, Toasts& toasts, std::span<const Param> params,
+                   const GivenValues& shown) {
   Detection detection = input.current().detection;
   for (const Param& param : params) {
-    const auto value = param_control(param, param.value_in(detection.values), toasts);
+    const auto value = param_control(param, param.value_in(shown), toasts);
     if (!value) continue;
     detection.values.insert_or_assign(param.key, *value);
     input.set_detection(detection);
@@ -63,7 +64,8 @@ void draw_detector(InputEditor& input, Dialogs& dialogs, const EngineSnapshot& s
   draw_origin_menu(input, dialogs.file);
   const std::string& detector = input.current().detection.detector;
   if (detector.empty()) return;
-  draw_controls(input, dialogs.toasts, detector == "motion" ? motion_params() : network_params());
+  draw_controls(input, dialogs.toasts, detector == "motion" ? motion_params() : network_params(),
+                input.current().detection.values);
   if (!snapshot.latest || !snapshot.status.playing) return;
   const UseFont font(Font::small);
   const Annotations& rates = snapshot.latest->after.annotations;
@@ -80,8 +82,14 @@ void draw_tracking(InputEditor& input, Toasts& toasts, bool can_scan) {
     if (toggle("track", detection.track)) input.set_detection(detection);
     tooltip("Gives boxes ids, steadies them, and bridges the frames in which they are missed.");
   }
-  if (detection.track || !is_optional) draw_controls(input, toasts, tracker_params());
-  if (can_scan && !is_optional) draw_controls(input, toasts, scan_params());
+  if (detection.track || !is_optional)
+    draw_controls(input, toasts, tracker_params(), detection.values);
+  if (!can_scan || is_optional) return;
+  // Unless they are given, these follow the detector and `hold`.
+  const TrackParams used(detection);
+  draw_controls(
+      input, toasts, scan_params(),
+      {{"extend", 1.0 * used.after}, {"gap", 1.0 * used.gap}, {"growth", 1.0 * used.growth}});
 }
 
 Rgba colour_of(const EngineSnapshot& snapshot, const Pipeline& pipeline, int class_id) {

@@ -60,13 +60,13 @@ void draw_scan(TrackReview& review, const EngineSnapshot& snapshot) {
 std::string_view question_for(DoubtfulMoment::Kind kind) {
   switch (kind) {
     case DoubtfulMoment::Kind::start:
-      return "A track starts in the next frame. Is it in view already?";
+      return "A track is about to start. Is it in view already?";
     case DoubtfulMoment::Kind::end:
       return "A track has just ended. Is it still in view?";
     case DoubtfulMoment::Kind::gap:
-      return "A gap was filled. Does the box follow the same one?";
+      return "A gap was filled. Is the box still on it?";
     case DoubtfulMoment::Kind::left_out:
-      return "A weak detection was left out. Should it be hidden?";
+      return "A weak detection was left out. Is it real?";
   }
   return {};
 }
@@ -124,7 +124,7 @@ void draw_track_row(TrackReview& review, const Track& track, const Track* chosen
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const Rect row{corner.x, corner.y, ImGui::GetContentRegionAvail().x, track_row_height()};
   const bool can_join = chosen != nullptr && tracks.can_join(*chosen, track);
-  const float controls = px(44) + (can_join ? px(48) : 0);
+  const float controls = px(92);
   const std::string name =
       fmt::format("{} {}", tracks.box_of(track, track.best.frame).name, track.id);
   if (ImGui::InvisibleButton("row", ImVec2(std::max(row.width - controls, 1.0), row.height)))
@@ -156,6 +156,10 @@ void draw_track_row(TrackReview& review, const Track& track, const Track* chosen
     move_to(row.right() - controls, middle);
     if (button("join", {.label = "Join", .width = px(48)})) review.join_chosen_with(track);
     tooltip("Makes one track of this and the chosen one, and fills the gap between them.");
+  } else {
+    const UseFont font(Font::small);
+    draw_text("Spare", {row.right() - controls, row.y, px(48), row.height}, colour::kMuted,
+              Align::right);
   }
   move_to(row.right() - px(38), middle);
   if (toggle(fmt::format("spare {}", track.id).c_str(), is_spared)) review.toggle_spared(track);
