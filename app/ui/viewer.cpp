@@ -97,11 +97,21 @@ class Viewer {
     }
     state_.document.history.note(pipeline_, {});
 
-    if (options_.restores && saved_.stages && uses_boxes(pipeline_))
-      options_.input.detection = saved_.boxes.last_detection();
-    if (!options_.input.asks_for_boxes())
-      options_.input.detection = saved_.boxes.detection_for(options_.input);
+    if (uses_boxes(pipeline_) && options_.input.boxes.from.empty()) restore_detection();
     options_.input = saved_.boxes.recalled(options_.input);
+  }
+
+  // A review comes back with the detector's settings that it was made with, unless others are
+  // given.
+  void restore_detection() {
+    Detection& detection = options_.input.detection;
+    const Detection given = detection;
+    if (options_.restores && saved_.stages) detection = saved_.boxes.last_detection();
+    const Detection reviewed = saved_.boxes.detection_for(options_.input);
+    const bool is_same_detector =
+        absolute_path(given.detector).value_or(given.detector).lexically_normal() ==
+        reviewed.detector;
+    if (given.values.empty() && (given.detector.empty() || is_same_detector)) detection = reviewed;
   }
 
   void save_settings() {

@@ -39,9 +39,15 @@ TEST_P(Review, ScanSpareDrawRestartAndExport) {
   click_on("Tracks");
   click_on("Scan");
   control("Scanned");
-  desktop_.act("key Left key Home key n");
+  desktop_.act("key Left key Home sleep 0.2 key n key n");  // The frame before the second track.
+  ASSERT_TRUE(shows(on_screen(TwoSquares::column_at(4) + 7, TwoSquares::kUpperRow), kGrayOfRed));
   go_to(10);
   ASSERT_TRUE(shows(lower(10), kGrayOfRed));
+  click_on("motion 2");
+  ASSERT_TRUE(shows(upper(5), kGrayOfRed));
+  go_to(10);
+  click_on("Split here");
+  click_on("Join");
   click_on("spare 2");
   ASSERT_TRUE(shows(lower(10), kRed));
   desktop_.act("key ctrl+z");
@@ -102,6 +108,32 @@ TEST_P(Review, ScanSpareDrawRestartAndExport) {
   go_to(35);
   EXPECT_TRUE(shows(lower(35), kGrayOfRed));
   EXPECT_THAT(quit().err, testing::HasSubstr("has changed"));
+}
+
+TEST_P(Review, WhatTheWindowWritesIsWhatAnExportDoes) {
+  TwoSquares::make(*this, "in.mkv");
+  for (const std::string name : {"window", "plain"}) {
+    Words words{"in.mkv",
+                "-f",
+                "gray:region=boxes",
+                "--detect",
+                "motion",
+                "--detect-option",
+                "extend=4",
+                "--spare",
+                "1",
+                "--frames",
+                "8",
+                "-o",
+                name + ".mkv",
+                "--save-boxes",
+                name + ".json"};
+    if (name == "window") words.emplace_back("--window");
+    ASSERT_TRUE(succeeds(run(on_desktop(words))));
+  }
+  EXPECT_TRUE(TwoSquares::is_bare(decoded_rgba(path("window.mkv")), 6, TwoSquares::kUpperRow));
+  EXPECT_TRUE(decoded_rgba(path("window.mkv")) == decoded_rgba(path("plain.mkv")));
+  EXPECT_EQ(read_file(path("window.json")), read_file(path("plain.json")));
 }
 
 ON_EACH_BACKEND(Review);

@@ -16,7 +16,7 @@ class InputEditor {
   const Input& current() const { return snapshot_.status.input; }
   bool has_source() const { return snapshot_.status.source.has_value(); }
 
-  // Plays another source, with the same mirror and, unless its tracks were edited, detector.
+  // Plays another source, with the same mirror and, unless its boxes were edited, detector.
   void open(SourceRequest source);
   // These open the same source again. An empty name stands for its own boxes, or no reference.
   void read_boxes(std::string from);

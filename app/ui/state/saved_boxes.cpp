@@ -209,7 +209,9 @@ bool SavedBoxes::restores_files(const Entry& entry, const Input& input) {
 
 Detection SavedBoxes::detection_for(const Input& input) const {
   const Entry* const entry = entry_for(input);
-  return entry != nullptr && !entry->edits.tracks.empty() ? entry->detection : input.detection;
+  const bool was_reviewed =
+      entry != nullptr && !entry->edits.clip.empty() && !entry->detection.detector.empty();
+  return was_reviewed ? entry->detection : input.detection;
 }
 
 const SavedBoxes::Entry* SavedBoxes::entry_for(const Input& input) const {

@@ -29,7 +29,7 @@ class SavedBoxes {
   Input recalled(Input input) const;
   // A warning if the source's file of boxes no longer exists; otherwise empty.
   std::string problem_with(const Input& input) const;
-  // The one that the source's tracks were edited with, or else the input's own.
+  // The one that the source's boxes were edited with, or else the input's own.
   Detection detection_for(const Input& input) const;
   const Detection& last_detection() const { return detection_; }
 
