@@ -80,6 +80,12 @@ TEST(ClipTracks, KeepWeakDetectionsOnlyWithAStrongTrack) {
               ElementsAre(2));
 }
 
+TEST(ClipTracks, ExtendAnUnsureDetectionLessThanASureOne) {
+  const ClipTracks tracks = linked(scan_of({{50, 50}, {50, 50, 0.2F, 0.45F}}));
+  EXPECT_THAT(ids_at(tracks, 52), ElementsAre(1, 2));
+  EXPECT_THAT(ids_at(tracks, 53), ElementsAre(1));
+}
+
 TEST(ClipTracks, NeitherJoinNorExtendAcrossACut) {
   const ClipTracks tracks = linked(scan_of({{40, 60}}, 200, {50, 61}));
   EXPECT_THAT(ids_at(tracks, 49), ElementsAre(1));

@@ -117,8 +117,15 @@ ClipTracks::Shot ClipTracks::shot_at(std::int32_t frame) const {
 Track ClipTracks::make_track(int id, Track::State state, std::vector<Sighting> sightings) const {
   const Sighting best = std::ranges::max(sightings, {}, &Sighting::confidence);
   const Shot shot = shot_at(best.frame);
-  const std::int32_t first = std::max(sightings.front().frame - params_.before, shot.first);
-  const std::int32_t last = std::min(sightings.back().frame + params_.after, shot.last);
+  // A few unsure detections are more often a hand than a face, so they are not extended far.
+  const auto strong = static_cast<int>(std::ranges::count_if(
+      sightings, [&](const Sighting& seen) { return seen.confidence >= params_.confidence; }));
+  const bool is_sure = best.confidence >= 1.5F * params_.confidence || best.confidence >= 0.7F;
+  const int reach = is_sure ? scan_.frames : 2 * std::max(strong, 1);
+  const std::int32_t first =
+      std::max(sightings.front().frame - std::min(params_.before, reach), shot.first);
+  const std::int32_t last =
+      std::min(sightings.back().frame + std::min(params_.after, reach), shot.last);
   sightings.shrink_to_fit();
   return {id,   state, std::make_shared<std::vector<Sighting>>(std::move(sightings)),
           best, first, last};

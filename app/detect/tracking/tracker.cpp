@@ -27,6 +27,9 @@ float likeness(const Box& expected, const Box& seen) {
   return shared + 0.1F * (kReach - std::hypot(dx, dy));
 }
 
+// A weak box says too little to bridge more missed looks than this.
+constexpr int kHoldOfWeak = 5;
+
 bool is_weak(const Box& box, const TrackerParams& params) {
   return box.confidence.value_or(1) < params.strong_confidence;
 }
@@ -97,6 +100,7 @@ std::vector<int> Tracker::match(std::span<const Box> seen, std::int64_t frame,
       const float score = likeness(expected[track], seen[box]);
       constexpr float kLeastForWeak = 0.2F;
       const bool weak = is_weak(seen[box], params);
+      if (weak && tracks_[track].misses > kHoldOfWeak) continue;
       if (score > (weak ? kLeastForWeak : 0))
         pairs.emplace_back(weak || tracks_[track].is_weak, -score, track, box);
     }
@@ -128,7 +132,6 @@ std::vector<int> Tracker::update(std::span<const Box> seen, std::int64_t frame,
     ids[i] = track.box.track_id.value_or(0);
   }
   std::erase_if(tracks_, [&](const Track& track) {
-    constexpr int kHoldOfWeak = 5;
     return track.misses > params.hold || (track.is_weak && track.misses > kHoldOfWeak);
   });
   return ids;
