@@ -263,9 +263,6 @@ void choose_stages(const std::vector<std::string>& stages, Options& options) {
   pipeline.insert(pipeline.end(), added.begin(), added.end());
   if (needs_faces(pipeline) && !options.input.has_boxes()) {
     options.input.detection.detector = "faces";
-    // Framing and lighting go by the faces that are easy to find.
-    if (!has_regions(pipeline))
-      options.input.detection.values.try_emplace("search", std::string("quick"));
   }
   if (!options.input.edits.spared_ids.empty() && !options.input.has_boxes())
     throw UsageError("--spare names tracks, but there are no boxes; add --detect faces or --boxes");

@@ -42,6 +42,7 @@ class FilterRun {
 
   void without_window() {
     const std::unique_ptr<Source> source = open_input();
+    check_spared_ids(&source->info());
     ExportJob job{.input = input_,
                   .boxes = open_boxes(input_, source->info()),
                   .pipeline = options_.pipeline,
@@ -74,6 +75,7 @@ class FilterRun {
                          .remember = !options_.is_scripted(),
                          .report = say(),
                          .stop = interrupt_.token()};
+    check_spared_ids(viewer.source ? &viewer.source->info() : nullptr);
     if (options_.has_fixed_output()) {
       viewer.writes.output = output();
     } else if (!options_.output.empty()) {
@@ -103,6 +105,16 @@ class FilterRun {
       if (!interrupt_.token().stop_requested()) throw;
       throw Error("interrupted while opening " + media::display_name(input_.source.name));
     }
+  }
+
+  // Only a scan knows the cuts, across which an id could pass to someone else.
+  void check_spared_ids(const SourceInfo* source) const {
+    if (input_.edits.spared_ids.empty() || input_.detection.detector.empty()) return;
+    if (source != nullptr &&
+        (source->kind == SourceKind::still || is_scannable(input_.source, *source)))
+      return;
+    throw UsageError(
+        "--spare with a detector needs one image or a video file; save the source as one first");
   }
 
   // What the window writes must hide as an export does, and --spare needs the scan's ids.
@@ -170,10 +182,6 @@ void run_filters(const Options& options, Console& console) {
   }
   if (!options.output.empty() && lacks_boxes(options.pipeline, options.input)) {
     throw UsageError("a stage has a region, but there are no boxes; add --detect faces or --boxes");
-  }
-  if (!options.input.edits.spared_ids.empty() && options.input.boxes.from.empty() &&
-      is_camera(options.input.source)) {
-    throw UsageError("--spare cannot know a camera's ids beforehand; record it first");
   }
   FilterRun run(options, console);
   options.window ? run.in_window() : run.without_window();

@@ -212,6 +212,9 @@ class Export {
 
 ExportResult run_export(Backend& backend, Source& source, ExportJob job,
                         const std::stop_token& stop) {
+  // Framing goes by the faces that are easy to find.
+  if (needs_faces(job.pipeline) && !has_regions(job.pipeline) && job.save_boxes.empty())
+    job.input.detection.values.try_emplace("search", std::string("quick"));
   job.output = fed_by(std::move(job.output), job.input, job.pipeline, source.info());
   return Export(backend, source, std::move(job)).run(stop);
 }

@@ -97,7 +97,10 @@ class Viewer {
     }
     state_.document.history.note(pipeline_, {});
 
-    if (uses_boxes(pipeline_) && options_.input.boxes.from.empty()) restore_detection();
+    // The ids of --spare, and a scan that was made already, go with the settings that were given.
+    const bool is_fixed = !options_.input.edits.spared_ids.empty() || options_.input.tracks;
+    if (uses_boxes(pipeline_) && options_.input.boxes.from.empty() && !is_fixed)
+      restore_detection();
     options_.input = saved_.boxes.recalled(options_.input);
   }
 

@@ -40,6 +40,12 @@ TEST_F(Redaction, SparesATrackSaysSoAndRepeatsFromTheSavedBoxes) {
   EXPECT_TRUE(fails(2, "each id of --spare", hide({"--detect", "motion", "--spare", "1,x"})));
 }
 
+TEST_F(Redaction, RefusesToSpareWhereItCannotKnowTheCuts) {
+  EXPECT_TRUE(fails(
+      2, "needs one image or a video file",
+      run(shell(R"(cat in.mkv | "$0" - --detect motion --spare 1 -f gray:region=boxes -o null)"))));
+}
+
 TEST_F(Redaction, AScanIsResumedKeptAndMadeAgainForAChangedClip) {
   ASSERT_TRUE(succeeds(hide({"--detect", "motion", "--frames", "8"})));
   ASSERT_TRUE(succeeds(hide({"--detect", "motion"})));

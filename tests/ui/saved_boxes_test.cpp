@@ -28,6 +28,24 @@ TEST(SavedBoxes, GivesEachSourceItsOwnBoxesBackAndStoresNoSecret) {
   EXPECT_FALSE(after.recalled({.source = {.name = "other.mp4"}}).has_boxes());
 }
 
+TEST(SavedBoxes, AReviewOutlastsAnotherWindowAPipeAndARunWithNoDetector) {
+  const TempDir folder;
+  const Input reviewed{.source = {.name = "a.mp4"},
+                       .detection = {.detector = "faces"},
+                       .edits = {.tracks = {TrackEdit{}}, .clip = "abc"}};
+  SavedBoxes first, second;
+  second.remember(reviewed);
+  second.remember({.source = reviewed.source, .boxes = {"-"}});
+  second.remember({.source = reviewed.source, .edits = reviewed.edits});
+  second.save(folder / "boxes.json");
+  first.remember({.source = {.name = "b.mp4"}});
+  first.save(folder / "boxes.json");
+
+  const SavedBoxes after(folder / "boxes.json");
+  EXPECT_EQ(after.recalled({.source = reviewed.source}).edits, reviewed.edits);
+  EXPECT_EQ(after.detection_for({.source = reviewed.source}), reviewed.detection);
+}
+
 TEST(SavedBoxes, GivesNoDrawnBoxesWithoutTheFileThatTheyAddedTo) {
   const TempDir folder;
   write_file(folder / "a.txt", "");

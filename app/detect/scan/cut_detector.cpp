@@ -8,16 +8,19 @@ namespace {
 
 struct PictureChange {
   PictureChange(std::span<const float> a, std::span<const float> b) {
-    constexpr float kNoticeable = 10;
+    constexpr float kNoticeable = 10, kBlack = 3;
+    float changed = 0, lit = 0;
     for (std::size_t i = 0; i < a.size(); ++i) {
       const float difference = std::abs(a[i] - b[i]);
       mean += difference / a.size();
-      if (difference > kNoticeable) share += 1.0F / a.size();
+      if (difference > kNoticeable) ++changed;
+      if (std::max(a[i], b[i]) > kBlack) ++lit;
     }
+    share = changed / std::max(lit, static_cast<float>(a.size()) / 5);
   }
 
   float mean = 0;   // In levels.
-  float share = 0;  // Of the picture.
+  float share = 0;  // Of the picture, without any black bars.
 };
 
 }  // namespace

@@ -64,7 +64,18 @@ ClipTracks::ClipTracks(const Scan& scan, const TrackParams& params)
 
 ClipTracks ClipTracks::edited(std::span<const TrackEdit> edits) const {
   ClipTracks result = *this;
-  for (const TrackEdit& edit : edits) result.apply(edit);
+  bool have_all_applied = true;
+  for (const TrackEdit& edit : edits) {
+    have_all_applied &= result.find(edit.track) != nullptr || !covers(edit.track.frame);
+    result.apply(edit);
+  }
+  if (!have_all_applied) {
+    result = *this;
+    for (const TrackEdit& edit : edits) {
+      if (edit.kind != TrackEdit::Kind::spare && edit.kind != TrackEdit::Kind::remove)
+        result.apply(edit);
+    }
+  }
   result.sort_and_find_doubts();
   return result;
 }

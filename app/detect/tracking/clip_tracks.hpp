@@ -41,7 +41,8 @@ class ClipTracks {
   // a partial scan stay as they are when it goes on.
   ClipTracks(const Scan& scan, const TrackParams& params);
 
-  // The edits are applied in order. One whose track is not there has no effect.
+  // The edits are applied in order. If the track of one is not there, the tracks are not those that
+  // were reviewed, so none is spared or deleted.
   ClipTracks edited(std::span<const TrackEdit> edits) const;
 
   const std::string& clip() const { return scan_.clip; }

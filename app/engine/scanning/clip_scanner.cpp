@@ -79,7 +79,6 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
   // The motion detector's background depends on every frame before, so it sees them all again.
   const bool replays = settings.detector == "motion";
   const std::int64_t kept = scan_.frames;
-  if (!replays && kept > CutDetector::kMemory) reader.seek(kept - CutDetector::kMemory, stop);
 
   CutDetector cut_detector;
   inference::InputTensor thumbnail(backend_);
@@ -97,8 +96,9 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
     scan_.is_complete = !frame;
     if (!frame) return;
     const auto index = static_cast<std::int32_t>(frame->time.index);
-    if (index > scan_.frames)
-      throw Error(request.clip + " skips frames after a seek, so its scan cannot go on");
+    // A seek would miscount the frames of a damaged clip, so those that were scanned are decoded
+    // again.
+    if (!replays && index < kept - CutDetector::kMemory) continue;
     const bool is_new = index == scan_.frames;
     const Annotations found =
         is_new || replays ? detector->detect(*frame, index == 0, settings) : Annotations{};

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <functional>
 
 #include "core/text.hpp"
 #include "detect/scan/scan_cache.hpp"
@@ -128,6 +129,21 @@ SavedBoxes::SavedBoxes(const fs::path& file) {
 }
 
 void SavedBoxes::save(const fs::path& file) const {
+  SavedBoxes merged = *this;
+  const auto is_ours = [&](const Entry& entry) { return remembered_.contains(entry.source); };
+  std::erase_if(merged.entries_, std::not_fn(is_ours));
+  std::ranges::remove_copy_if(SavedBoxes(file).entries_, std::back_inserter(merged.entries_),
+                              is_ours);
+  // A review of tracks is work, and is never dropped.
+  constexpr int kMostSources = 50;
+  int count = 0;
+  std::erase_if(merged.entries_, [&](const Entry& entry) {
+    return ++count > kMostSources && entry.edits.tracks.empty();
+  });
+  merged.write(file);
+}
+
+void SavedBoxes::write(const fs::path& file) const {
   Json sources = Json::array();
   for (const Entry& entry : entries_) {
     Json drawn = Json::array(), tracks = Json::array();
@@ -150,7 +166,6 @@ void SavedBoxes::save(const fs::path& file) const {
 }
 
 void SavedBoxes::remember(const Input& input) {
-  constexpr std::size_t kMostSources = 50;
   detection_ = input.detection;
   detection_.detector = stored_name(detection_.detector);
   detection_.names = stored_name(detection_.names);
@@ -164,17 +179,22 @@ void SavedBoxes::remember(const Input& input) {
   entry.edits.spared_ids.clear();  // They belong to one command line.
   std::ranges::transform(input.more_boxes, std::back_inserter(entry.more_boxes), stored_name);
   if (!problem_with(input).empty() && input.edits == BoxEdits{}) return;  // The file may come back.
-  std::erase_if(entries_, [&](const Entry& old) { return old.source == entry.source; });
   // A pipe cannot be opened again. Restoring only the drawn boxes would leave the rest uncovered.
   const auto is_lost = [](const std::string& from) {
     return from == "-" || is_live_address(from) || !is_utf8(from);
   };
-  if (is_lost(input.boxes.from) || std::ranges::any_of(input.more_boxes, is_lost) ||
-      !is_utf8(entry.source + entry.boxes.from + entry.boxes.names))
-    return;
+  const bool is_kept = !is_lost(input.boxes.from) &&
+                       std::ranges::none_of(input.more_boxes, is_lost) &&
+                       is_utf8(entry.source + entry.boxes.from + entry.boxes.names);
+  if (const Entry* old = entry_for(input); old != nullptr && !old->edits.tracks.empty()) {
+    if (!is_kept) return;
+    if (entry.detection.detector.empty()) entry.detection = old->detection;
+  }
+  remembered_.insert(entry.source);
+  std::erase_if(entries_, [&](const Entry& old) { return old.source == entry.source; });
+  if (!is_kept) return;
   if (entry.boxes.from.empty() && entry.edits == BoxEdits{}) return;
   entries_.insert(entries_.begin(), std::move(entry));
-  entries_.resize(std::min(entries_.size(), kMostSources));
 }
 
 Input SavedBoxes::recalled(Input input) const {

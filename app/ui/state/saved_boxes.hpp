@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ class SavedBoxes {
   SavedBoxes() = default;
   // These throw Error.
   explicit SavedBoxes(const std::filesystem::path& file);
+  // Keeps what another window has stored meanwhile about other sources.
   void save(const std::filesystem::path& file) const;
 
   void remember(const Input& input);
@@ -45,6 +47,9 @@ class SavedBoxes {
   static bool restores_files(const Entry& entry, const Input& input);
   const Entry* entry_for(const Input& input) const;
 
+  void write(const std::filesystem::path& file) const;
+
+  std::set<std::string> remembered_;  // The sources that this window has spoken of.
   Detection detection_;
   std::vector<Entry> entries_;  // The latest first.
 };
