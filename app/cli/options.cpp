@@ -87,7 +87,7 @@ class OptionGroup {
   std::string heading_;
 };
 
-void declare_input(OptionGroup section, Input& input) {
+void declare_input(OptionGroup section, SourceSettings& input) {
   section.text("SOURCE", "",
                "An image, a video, a folder of images, camera, /dev/videoN, a stream URL, - for "
                "standard input, or demo (the default)",
@@ -112,7 +112,7 @@ std::set<int> parse_ids(const std::string& list) {
 }
 
 void declare_boxes(OptionGroup section, Options& options, std::optional<int>& offset) {
-  Input& input = options.input;
+  SourceSettings& input = options.input;
   section
       .value("--boxes", "FROM",
              "Read detections from a file, a folder, a URL or -: darknet, YOLO, MOT or COCO; may "

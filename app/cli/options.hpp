@@ -17,7 +17,7 @@ struct Options {
 
   std::string kernel_to_check;
 
-  Input input;
+  SourceSettings input;
   Pipeline pipeline;          // With the default stages, if none were given.
   bool names_stages = false;  // With -f or -p.
   std::string preset;

@@ -168,7 +168,7 @@ class FilterRun {
   Console& console_;
   InterruptHandler interrupt_;
   BackendChoice choice_;
-  Input input_;
+  SourceSettings input_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ struct Engine::Threads {
   Channel<ScanJob> scan_jobs{1};
   ClipScanner scanner{backend};
   // They stop from the last to the first, so that every frame that was shown is also recorded.
-  ControlThread control{filter_jobs, to_measure, scan_jobs, wake};
+  PlaybackThread control{filter_jobs, to_measure, scan_jobs, wake};
   std::optional<BackgroundOutputs> outputs{std::in_place, backend, control, scanner, opener};
   std::optional<ScanWorker> scan_worker{std::in_place, scanner, control, scan_jobs};
   std::optional<MetricsWorker> metrics_worker{std::in_place, backend, control, to_measure};
@@ -50,16 +50,16 @@ Engine::~Engine() {
   stop_virtual_camera();
 }
 
-void Engine::open(Input input) {
+void Engine::open(SourceSettings input) {
   input.source.with_audio = true;  // For a recording.
   input.tracks = nullptr;
   threads_->loader->load({std::move(input)});
 }
 
-void Engine::open(Input input, std::unique_ptr<Source> source, PlaybackOutputs writes) {
+void Engine::open(SourceSettings input, std::unique_ptr<Source> source, PlaybackOutputs writes) {
   const SourceInfo info = source->info();
   BoxFeeds boxes = open_boxes(input, info);
-  std::shared_ptr<Reference> reference = open_reference(threads_->backend, input, info);
+  std::shared_ptr<ReferenceReader> reference = open_reference(threads_->backend, input, info);
   if (!writes.boxes.empty()) {
     const auto order = info.seekable ? BoxLog::Order::any : BoxLog::Order::rising;
     threads_->box_log = std::make_shared<BoxLog>(writes.boxes, writes.overwrite, order, info);
@@ -179,7 +179,7 @@ void Engine::stop_recording() {
 
 void Engine::start_virtual_camera(VirtualCameraRequest request) {
   stop_virtual_camera();
-  ControlThread& control = threads_->control;
+  PlaybackThread& control = threads_->control;
   request.note = control.notifier(Notice::Level::warning);
   request.on_status = [&control, announce = announce_changes(control.notifier(
                                      Notice::Level::info))](const VirtualCameraStatus& status) {

@@ -36,10 +36,10 @@ class Engine {
 
   // Until the new source has opened, and if it fails to, the old one plays on. With no old one,
   // a camera is tried again and again, and the status's `interruption` says why it fails.
-  void open(Input input);
+  void open(SourceSettings input);
   // Plays a source that the caller has opened from `input`. Throws if its boxes are bad, or what
   // is to be written cannot be opened. The input may have tracks, before any edits.
-  void open(Input input, std::unique_ptr<Source> source, PlaybackOutputs writes = {});
+  void open(SourceSettings input, std::unique_ptr<Source> source, PlaybackOutputs writes = {});
   // Stops all work; after it only take_notices() and the const functions may be called. Throws
   // Error if what open() was to write has failed or is not whole.
   void close();

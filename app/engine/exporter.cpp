@@ -12,11 +12,11 @@
 #include "core/finally.hpp"
 #include "engine/playback/metrics_worker.hpp"
 #include "engine/processing/processor.hpp"
-#include "engine/reading/wait_budget.hpp"
+#include "engine/reading/backlog_budget.hpp"
 #include "engine/redaction_summary.hpp"
 #include "engine/stats_accumulator.hpp"
+#include "engine/writing/output_clock.hpp"
 #include "engine/writing/recording.hpp"
-#include "engine/writing/timeline.hpp"
 #include "filters/runtime/files.hpp"
 #include "media/output/partial_file.hpp"
 
@@ -74,7 +74,7 @@ class Export {
 
  private:
   void scan(const std::stop_token& stop) {
-    Input& input = settings_.input;
+    SourceSettings& input = settings_.input;
     input.tracks = nullptr;  // The file may have changed since the window's were made.
     if (input.detection.detector.empty() || !is_scannable(input.source, source_.info())) return;
     // A call cannot wait for a scan, unless it needs the scan's ids.
@@ -125,7 +125,7 @@ class Export {
       decoded_.close();
       uploaded_.close();
     });
-    WaitBudget budget(source_.info(), job_.boxes);
+    BacklogBudget budget(source_.info(), job_.boxes);
     while (std::optional<SourceFrame> decoded = decoded_.pop()) {
       uploader_.box_reader().wait_for_boxes(*decoded, has_regions(job_.pipeline),
                                             reading_.get_token());
@@ -219,7 +219,7 @@ ExportResult run_export(Backend& backend, Source& source, ExportJob job,
   return Export(backend, source, std::move(job)).run(stop);
 }
 
-media::InputFiles files_read(const Input& input, const Pipeline& pipeline) {
+media::InputFiles files_read(const SourceSettings& input, const Pipeline& pipeline) {
   media::InputFiles files;
   for (const std::string& name : {input.source.name, input.reference, input.boxes.from,
                                   input.boxes.names, input.detection.names, input.person_model})
@@ -236,7 +236,7 @@ media::InputFiles files_read(const Input& input, const Pipeline& pipeline) {
   return files;
 }
 
-SinkRequest fed_by(SinkRequest request, const Input& input, const Pipeline& pipeline,
+SinkRequest fed_by(SinkRequest request, const SourceSettings& input, const Pipeline& pipeline,
                    const SourceInfo& source) {
   request.source_name = input.source.name;
   request.inputs = files_read(input, pipeline);
@@ -244,7 +244,7 @@ SinkRequest fed_by(SinkRequest request, const Input& input, const Pipeline& pipe
   return request;
 }
 
-void require_boxes(const Pipeline& pipeline, const Input& input) {
+void require_boxes(const Pipeline& pipeline, const SourceSettings& input) {
   if (!lacks_boxes(pipeline, input)) return;
   throw Error(
       "nothing is saved, since a stage has a region and there are no boxes; find or draw some in "

@@ -20,7 +20,7 @@
 namespace filterscope {
 
 struct ExportJob {
-  Input input;
+  SourceSettings input;
   BoxFeeds boxes;  // Opened from the input.
   Pipeline pipeline;
   bool samples_quality = false;
@@ -40,14 +40,14 @@ struct ExportResult {
 ExportResult run_export(Backend& backend, Source& source, ExportJob job,
                         const std::stop_token& stop);
 
-media::InputFiles files_read(const Input& input, const Pipeline& pipeline);
+media::InputFiles files_read(const SourceSettings& input, const Pipeline& pipeline);
 
 // Fills in what a request says about the source.
-SinkRequest fed_by(SinkRequest request, const Input& input, const Pipeline& pipeline,
+SinkRequest fed_by(SinkRequest request, const SourceSettings& input, const Pipeline& pipeline,
                    const SourceInfo& source);
 
 // Throws Error if a stage has a region, and nothing gives it boxes.
-void require_boxes(const Pipeline& pipeline, const Input& input);
+void require_boxes(const Pipeline& pipeline, const SourceSettings& input);
 
 // Says how many frames a recording of a live source lacks.
 std::string dropped_frames(std::int64_t count);

@@ -19,7 +19,7 @@
 namespace filterscope {
 
 // What to filter.
-struct Input {
+struct SourceSettings {
   SourceRequest source;
   BoxRequest boxes;  // With an empty `from`, frames keep the boxes that their source gave them.
   std::vector<std::string> more_boxes;  // Further places to read, with the same names and offset.
@@ -38,12 +38,12 @@ struct Input {
 };
 
 // Whether a stage has a region, and nothing gives it boxes. No output may be written then.
-inline bool lacks_boxes(const Pipeline& pipeline, const Input& input) {
+inline bool lacks_boxes(const Pipeline& pipeline, const SourceSettings& input) {
   return has_regions(pipeline) && !input.has_boxes();
 }
 
 // The picture that PSNR and SSIM compare a frame with. It is fetched on demand.
-struct CleanImage {
+struct ReferenceFrame {
   std::string name;        // For people; empty if there is none.
   bool is_chosen = false;  // By the user. The demo's clean frame is not.
   // Null for a frame that it does not have. Throws Error.
@@ -57,14 +57,14 @@ struct ProcessedFrame {
   Frame after;
   std::vector<StageRun> stages;
   std::vector<Box> boxes;  // All of them, hidden classes too, placed as in the source.
-  CleanImage clean;
+  ReferenceFrame clean;
   bool has_failed = false;  // `after` is then the input, or blank if a stage was to hide something.
 
   // What the PreviewOptions asked for.
   Frame shown;  // After its last stage.
   std::shared_ptr<const Image> pinned;
-  std::optional<Trials> tried;  // With the crop as it was taken.
-  std::vector<Trial> trials;
+  std::optional<VariantRequest> tried;  // With the crop as it was taken.
+  std::vector<VariantResult> trials;
 
   // Null unless that stage ran.
   const StageRun* find(std::optional<StageConfig::Id> id) const {
@@ -96,7 +96,7 @@ struct ScanStatus {
 };
 
 struct EngineStatus {
-  Input input;  // The one that is playing.
+  SourceSettings input;  // The one that is playing.
   std::optional<SourceInfo> source;
   std::string opening;       // The name of a source that is still being opened.
   std::string interruption;  // Why a live source gives no frames just now.

@@ -13,7 +13,7 @@ enum class InteropMode : std::uint8_t { automatic, on, off };
 enum class PresentPath : std::uint8_t { interop, host };
 
 struct ViewerOptions {
-  Input input;
+  SourceSettings input;
   std::unique_ptr<Source> source;  // Opened from `input`; if null, the window opens it and retries.
   Pipeline pipeline;
   bool restores = false;           // The stages of the last window take the place of these.

@@ -3,7 +3,7 @@
 #include "ui/actions/camera_control_editor.hpp"
 #include "ui/actions/kernel_editor.hpp"
 #include "ui/actions/preset_loader.hpp"
-#include "ui/actions/track_review.hpp"
+#include "ui/actions/track_editor.hpp"
 #include "ui/state/device_state.hpp"
 #include "ui/state/recent_files.hpp"
 #include "ui/state/view_state.hpp"
@@ -24,9 +24,9 @@ struct WindowState {
   CameraControlEditor camera_controls;
   bool quits = false;
 
-  InputEditor input{engine, snapshot, saved_boxes, document.pipeline};
+  SourceSettingsEditor input{engine, snapshot, saved_boxes, document.pipeline};
   PresetLoader presets{document.pipeline, view.settings.tab, input, dialogs};
-  TrackReview review{engine, input, snapshot, view.review};
+  TrackEditor review{engine, input, snapshot, view.review};
   KernelEditor editor{dialogs.toasts};
 };
 

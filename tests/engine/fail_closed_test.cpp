@@ -8,7 +8,7 @@ class FailClosed : public WithEngine {
  protected:
   void open_with_broken_model(const Pipeline& pipeline) {
     write_file(folder_ / "bad.onnx", "no model");
-    Input input = named("clip");
+    SourceSettings input = named("clip");
     input.person_model = folder_ / "bad.onnx";
     engine_->set_pipeline(pipeline, {});
     engine_->open(input);

@@ -24,7 +24,7 @@ class WithEngine : public OnBackend {
   }
   void TearDown() override { StageGate::allowed = StageGate::kOpen; }
 
-  static Input named(const std::string& name) { return {.source = {.name = name}}; }
+  static SourceSettings named(const std::string& name) { return {.source = {.name = name}}; }
 
   testing::AssertionResult open_paused(const std::string& name = "clip") {
     SourceScript& script = name == "other" ? other_ : clip_;

@@ -206,7 +206,7 @@ TEST_P(Writing, SavesTheFilteredFrameAndReplacesNothingUnasked) {
 }
 
 TEST_P(Writing, AnOutputBesideTheWindowFailsIfItsBoxFileGaveNoFrameABox) {
-  Input input = named("clip");
+  SourceSettings input = named("clip");
   input.boxes.from = folder_ / "boxes.txt";
   write_file(input.boxes.from, "1,1,2,2,4,4,0.1,-1,-1,-1\n");
   engine_->set_pipeline({parse_stage("gray:region=boxes:min_confidence=0.5")});

@@ -55,7 +55,7 @@ TEST_P(Previews, PinnedSettingsFollowTheFramesAndNotTheSliders) {
 TEST_P(Previews, EachTrialIsTheCropOfWhatAdoptingItWouldGive) {
   ASSERT_TRUE(open_paused());
   const Pipeline pipeline = stages({"noise:sigma=30", "blur", "gray"});
-  Trials trials{pipeline[1].id(), {pipeline[1], pipeline[1]}, {25, 12, {10, 6}}};
+  VariantRequest trials{pipeline[1].id(), {pipeline[1], pipeline[1]}, {25, 12, {10, 6}}};
   const std::array radii{0.0, 6.0};
   for (std::size_t i = 0; i < radii.size(); ++i) trials.variants[i].set("radius", radii[i]);
   const auto frame = previewed(pipeline, {.trials = trials});
@@ -80,10 +80,10 @@ TEST_P(Previews, AVariantThatFailsSaysWhyAndTheNextIsTheBaseline) {
   StageGate::allowed = StageGate::kOpen;
   StageGate::fails = true;
   const Pipeline pipeline = stages({"blur"});
-  const Trials trials{pipeline[0].id(),
-                      {StageGate::stage(), parse_stage("gray")},
-                      {0, 0, kFakeSize},
-                      Trials::Baseline::first_variant};
+  const VariantRequest trials{pipeline[0].id(),
+                              {StageGate::stage(), parse_stage("gray")},
+                              {0, 0, kFakeSize},
+                              VariantRequest::Baseline::first_variant};
   const auto frame = previewed(pipeline, {.trials = trials});
   EXPECT_THAT(frame->trials.at(0).problem, HasSubstr("broken"));
   EXPECT_TRUE(std::isinf(frame->trials.at(1).comparison->psnr));
@@ -95,8 +95,8 @@ TEST_P(Previews, TrialsThatAreNoLongerWantedEndEarly) {
   const Pipeline pipeline = stages({"blur"});
   StageGate::allowed = 0;
   engine_->set_pipeline(
-      pipeline,
-      {.trials = Trials{pipeline[0].id(), std::vector(5, StageGate::stage()), {0, 0, kFakeSize}}});
+      pipeline, {.trials = VariantRequest{
+                     pipeline[0].id(), std::vector(5, StageGate::stage()), {0, 0, kFakeSize}}});
   ASSERT_TRUE(eventually([] { return StageGate::entered == 1; }));
   engine_->set_pipeline(pipeline);
   StageGate::allowed = StageGate::kOpen;
@@ -106,7 +106,7 @@ TEST_P(Previews, TrialsThatAreNoLongerWantedEndEarly) {
 
 TEST_P(Previews, ASweepLeavesTheEarlierFramesOfLaterStagesAsTheyWere) {
   const Pipeline pipeline = stages({"noise", "nlm:history=2:strength=40"});
-  Trials trials{pipeline[0].id(), {pipeline[0]}, {0, 0, kFakeSize}};
+  VariantRequest trials{pipeline[0].id(), {pipeline[0]}, {0, 0, kFakeSize}};
   trials.variants[0].set("sigma", 0.0);
   const auto third_frame = [&](const PreviewOptions& preview) {
     engine_->set_pipeline(pipeline, preview);

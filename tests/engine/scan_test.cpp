@@ -24,7 +24,7 @@ class Scanning : public WithEngine, public Workplace {
     unsetenv("XDG_CACHE_HOME");
   }
 
-  Input input_;
+  SourceSettings input_;
 };
 
 TEST_P(Scanning, ThePausedPictureIsTheExportsAfterAnySeek) {

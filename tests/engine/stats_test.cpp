@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/writing/timeline.hpp"
+#include "engine/writing/output_clock.hpp"
 
 namespace filterscope {
 namespace {
@@ -24,8 +24,8 @@ TEST(RunningMedian, WeighsALongSeriesEvenly) {
   EXPECT_NEAR(median.value(), 50'000, 100);
 }
 
-TEST(Timeline, KeepsGapsButNotCutsOrJumpsOfTheClock) {
-  Timeline timeline;
+TEST(OutputClock, KeepsGapsButNotCutsOrJumpsOfTheClock) {
+  OutputClock timeline;
   const auto place = [&](std::int64_t pts, bool is_discontinuous) {
     return timeline.place({.pts = pts, .duration = 1, .tick = {1, 1}}, is_discontinuous).count();
   };

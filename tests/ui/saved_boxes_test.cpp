@@ -9,8 +9,8 @@ namespace {
 
 TEST(SavedBoxes, GivesEachSourceItsOwnBoxesBackAndStoresNoSecret) {
   const TempDir folder;
-  Input camera{.source = {.name = "rtsp://me:secret@host/a?key=secret"},
-               .detection = {.detector = "faces"}};
+  SourceSettings camera{.source = {.name = "rtsp://me:secret@host/a?key=secret"},
+                        .detection = {.detector = "faces"}};
   camera.detection.assign("hold=7");
   const Box box{0.25F, 0.5F, 0.1F, 0.2F, 3, "box"};
   camera.edits = {.own = {{{{2, box}, {9, box}, {11, box}}, 1, 20}},
@@ -30,9 +30,9 @@ TEST(SavedBoxes, GivesEachSourceItsOwnBoxesBackAndStoresNoSecret) {
 
 TEST(SavedBoxes, AReviewOutlastsAnotherWindowAPipeAndARunWithNoDetector) {
   const TempDir folder;
-  const Input reviewed{.source = {.name = "a.mp4"},
-                       .detection = {.detector = "faces"},
-                       .edits = {.tracks = {TrackEdit{}}, .clip = "abc"}};
+  const SourceSettings reviewed{.source = {.name = "a.mp4"},
+                                .detection = {.detector = "faces"},
+                                .edits = {.tracks = {TrackEdit{}}, .clip = "abc"}};
   SavedBoxes first, second;
   second.remember(reviewed);
   second.remember({.source = reviewed.source, .boxes = {"-"}});

@@ -9,8 +9,8 @@
 
 namespace filterscope {
 
-BackgroundOutputs::BackgroundOutputs(Backend& backend, ControlThread& control, ClipScanner& scanner,
-                                     OpenSource opener)
+BackgroundOutputs::BackgroundOutputs(Backend& backend, PlaybackThread& control,
+                                     ClipScanner& scanner, OpenSource opener)
     : backend_(backend), control_(control), scanner_(scanner), opener_(std::move(opener)) {}
 
 BackgroundOutputs::~BackgroundOutputs() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "engine/playback/control_thread.hpp"
+#include "engine/playback/playback_thread.hpp"
 
 namespace filterscope {
 
@@ -9,7 +9,7 @@ namespace filterscope {
 // Notice. It belongs to the engine's caller, and destroying it waits for them.
 class BackgroundOutputs {
  public:
-  BackgroundOutputs(Backend& backend, ControlThread& control, ClipScanner& scanner,
+  BackgroundOutputs(Backend& backend, PlaybackThread& control, ClipScanner& scanner,
                     OpenSource opener);
   ~BackgroundOutputs();
 
@@ -26,7 +26,7 @@ class BackgroundOutputs {
   void notify_outcome(const std::string& target, bool whole, const std::string& detail = "");
 
   Backend& backend_;
-  ControlThread& control_;
+  PlaybackThread& control_;
   ClipScanner& scanner_;
   OpenSource opener_;
   std::stop_source cancel_export_;

@@ -9,7 +9,7 @@ namespace filterscope {
 
 void FilterScheduler::set_pipeline(Pipeline pipeline, PreviewOptions preview) {
   // Trials with older values run to their end, or none would finish while a slider is dragged.
-  const std::optional<Trials>&old = preview_.trials, &now = preview.trials;
+  const std::optional<VariantRequest>&old = preview_.trials, &now = preview.trials;
   if (old && !(now && now->stage == old->stage && now->baseline == old->baseline)) {
     cancel_trials_.request_stop();
   }
@@ -19,7 +19,7 @@ void FilterScheduler::set_pipeline(Pipeline pipeline, PreviewOptions preview) {
 }
 
 void FilterScheduler::set_detection(const Detection& detection) {
-  Input& input = opened_.input;
+  SourceSettings& input = opened_.input;
   const Detection before = std::exchange(input.detection, detection);
   if (before == detection) return;
   input.edits.spared_ids.clear();  // They may now be other people's.
@@ -41,7 +41,7 @@ void FilterScheduler::set_edits(const BoxEdits& edits) {
 
 void FilterScheduler::set_scanning(bool is_running) {
   std::exchange(cancel_scan_, {}).request_stop();
-  const Input& input = opened_.input;
+  const SourceSettings& input = opened_.input;
   const bool has_job = scan_.is_possible && !input.detection.detector.empty();
   scan_.is_running = has_job && is_running;
   is_fetching_tracks_ = has_job && !is_running;

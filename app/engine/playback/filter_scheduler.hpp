@@ -13,10 +13,10 @@ namespace filterscope {
 
 // An input, with what was opened for it besides its source.
 struct OpenedInput {
-  Input input;
+  SourceSettings input;
   BoxFeeds boxes;
   std::shared_ptr<BoxLog> box_log;
-  std::shared_ptr<Reference> reference;
+  std::shared_ptr<ReferenceReader> reference;
   bool is_scannable = false;
 };
 
@@ -38,7 +38,7 @@ struct FilterJob {
 using FramesToMeasure = Channel<std::shared_ptr<const ProcessedFrame>>;
 
 // Holds the filters' settings and results, and makes one FilterJob at a time: for a new frame, or
-// for the last one when a setting has changed. It belongs to the ControlThread.
+// for the last one when a setting has changed. It belongs to the PlaybackThread.
 class FilterScheduler {
  public:
   FilterScheduler(FramesToMeasure& to_measure, Channel<ScanJob>& scans)
@@ -84,7 +84,7 @@ class FilterScheduler {
            is_fetching_tracks_;
   }
 
-  const Input& input() const { return opened_.input; }
+  const SourceSettings& input() const { return opened_.input; }
   const ScanStatus& scan() const { return scan_; }
   const Pipeline& pipeline() const { return pipeline_; }
   const std::shared_ptr<const ProcessedFrame>& latest() const { return latest_; }

@@ -2,7 +2,7 @@
 
 namespace filterscope {
 
-FilterThread::FilterThread(Backend& backend, ControlThread& control, Channel<FilterJob>& jobs)
+FilterThread::FilterThread(Backend& backend, PlaybackThread& control, Channel<FilterJob>& jobs)
     : control_(control),
       processor_(
           backend, control.notifier(Notice::Level::info),
@@ -45,7 +45,7 @@ void FilterThread::run(FilterJob job, const std::stop_token& stop) {
 // If a new detector cannot be opened, the one before it is used again.
 bool FilterThread::find_boxes(const FilterJob& job, const Frame& frame,
                               const std::stop_token& stop) {
-  Input input = job.settings.input;
+  SourceSettings input = job.settings.input;
   Detection& detection = input.detection;
   const bool is_real_time = job.is_live || job.virtual_camera || !job.waits_for_detector;
   const TrackStore::Mode mode{job.frame.has_value(), job.waits_for_detector,

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "engine/playback/control_thread.hpp"
+#include "engine/playback/playback_thread.hpp"
 
 namespace filterscope {
 
 // The thread that runs the window's Processor for each FilterJob, and records the result.
 class FilterThread {
  public:
-  FilterThread(Backend& backend, ControlThread& control, Channel<FilterJob>& jobs);
+  FilterThread(Backend& backend, PlaybackThread& control, Channel<FilterJob>& jobs);
 
  private:
   void run(FilterJob job, const std::stop_token& stop);
   // Returns whether they were found.
   bool find_boxes(const FilterJob& job, const Frame& frame, const std::stop_token& stop);
 
-  ControlThread& control_;
+  PlaybackThread& control_;
   Processor processor_;
   Frame current_;                                // With the boxes that it came with.
   std::optional<std::string> working_detector_;  // The last that answered; empty for none.

@@ -11,7 +11,7 @@ FrameMetrics measure_frame(Meter& meter, const ProcessedFrame& frame, const std:
           clean ? frame.clean.name : ""};
 }
 
-MetricsWorker::MetricsWorker(Backend& backend, ControlThread& control, FramesToMeasure& frames)
+MetricsWorker::MetricsWorker(Backend& backend, PlaybackThread& control, FramesToMeasure& frames)
     : control_(control),
       meter_(backend),
       thread_(start_worker(frames, std::bind_front(&MetricsWorker::measure, this))) {}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/playback/control_thread.hpp"
+#include "engine/playback/playback_thread.hpp"
 
 namespace filterscope {
 
@@ -10,12 +10,12 @@ FrameMetrics measure_frame(Meter& meter, const ProcessedFrame& frame, const std:
 // frame waits for it.
 class MetricsWorker {
  public:
-  MetricsWorker(Backend& backend, ControlThread& control, FramesToMeasure& frames);
+  MetricsWorker(Backend& backend, PlaybackThread& control, FramesToMeasure& frames);
 
  private:
   void measure(const std::shared_ptr<const ProcessedFrame>& frame, const std::stop_token& stop);
 
-  ControlThread& control_;
+  PlaybackThread& control_;
   Meter meter_;
   std::string last_failure_;
   std::jthread thread_;

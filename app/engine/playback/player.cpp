@@ -61,7 +61,7 @@ void Player::detach_source() {
   cursor_ = {};
 }
 
-FrameUse Player::frame_use() const {
+FramePlan Player::frame_use() const {
   return {is(SourceKind::live) && !wants_frame(), has_regions(filters_.pipeline()),
           recording_ ? std::optional(recording_->timing()) : std::nullopt,
           recording_ || virtual_camera_};

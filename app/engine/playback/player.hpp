@@ -14,7 +14,7 @@ struct ReadRequest {
 };
 
 // What will become of the frame that the SourceReader has just decoded.
-struct FrameUse {
+struct FramePlan {
   bool is_skipped = false;
   bool needs_boxes = false;
   std::optional<Recording::Timing> recording;
@@ -23,7 +23,7 @@ struct FrameUse {
 
 // Decides which frame is filtered next, and when. A clip is read one frame ahead, and that is
 // passed on when its timestamp is due and the filters are free. A live source is read without
-// pause, and each frame replaces one that is still waiting. It belongs to the ControlThread.
+// pause, and each frame replaces one that is still waiting. It belongs to the PlaybackThread.
 class Player {
  public:
   Player(FilterScheduler& filters, Channel<FilterJob>& jobs, Note report_error)
@@ -51,7 +51,7 @@ class Player {
   void set_interruption(std::string reason) { status_.interruption = std::move(reason); }
 
   // From the SourceReader. Each request is answered by one of the last four.
-  FrameUse frame_use() const;
+  FramePlan frame_use() const;
   void count_dropped() { ++status_.dropped; }
   void on_frame(Frame frame, bool waits_for_room);
   void on_skipped();
@@ -81,7 +81,7 @@ class Player {
     std::optional<Frame> still;
     bool is_discontinuous = true;
     bool has_played = false;  // Since the last rewind.
-    Timeline timeline{Seconds(0)};
+    OutputClock timeline{Seconds(0)};
     Clock::duration ahead_at{};  // On the timeline.
     Clock::time_point zero;      // The wall-clock time of the timeline's zero. A pause moves it.
   };

@@ -2,7 +2,7 @@
 
 namespace filterscope {
 
-ScanWorker::ScanWorker(ClipScanner& scanner, ControlThread& control, Channel<ScanJob>& jobs)
+ScanWorker::ScanWorker(ClipScanner& scanner, PlaybackThread& control, Channel<ScanJob>& jobs)
     : scanner_(scanner),
       control_(control),
       thread_(start_worker(jobs, std::bind_front(&ScanWorker::run, this))) {}

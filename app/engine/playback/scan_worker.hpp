@@ -1,19 +1,19 @@
 #pragma once
 
-#include "engine/playback/control_thread.hpp"
+#include "engine/playback/playback_thread.hpp"
 
 namespace filterscope {
 
 // The thread that fetches the tracks of the window's clip, and scans it when asked to.
 class ScanWorker {
  public:
-  ScanWorker(ClipScanner& scanner, ControlThread& control, Channel<ScanJob>& jobs);
+  ScanWorker(ClipScanner& scanner, PlaybackThread& control, Channel<ScanJob>& jobs);
 
  private:
   void run(ScanJob job, const std::stop_token& stop);
 
   ClipScanner& scanner_;
-  ControlThread& control_;
+  PlaybackThread& control_;
   std::jthread thread_;
 };
 

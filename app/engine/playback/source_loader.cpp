@@ -5,7 +5,7 @@
 
 namespace filterscope {
 
-SourceLoader::SourceLoader(Backend& backend, ControlThread& control, OpenSource opener)
+SourceLoader::SourceLoader(Backend& backend, PlaybackThread& control, OpenSource opener)
     : backend_(backend),
       control_(control),
       opener_(std::move(opener)),
@@ -21,7 +21,7 @@ void SourceLoader::load(OpenedInput opened, std::unique_ptr<Source> source) {
 
 void SourceLoader::serve(Request request) {
   const std::stop_token cancel = request.cancel;
-  const Input old = control_.snapshot()->status.input, wanted = request.opened.input;
+  const SourceSettings old = control_.snapshot()->status.input, wanted = request.opened.input;
   // A camera serves one reader at a time, so it must be closed before its mode can change.
   const bool closes_first =
       reader_ && !request.source && is_camera(old.source) && is_camera(wanted.source);
@@ -34,7 +34,7 @@ void SourceLoader::serve(Request request) {
 }
 
 // Tries until the camera is plugged in and free, or another source is wanted.
-void SourceLoader::await_camera(const Input& input, const std::stop_token& cancel) {
+void SourceLoader::await_camera(const SourceSettings& input, const std::stop_token& cancel) {
   constexpr std::chrono::milliseconds kBetweenTries{500};
   while (const std::optional<std::string> failure = try_to_play({{input}, nullptr, cancel})) {
     control_.send(&Player::set_interruption, *failure);

@@ -9,7 +9,7 @@ namespace filterscope {
 // SourceReader of the source that is open.
 class SourceLoader {
  public:
-  SourceLoader(Backend& backend, ControlThread& control, OpenSource opener);
+  SourceLoader(Backend& backend, PlaybackThread& control, OpenSource opener);
   ~SourceLoader() { cancel_.request_stop(); }
 
   // Opens whatever is null, and plays it. Cancels an earlier request. One thread calls it.
@@ -23,13 +23,13 @@ class SourceLoader {
   };
 
   void serve(Request request);
-  void await_camera(const Input& input, const std::stop_token& cancel);
+  void await_camera(const SourceSettings& input, const std::stop_token& cancel);
   // Returns why it failed, unless it plays or was cancelled.
   std::optional<std::string> try_to_play(Request request);
   void close_source();
 
   Backend& backend_;
-  ControlThread& control_;
+  PlaybackThread& control_;
   const OpenSource opener_;
   std::stop_source cancel_;  // Of the newest request. Only the caller's thread uses it.
   Channel<Request> requests_{1};

@@ -2,8 +2,8 @@
 
 namespace filterscope {
 
-SourceReader::SourceReader(Backend& backend, ControlThread& control, std::unique_ptr<Source> source,
-                           BoxFeeds boxes)
+SourceReader::SourceReader(Backend& backend, PlaybackThread& control,
+                           std::unique_ptr<Source> source, BoxFeeds boxes)
     : control_(control),
       source_(std::move(source)),
       wait_budget_(source_->info(), boxes),
@@ -16,7 +16,7 @@ void SourceReader::read(ReadRequest request, const std::stop_token& stop) try {
   auto result = read_past_errors(*source_, stop, [&](const ReadError& error) { report(error); });
   if (stop.stop_requested()) return;
   // Asked for after the read, since a live source may have waited long for this frame.
-  const FrameUse use = control_.call(&Player::frame_use);
+  const FramePlan use = control_.call(&Player::frame_use);
   BoxReader& boxes = uploader_.box_reader();
 
   if (auto* end = std::get_if<SourceEnd>(&result)) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/playback/control_thread.hpp"
-#include "engine/reading/wait_budget.hpp"
+#include "engine/playback/playback_thread.hpp"
+#include "engine/reading/backlog_budget.hpp"
 
 namespace filterscope {
 
@@ -9,7 +9,7 @@ namespace filterscope {
 // closes the source.
 class SourceReader {
  public:
-  SourceReader(Backend& backend, ControlThread& control, std::unique_ptr<Source> source,
+  SourceReader(Backend& backend, PlaybackThread& control, std::unique_ptr<Source> source,
                BoxFeeds boxes);
 
   const std::shared_ptr<Channel<ReadRequest>>& requests() const { return requests_; }
@@ -18,9 +18,9 @@ class SourceReader {
   void read(ReadRequest request, const std::stop_token& stop);
   void report(const ReadError& error);
 
-  ControlThread& control_;
+  PlaybackThread& control_;
   std::unique_ptr<Source> source_;
-  WaitBudget wait_budget_;
+  BacklogBudget wait_budget_;
   Uploader uploader_;
   std::optional<Clock::time_point> warned_at_;
   const std::shared_ptr<Channel<ReadRequest>> requests_ = std::make_shared<Channel<ReadRequest>>(1);

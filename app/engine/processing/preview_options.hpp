@@ -14,7 +14,7 @@
 namespace filterscope {
 
 // Runs of the pipeline with one stage replaced by each variant in turn.
-struct Trials {
+struct VariantRequest {
   enum class Baseline : std::uint8_t { none, reference, first_variant };
 
   StageConfig::Id stage = 0;
@@ -22,10 +22,10 @@ struct Trials {
   Crop crop;  // The whole picture is filtered, and this part is kept.
   Baseline baseline = Baseline::reference;
 
-  bool operator==(const Trials&) const = default;
+  bool operator==(const VariantRequest&) const = default;
 };
 
-struct Trial {
+struct VariantResult {
   std::shared_ptr<const Image> image;    // The crop; null if the variant failed.
   std::string problem;                   // Why it did.
   std::string remark;                    // The variant's.
@@ -36,7 +36,7 @@ struct Trial {
 struct PreviewOptions {
   std::optional<StageConfig::Id> last_stage;  // Show this stage's output instead of the pipeline's.
   std::optional<Pipeline> pinned;             // Runs too, for comparison.
-  std::optional<Trials> trials;
+  std::optional<VariantRequest> trials;
   bool measures = false;
   bool lists_launches = false;
 

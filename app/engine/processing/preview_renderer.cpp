@@ -69,7 +69,7 @@ void PreviewRenderer::render_pinned(const FilterSettings& settings, ProcessedFra
   }
 }
 
-void PreviewRenderer::run_trials(const FilterSettings& settings, const Trials& trials,
+void PreviewRenderer::run_trials(const FilterSettings& settings, const VariantRequest& trials,
                                  ProcessedFrame& result, const std::stop_token& stop) {
   const Pipeline& pipeline = settings.pipeline;
   const std::ptrdiff_t place = place_of(trials.stage, pipeline);
@@ -81,9 +81,9 @@ void PreviewRenderer::run_trials(const FilterSettings& settings, const Trials& t
   const Pipeline head = only(pipeline, 0, place);
   RunResult start = runner_.run(head, result.before, stop, {set_of({noise_stage(head)})});
   std::shared_ptr<const Image> baseline;
-  if (trials.baseline == Trials::Baseline::reference) {
+  if (trials.baseline == VariantRequest::Baseline::reference) {
     const ProcessedFrame so_far{.before = result.before, .stages = std::move(start.stages)};
-    const CleanImage clean = clean_for(so_far, head, settings.input, settings.reference);
+    const ReferenceFrame clean = clean_for(so_far, head, settings.input, settings.reference);
     const bool is_noise = trials.stage == noise_stage(pipeline) && settings.input.reference.empty();
     if (is_noise) baseline = start.frame.image;
     if (!is_noise && clean.fetch) baseline = clean.fetch(stop);
@@ -92,13 +92,13 @@ void PreviewRenderer::run_trials(const FilterSettings& settings, const Trials& t
   const Pipeline tail =
       only(pipeline, place, std::max(place, place_of(settings.preview.last_stage, pipeline)) + 1);
   for (const StageConfig& variant : trials.variants) {
-    Trial& trial = result.trials.emplace_back();
+    VariantResult& trial = result.trials.emplace_back();
     try {
       const RunResult run =
           runner_.run(with_variant(tail, place, variant), start.frame, stop, {.is_kept = true});
       if (stop.stop_requested()) return;
       const std::shared_ptr<const Image>& whole = run.frame.image;
-      if (!baseline && trials.baseline == Trials::Baseline::first_variant) baseline = whole;
+      if (!baseline && trials.baseline == VariantRequest::Baseline::first_variant) baseline = whole;
       if (baseline) trial.comparison = meter_.compare(*whole, *baseline);
       trial.remark = run.stages.front().report.remark;
       trial.milliseconds = run.stages.front().milliseconds;

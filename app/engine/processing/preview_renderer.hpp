@@ -12,8 +12,8 @@ namespace filterscope {
 // A copy of all the settings that decide what becomes of one frame.
 struct FilterSettings {
   Pipeline pipeline;
-  Input input;
-  std::shared_ptr<Reference> reference;
+  SourceSettings input;
+  std::shared_ptr<ReferenceReader> reference;
   PreviewOptions preview;
   bool is_kept = false;  // As in RunOptions.
   // A file is written, so a model is waited for, and one that fails is an error.
@@ -37,8 +37,8 @@ class PreviewRenderer {
                      const std::stop_token& stop);
 
  private:
-  void run_trials(const FilterSettings& settings, const Trials& trials, ProcessedFrame& result,
-                  const std::stop_token& stop);
+  void run_trials(const FilterSettings& settings, const VariantRequest& trials,
+                  ProcessedFrame& result, const std::stop_token& stop);
   void run_pinned(const FilterSettings& settings, const Pipeline& pinned, ProcessedFrame& result,
                   const std::stop_token& stop);
 

@@ -46,7 +46,7 @@ std::shared_ptr<const Image> Processor::blank_image(Size size) {
 
 void Processor::run_all(Frame frame, const FilterSettings& settings, BoxLog* box_log,
                         ProcessedFrame& result, const std::stop_token& stop) {
-  const Input& input = settings.input;
+  const SourceSettings& input = settings.input;
   frame.annotations = tracks_.all_boxes();
   result = {.before = frame, .after = frame, .boxes = frame.annotations.boxes, .shown = frame};
 
@@ -80,7 +80,7 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
   if (preview.pinned) std::ranges::copy(*preview.pinned, std::back_inserter(stages));
   if (preview.trials) std::ranges::copy(preview.trials->variants, std::back_inserter(stages));
 
-  const Input& input = settings.input;
+  const SourceSettings& input = settings.input;
   if (!needs_person(stages) || (masker_ && masker_->model() != input.person_model)) masker_.reset();
   if (needs_person(stages)) {
     if (!masker_) masker_.emplace(backend_, input.person_model, note_, on_stage_ready_);

@@ -19,7 +19,7 @@ TrackStore::Effort TrackStore::effort_for(const Pipeline& pipeline, bool is_real
 TrackStore::TrackStore(Backend& backend, Note note, std::function<void()> on_late_boxes)
     : backend_(backend), note_(std::move(note)), on_late_boxes_(std::move(on_late_boxes)) {}
 
-void TrackStore::update(const Frame& frame, const Input& input, Mode mode,
+void TrackStore::update(const Frame& frame, const SourceSettings& input, Mode mode,
                         const std::stop_token& stop) {
   const Detection before = std::exchange(settings_, input.detection);
   if (settings_.detector != before.detector || settings_.names != before.names) {
@@ -54,7 +54,7 @@ Annotations TrackStore::visible_boxes(const BoxEdits& edits) const {
   return visible;
 }
 
-Annotations TrackStore::read_boxes(const Frame& frame, const Input& input) {
+Annotations TrackStore::read_boxes(const Frame& frame, const SourceSettings& input) {
   Annotations read = frame.annotations;
   const bool detects = !settings_.detector.empty();
   if (detects && input.boxes.from.empty()) read.boxes.clear();  // It replaces the demo's own.
@@ -72,7 +72,7 @@ Annotations TrackStore::read_boxes(const Frame& frame, const Input& input) {
   return read;
 }
 
-Annotations TrackStore::detected_boxes(const Frame& frame, const Input& input, Mode mode,
+Annotations TrackStore::detected_boxes(const Frame& frame, const SourceSettings& input, Mode mode,
                                        const std::stop_token& stop) {
   if (input.tracks && input.tracks->covers(frame.time.index)) {
     restart_detected_tracks();

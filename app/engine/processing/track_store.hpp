@@ -2,7 +2,7 @@
 
 #include "core/rate_meter.hpp"
 #include "engine/processing/detector_thread.hpp"
-#include "engine/processing/frame_tracker.hpp"
+#include "engine/processing/live_tracker.hpp"
 #include "engine/status.hpp"
 
 namespace filterscope {
@@ -32,7 +32,8 @@ class TrackStore {
 
   // Settles the boxes of `frame`. Throws Error if the detector fails or is cancelled; they then
   // count as missing.
-  void update(const Frame& frame, const Input& input, Mode mode, const std::stop_token& stop);
+  void update(const Frame& frame, const SourceSettings& input, Mode mode,
+              const std::stop_token& stop);
   // All of that frame's boxes: what is listed in the window.
   const Annotations& all_boxes() const { return current_; }
   // The same without the hidden classes: what the stages see, and what is saved.
@@ -41,8 +42,8 @@ class TrackStore {
   bool is_detector_ready() const { return settings_.detector.empty() || has_result_; }
 
  private:
-  Annotations read_boxes(const Frame& frame, const Input& input);
-  Annotations detected_boxes(const Frame& frame, const Input& input, Mode mode,
+  Annotations read_boxes(const Frame& frame, const SourceSettings& input);
+  Annotations detected_boxes(const Frame& frame, const SourceSettings& input, Mode mode,
                              const std::stop_token& stop);
   void restart_detected_tracks();
   TrackerParams tracker_params_for(const Frame& frame) const;
@@ -53,7 +54,7 @@ class TrackStore {
   Detection settings_;
   Annotations current_;
   std::uint64_t segment_ = 0;
-  FrameTracker read_tracks_, detected_tracks_;
+  LiveTracker read_tracks_, detected_tracks_;
 
   std::optional<Detection> submitted_;  // What the detector was last given, since the restart.
   std::int64_t generation_ = 0;  // Counts restarts, so that results from before one are ignored.

@@ -18,7 +18,7 @@ FrameKey key_of(const SourceFrame& frame) {
 
 }  // namespace
 
-BoxFeeds open_boxes(const Input& input, const SourceInfo& source) {
+BoxFeeds open_boxes(const SourceSettings& input, const SourceInfo& source) {
   if (input.boxes.from.empty()) return {};
   BoxFeeds feeds{std::make_shared<BoxFeed>(input.boxes, source)};
   for (const std::string& from : input.more_boxes)

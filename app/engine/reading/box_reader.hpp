@@ -14,7 +14,7 @@ namespace filterscope {
 using BoxFeeds = std::vector<std::shared_ptr<BoxFeed>>;
 
 // One for each place that the input names. Throws Error if one cannot be read.
-BoxFeeds open_boxes(const Input& input, const SourceInfo& source);
+BoxFeeds open_boxes(const SourceSettings& input, const SourceInfo& source);
 
 // Looks up the record that another program wrote for each frame, and measures the rates. The
 // TrackStore takes it from there. It belongs to one thread at a time.

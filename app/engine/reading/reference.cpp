@@ -7,13 +7,14 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "engine/writing/timeline.hpp"
+#include "engine/writing/output_clock.hpp"
 #include "media/demo/demo.hpp"
 #include "media/names.hpp"
 
 namespace filterscope {
 
-Reference::Reference(Backend& backend, std::unique_ptr<Source> source, const SourceInfo& other)
+ReferenceReader::ReferenceReader(Backend& backend, std::unique_ptr<Source> source,
+                                 const SourceInfo& other)
     : backend_(backend),
       source_(std::move(source)),
       uploader_(backend, BoxReader({}, {}, {})),
@@ -24,8 +25,8 @@ Reference::Reference(Backend& backend, std::unique_ptr<Source> source, const Sou
   if (source_ && has_times(source_->info()) && has_times(other)) other_start_ = other.start_seconds;
 }
 
-std::shared_ptr<const Image> Reference::image_for(const Frame& frame, bool mirror,
-                                                  const std::stop_token& stop) {
+std::shared_ptr<const Image> ReferenceReader::image_for(const Frame& frame, bool mirror,
+                                                        const std::stop_token& stop) {
   const std::scoped_lock lock(mutex_);
   if (!source_) source_ = make_clean_demo_source();
   const std::int64_t index = source_->info().kind == SourceKind::still ? 0 : frame.time.index;
@@ -37,7 +38,7 @@ std::shared_ptr<const Image> Reference::image_for(const Frame& frame, bool mirro
   return mirror ? mirrored(*clean, backend_, *queue_).image : clean->image;
 }
 
-const Frame* Reference::frame_at(std::int64_t index, const std::stop_token& stop) {
+const Frame* ReferenceReader::frame_at(std::int64_t index, const std::stop_token& stop) {
   const std::int64_t next = last_ ? last_->time.index + 1 : 0;
   if (source_->info().seekable && index != next && index != next - 1) {
     source_->seek(index, stop);
@@ -48,7 +49,7 @@ const Frame* Reference::frame_at(std::int64_t index, const std::stop_token& stop
   return last_ && last_->time.index == index ? &*last_ : nullptr;
 }
 
-const Frame* Reference::frame_near(double seconds, const std::stop_token& stop) {
+const Frame* ReferenceReader::frame_near(double seconds, const std::stop_token& stop) {
   constexpr double kLongestRead = 2;  // Seconds. A seek is quicker than reading further.
   const SourceInfo& info = source_->info();
   // Containers round times to as little as a millisecond.
@@ -75,18 +76,18 @@ const Frame* Reference::frame_near(double seconds, const std::stop_token& stop) 
   return previous_ && distance(*previous_) < distance(*last_) + rounding ? &*previous_ : &*last_;
 }
 
-bool Reference::read_next(const std::stop_token& stop) {
+bool ReferenceReader::read_next(const std::stop_token& stop) {
   auto read = read_past_errors(*source_, stop, [](const ReadError&) {});
   if (std::holds_alternative<SourceEnd>(read)) return false;
   previous_ = std::exchange(last_, uploader_.upload(std::get<SourceFrame>(std::move(read))));
   return true;
 }
 
-std::shared_ptr<Reference> open_reference(Backend& backend, const Input& input,
-                                          const SourceInfo& source, const OpenSource& opener,
-                                          const std::stop_token& stop) {
+std::shared_ptr<ReferenceReader> open_reference(Backend& backend, const SourceSettings& input,
+                                                const SourceInfo& source, const OpenSource& opener,
+                                                const std::stop_token& stop) {
   if (input.reference.empty()) {
-    return input.source.name == "demo" ? std::make_shared<Reference>(backend, nullptr, source)
+    return input.source.name == "demo" ? std::make_shared<ReferenceReader>(backend, nullptr, source)
                                        : nullptr;
   }
   std::unique_ptr<Source> clean = opener(suited_to(backend, {.name = input.reference}), stop);
@@ -99,7 +100,7 @@ std::shared_ptr<Reference> open_reference(Backend& backend, const Input& input,
         "the reference {} is {}x{}, and the source {}x{}; give one of that size", info.name,
         info.size.width, info.size.height, source.size.width, source.size.height));
   }
-  return std::make_shared<Reference>(backend, std::move(clean), source);
+  return std::make_shared<ReferenceReader>(backend, std::move(clean), source);
 }
 
 std::optional<StageConfig::Id> noise_stage(const Pipeline& pipeline) {
@@ -109,8 +110,9 @@ std::optional<StageConfig::Id> noise_stage(const Pipeline& pipeline) {
   return found != pipeline.end() ? std::optional(found->id()) : std::nullopt;
 }
 
-CleanImage clean_for(const ProcessedFrame& filtered, const Pipeline& pipeline, const Input& input,
-                     const std::shared_ptr<Reference>& reference) {
+ReferenceFrame clean_for(const ProcessedFrame& filtered, const Pipeline& pipeline,
+                         const SourceSettings& input,
+                         const std::shared_ptr<ReferenceReader>& reference) {
   const bool is_file = !input.reference.empty();
   if (const StageRun* noise = filtered.find(noise_stage(pipeline)); noise != nullptr && !is_file) {
     return {"the input of noise", true,

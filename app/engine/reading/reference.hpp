@@ -12,10 +12,10 @@ namespace filterscope {
 
 // A second source, whose frames are matched with the first one's by their time from the start,
 // or by their index if either has no times. A still stands for every frame. Any thread may use it.
-class Reference {
+class ReferenceReader {
  public:
   // A null source stands for the demo's clean frames, which are drawn only once they are wanted.
-  Reference(Backend& backend, std::unique_ptr<Source> source, const SourceInfo& other);
+  ReferenceReader(Backend& backend, std::unique_ptr<Source> source, const SourceInfo& other);
 
   // Null if it has no frame of that time and size.
   std::shared_ptr<const Image> image_for(const Frame& frame, bool mirror,
@@ -38,17 +38,18 @@ class Reference {
 
 // Opens the --reference file, or else the demo's clean frames; null if there is neither. Throws
 // Error if it does not suit the source.
-std::shared_ptr<Reference> open_reference(Backend& backend, const Input& input,
-                                          const SourceInfo& source,
-                                          const OpenSource& opener = open_source,
-                                          const std::stop_token& stop = {});
+std::shared_ptr<ReferenceReader> open_reference(Backend& backend, const SourceSettings& input,
+                                                const SourceInfo& source,
+                                                const OpenSource& opener = open_source,
+                                                const std::stop_token& stop = {});
 
 // The stage whose input is clean by definition. It must be watched for clean_for().
 std::optional<StageConfig::Id> noise_stage(const Pipeline& pipeline);
 
 // What PSNR compares with, in order of preference: --reference, a noise stage's input, the clean
 // demo.
-CleanImage clean_for(const ProcessedFrame& filtered, const Pipeline& pipeline, const Input& input,
-                     const std::shared_ptr<Reference>& reference);
+ReferenceFrame clean_for(const ProcessedFrame& filtered, const Pipeline& pipeline,
+                         const SourceSettings& input,
+                         const std::shared_ptr<ReferenceReader>& reference);
 
 }  // namespace filterscope

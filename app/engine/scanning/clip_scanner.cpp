@@ -13,15 +13,15 @@
 #include "detect/inference/input_tensor.hpp"
 #include "detect/scan/cut_detector.hpp"
 #include "detect/scan/scan_cache.hpp"
-#include "engine/scanning/frame_reader.hpp"
+#include "engine/scanning/clip_frame_reader.hpp"
 
 namespace filterscope {
 namespace {
 
 // Repeats a task at an interval, but spends no more than a tenth of the time on it.
-class PeriodicTask {
+class Throttle {
  public:
-  explicit PeriodicTask(Seconds interval) : interval_(interval) {}
+  explicit Throttle(Seconds interval) : interval_(interval) {}
 
   void run_if_due(const std::function<void()>& task) {
     const Clock::time_point start = Clock::now();
@@ -75,7 +75,7 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
                        const std::stop_token& stop) try {
   const Detection settings = scan_settings(request.detection);
   const std::unique_ptr<Detector> detector = open_detector(settings, backend_, request.note, stop);
-  FrameReader reader(backend_, request.clip, stop);
+  ClipFrameReader reader(backend_, request.clip, stop);
   // The motion detector's background depends on every frame before, so it sees them all again.
   const bool replays = settings.detector == "motion";
   const std::int64_t kept = scan_.frames;
@@ -86,7 +86,7 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
                              .scaled = CutDetector::kThumbnail,
                              .levels = {.gain = 1},
                              .averages = true};
-  PeriodicTask saving(Seconds(20)), showing(Seconds(2));
+  Throttle saving(Seconds(20)), showing(Seconds(2));
   OutputProgress progress{.target = request.clip, .is_scanning = true};
   if (reader.info().frame_count) progress.total = std::min(*reader.info().frame_count, end) - kept;
   const Clock::time_point began = Clock::now();

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "detect/inference/input_tensor.hpp"
-#include "engine/scanning/frame_reader.hpp"
+#include "engine/scanning/clip_frame_reader.hpp"
 
 namespace filterscope {
 namespace {
@@ -47,7 +47,7 @@ ThumbnailReader::ThumbnailReader(Backend& backend, std::string clip, std::functi
 
 void ThumbnailReader::run(Backend& backend, const std::stop_token& stop) {
   const std::stop_callback close(stop, [this] { requests_.close(); });
-  std::optional<FrameReader> reader;
+  std::optional<ClipFrameReader> reader;
   while (const std::optional<Sighting> seen = requests_.pop()) {
     Thumbnail result{*seen};
     try {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "engine/reading/uploader.hpp"
-#include "engine/writing/timeline.hpp"
+#include "engine/writing/output_clock.hpp"
 #include "engine/writing/writer.hpp"
 
 namespace filterscope {
@@ -46,7 +46,7 @@ class Recording {
   std::int64_t frames_ = 0;
   std::uint64_t segment_ = 0;
   bool has_found_region_ = false;
-  std::optional<Timeline> timeline_;
+  std::optional<OutputClock> timeline_;
   Writer writer_;
 };
 

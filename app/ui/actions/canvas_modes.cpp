@@ -138,11 +138,12 @@ PreviewOptions preview_options_for(Document& document, ViewState& view,
       break;
     case CanvasMode::matches:
       keep_variants(canvas, {nlm_matches(*subject, snapshot.report(canvas.subject).chosen)});
-      preview.trials = {canvas.subject, canvas.variants, kWhole, Trials::Baseline::none};
+      preview.trials = {canvas.subject, canvas.variants, kWhole, VariantRequest::Baseline::none};
       break;
     case CanvasMode::ladder:
       keep_variants(canvas, nlm_ladder(*subject, snapshot.report(canvas.subject).chosen));
-      preview.trials = {canvas.subject, canvas.variants, kWhole, Trials::Baseline::first_variant};
+      preview.trials = {canvas.subject, canvas.variants, kWhole,
+                        VariantRequest::Baseline::first_variant};
       break;
     case CanvasMode::weights:
     case CanvasMode::two_blurs:

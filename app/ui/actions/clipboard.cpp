@@ -11,7 +11,7 @@
 
 namespace filterscope {
 
-std::vector<std::string> input_arguments(const Input& input) {
+std::vector<std::string> input_arguments(const SourceSettings& input) {
   // A file's whole path works from any folder, and is never taken for an option.
   const auto located = [](const std::string& name) {
     return absolute_path(name).value_or(name).string();
@@ -47,7 +47,7 @@ void copy_equivalent(const Equivalent& equivalent, Toasts& toasts) {
   toasts.add({Notice::Level::info, "copied: " + equivalent.text});
 }
 
-void copy_as_command(const Input& input, const Pipeline& stages, Toasts& toasts) {
+void copy_as_command(const SourceSettings& input, const Pipeline& stages, Toasts& toasts) {
   std::vector<std::string> words = input_arguments(input);
   bool has_secrets = false;
   for (std::string& word : words) {

@@ -7,9 +7,9 @@
 namespace filterscope {
 
 // The command-line arguments that open the same input.
-std::vector<std::string> input_arguments(const Input& input);
+std::vector<std::string> input_arguments(const SourceSettings& input);
 
 void copy_equivalent(const Equivalent& equivalent, Toasts& toasts);
-void copy_as_command(const Input& input, const Pipeline& stages, Toasts& toasts);
+void copy_as_command(const SourceSettings& input, const Pipeline& stages, Toasts& toasts);
 
 }  // namespace filterscope

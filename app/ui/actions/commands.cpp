@@ -41,7 +41,7 @@ void zoom(CanvasState& canvas, int steps) {
                        : canvas.transform.zoom_by_steps(steps, canvas.transform.area().centre());
 }
 
-void delete_box(InputEditor& input, CanvasState& canvas) {
+void delete_box(SourceSettingsEditor& input, CanvasState& canvas) {
   BoxEdits edits = input.current().edits;
   const std::optional<std::size_t> selected = std::exchange(canvas.selected_box, std::nullopt);
   if (selected.value_or(SIZE_MAX) >= edits.own.size()) return;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "filters/presets/preset.hpp"
-#include "ui/actions/input_editor.hpp"
+#include "ui/actions/source_settings_editor.hpp"
 #include "ui/state/dialogs.hpp"
 #include "ui/state/window_settings.hpp"
 
@@ -15,7 +15,7 @@ Pipeline without_code(Pipeline stages);
 struct PresetLoader {
   Pipeline& pipeline;
   SideTab& tab;
-  InputEditor& input;
+  SourceSettingsEditor& input;
   Dialogs& dialogs;
 
   void load(Pipeline stages, const std::string& name);

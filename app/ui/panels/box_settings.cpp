@@ -11,7 +11,7 @@
 namespace filterscope {
 namespace {
 
-void draw_controls(InputEditor& input, Toasts& toasts, std::span<const Param> params,
+void draw_controls(SourceSettingsEditor& input, Toasts& toasts, std::span<const Param> params,
                    const GivenValues& shown) {
   Detection detection = input.current().detection;
   for (const Param& param : params) {
@@ -30,7 +30,7 @@ std::string short_name_of(const std::string& origin) {
   return name.empty() ? file : name;
 }
 
-std::string origin_of(const Input& input) {
+std::string origin_of(const SourceSettings& input) {
   std::vector<std::string> origins{input.detection.detector, input.boxes.from};
   origins.insert(origins.end(), input.more_boxes.begin(), input.more_boxes.end());
   std::erase(origins, "");
@@ -39,7 +39,7 @@ std::string origin_of(const Input& input) {
   return fmt::to_string(fmt::join(origins, " + "));
 }
 
-void draw_origin_menu(InputEditor& input, FileDialog& dialog) {
+void draw_origin_menu(SourceSettingsEditor& input, FileDialog& dialog) {
   const float width = ImGui::CalcItemWidth();
   if (!begin_drop_down("origin", origin_of(input.current()), width)) return;
   if (menu_row(0, {.label = "No detector"})) input.choose_detector("");
@@ -59,7 +59,7 @@ void draw_origin_menu(InputEditor& input, FileDialog& dialog) {
   ImGui::EndPopup();
 }
 
-void draw_detector(InputEditor& input, Dialogs& dialogs, const EngineSnapshot& snapshot) {
+void draw_detector(SourceSettingsEditor& input, Dialogs& dialogs, const EngineSnapshot& snapshot) {
   heading("Find boxes");
   draw_origin_menu(input, dialogs.file);
   const std::string& detector = input.current().detection.detector;
@@ -73,7 +73,7 @@ void draw_detector(InputEditor& input, Dialogs& dialogs, const EngineSnapshot& s
                       rates.capture_fps));
 }
 
-void draw_tracking(InputEditor& input, Toasts& toasts, bool can_scan) {
+void draw_tracking(SourceSettingsEditor& input, Toasts& toasts, bool can_scan) {
   Detection detection = input.current().detection;
   const bool is_optional = detection.detector.empty();
   heading("Track", ImGui::CalcItemWidth() - px(28));
@@ -100,7 +100,8 @@ Rgba colour_of(const EngineSnapshot& snapshot, const Pipeline& pipeline, int cla
                       snapshot.latest->after.annotations.class_count);
 }
 
-void draw_legend(InputEditor& input, const Pipeline& pipeline, const EngineSnapshot& snapshot) {
+void draw_legend(SourceSettingsEditor& input, const Pipeline& pipeline,
+                 const EngineSnapshot& snapshot) {
   heading("Classes");
   if (snapshot.classes.empty() || !snapshot.latest) return caption("No boxes so far");
   BoxEdits edits = input.current().edits;
@@ -149,8 +150,8 @@ bool draw_box_timing(DrawnBox& box, std::int64_t frame) {
   return box != before;
 }
 
-void draw_own_boxes_card(InputEditor& input, CommandRunner& commands, const CanvasState& canvas,
-                         const EngineSnapshot& snapshot) {
+void draw_own_boxes_card(SourceSettingsEditor& input, CommandRunner& commands,
+                         const CanvasState& canvas, const EngineSnapshot& snapshot) {
   const bool is_drawing = canvas.draws_boxes;
   heading("Your own boxes");
   BoxEdits edits = input.current().edits;
@@ -179,7 +180,7 @@ void draw_own_boxes_card(InputEditor& input, CommandRunner& commands, const Canv
 
 }  // namespace
 
-void draw_box_settings(InputEditor& input, Dialogs& dialogs, const Pipeline& pipeline,
+void draw_box_settings(SourceSettingsEditor& input, Dialogs& dialogs, const Pipeline& pipeline,
                        const CanvasState& canvas, const EngineSnapshot& snapshot,
                        CommandRunner& commands) {
   card([&] { draw_detector(input, dialogs, snapshot); });

@@ -50,13 +50,13 @@ void draw_scale(const Rect& line, std::string_view low, std::string_view high) {
   }
 }
 
-void draw_weights(const Framebuffer& input, Pixel at, const NlmParams& params, const Rect& area,
-                  double clearance) {
+void draw_weights(const Framebuffer& input, PixelPosition at, const NlmParams& params,
+                  const Rect& area, double clearance) {
   const int reach = params.search + params.patch;
   const Crop crop =
       Crop{at.x - reach, at.y - reach, {2 * reach + 1, 2 * reach + 1}}.within(input.size());
   const Image pixels = input.download(crop);
-  const Pixel own{at.x - crop.x, at.y - crop.y};
+  const PixelPosition own{at.x - crop.x, at.y - crop.y};
   const NlmWeights weights = nlm_weights(pixels.view(), own.x, own.y, params);
 
   const double side = px(210);
@@ -97,9 +97,10 @@ std::shared_ptr<const Image> backdrop_of(const EngineSnapshot& snapshot, const C
                                          const Rect& area) {
   const ProcessedFrame& frame = *snapshot.latest;
   const bool has_map = canvas.mode == CanvasMode::matches && frame.tried &&
-                       frame.tried->baseline == Trials::Baseline::none && !frame.trials.empty();
+                       frame.tried->baseline == VariantRequest::Baseline::none &&
+                       !frame.trials.empty();
   if (!has_map) return frame.shown.image;
-  const Trial& map = frame.trials.front();
+  const VariantResult& map = frame.trials.front();
   if (!map.image) {
     draw_banner(map.problem, area);
     return frame.shown.image;
@@ -126,7 +127,7 @@ void draw_inspector(const EngineSnapshot& snapshot, CanvasState& canvas, Texture
                            snapshot.latest->after.alpha, place, area);
 
   const StageRun* const run = snapshot.watched_run(canvas.subject);
-  const std::optional<Pixel> at = pixel_under(canvas.transform, pointer, size);
+  const std::optional<PixelPosition> at = pixel_under(canvas.transform, pointer, size);
   if (run == nullptr || !at || !is_hovered) return;
   const NlmParams params = nlm_settings(*run->config, run->report.chosen);
   const double zoom = canvas.transform.zoom();

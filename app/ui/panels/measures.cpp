@@ -76,7 +76,8 @@ void draw_quality(const FrameMetrics& metrics) {
   tooltip("The structural similarity to the reference. 1 is identical.");
 }
 
-void draw_reference(InputEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot) {
+void draw_reference(SourceSettingsEditor& input, FileDialog& dialog,
+                    const EngineSnapshot& snapshot) {
   const std::string& name = snapshot.latest->clean.name;
   {
     const UseFont font(Font::small);
@@ -100,7 +101,8 @@ void draw_reference(InputEditor& input, FileDialog& dialog, const EngineSnapshot
 
 }  // namespace
 
-void draw_measures(InputEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot) {
+void draw_measures(SourceSettingsEditor& input, FileDialog& dialog,
+                   const EngineSnapshot& snapshot) {
   const std::shared_ptr<const FrameMetrics>& metrics = snapshot.metrics;
   if (!metrics || !snapshot.latest) return caption("Measuring…");
   card([&] { draw_histogram(metrics->shown.histogram); });

@@ -6,7 +6,7 @@
 #include "ui/actions/commands.hpp"
 #include "ui/actions/kernel_editor.hpp"
 #include "ui/actions/preset_loader.hpp"
-#include "ui/actions/track_review.hpp"
+#include "ui/actions/track_editor.hpp"
 #include "ui/render/texture_cache.hpp"
 #include "ui/render/thumbnail_cache.hpp"
 #include "ui/state/device_state.hpp"
@@ -27,8 +27,9 @@ struct RenderContext {
 void draw_panels(WindowState& window, const RenderContext& render_context);
 
 // The toolbar.
-void draw_open_menu(InputEditor& input, const RecentFiles& recent, CommandRunner& commands);
-void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
+void draw_open_menu(SourceSettingsEditor& input, const RecentFiles& recent,
+                    CommandRunner& commands);
+void draw_camera_menu(SourceSettingsEditor& input, std::vector<Camera>& cameras,
                       CameraControlEditor& controls, Toasts& toasts, const EngineSnapshot& snapshot,
                       CommandRunner& commands);
 void draw_camera_controls(CameraControlEditor& editor, Toasts& toasts,
@@ -49,12 +50,12 @@ void draw_virtual_camera_button(Engine& engine, Toasts& toasts, const EngineStat
 // The side panel's tabs.
 void draw_stage_cards(Document& document, ViewState& view, KernelEditor& editor, Dialogs& dialogs,
                       const EngineSnapshot& snapshot);
-void draw_box_settings(InputEditor& input, Dialogs& dialogs, const Pipeline& pipeline,
+void draw_box_settings(SourceSettingsEditor& input, Dialogs& dialogs, const Pipeline& pipeline,
                        const CanvasState& canvas, const EngineSnapshot& snapshot,
                        CommandRunner& commands);
-void draw_track_list(TrackReview& review, const EngineSnapshot& snapshot,
+void draw_track_list(TrackEditor& review, const EngineSnapshot& snapshot,
                      ThumbnailCache& thumbnails, CommandRunner& commands);
-void draw_measures(InputEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot);
+void draw_measures(SourceSettingsEditor& input, FileDialog& dialog, const EngineSnapshot& snapshot);
 void draw_frame_times(const EngineSnapshot& snapshot, Document& document);
 void draw_device(const EngineSnapshot& snapshot, DeviceState& device,
                  const RenderContext& render_context);
@@ -70,7 +71,7 @@ void draw_status_bar(const EngineSnapshot& snapshot, const RenderContext& render
                      const Rect& area);
 
 // The canvas's modes, which need a frame to show.
-void draw_picture(ViewState& view, InputEditor& input, const EngineSnapshot& snapshot,
+void draw_picture(ViewState& view, SourceSettingsEditor& input, const EngineSnapshot& snapshot,
                   TextureCache& textures, const Rect& area);
 void draw_sweep(const EngineSnapshot& snapshot, Document& document, CanvasState& canvas,
                 TextureCache& textures, const Rect& area);
@@ -81,8 +82,9 @@ void draw_ladder(const WindowSettings& settings, const EngineSnapshot& snapshot,
 void draw_two_blurs(const WindowSettings& settings, const EngineSnapshot& snapshot,
                     CanvasState& canvas, const RenderContext& render_context, const Rect& area);
 // The picture must be the last item.
-void edit_own_boxes(InputEditor& input, CanvasState& canvas, const EngineSnapshot& snapshot);
-void draw_track_outlines(TrackReview& review, const CanvasState& canvas,
+void edit_own_boxes(SourceSettingsEditor& input, CanvasState& canvas,
+                    const EngineSnapshot& snapshot);
+void draw_track_outlines(TrackEditor& review, const CanvasState& canvas,
                          const EngineSnapshot& snapshot);
 // `last_stage` is the one that the picture stops at, or null.
 void draw_canvas_message(const EngineSnapshot& snapshot, const DeviceState& device,

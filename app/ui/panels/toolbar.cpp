@@ -8,8 +8,8 @@
 namespace filterscope {
 namespace {
 
-void draw_camera_rows(InputEditor& input, const EngineSnapshot& snapshot, const Camera& camera,
-                      int& id) {
+void draw_camera_rows(SourceSettingsEditor& input, const EngineSnapshot& snapshot,
+                      const Camera& camera, int& id) {
   const SourceRequest& playing = snapshot.status.input.source;
   const bool is_playing = snapshot.is_live() && snapshot.status.source->name == camera.name;
   const ListRow row{Icon::camera, camera.name, camera.path, is_playing && !playing.camera_mode};
@@ -43,7 +43,8 @@ void draw_export_progress(Engine& engine, const OutputProgress& progress) {
 
 }  // namespace
 
-void draw_open_menu(InputEditor& input, const RecentFiles& recent, CommandRunner& commands) {
+void draw_open_menu(SourceSettingsEditor& input, const RecentFiles& recent,
+                    CommandRunner& commands) {
   if (button("open", {.icon = Icon::folder, .label = "Open"})) ImGui::OpenPopup("sources");
   if (!begin_menu("sources", px(380))) return;
   int id = 0;
@@ -64,7 +65,7 @@ void draw_open_menu(InputEditor& input, const RecentFiles& recent, CommandRunner
   if (browses) commands.run(command::open);
 }
 
-void draw_camera_menu(InputEditor& input, std::vector<Camera>& cameras,
+void draw_camera_menu(SourceSettingsEditor& input, std::vector<Camera>& cameras,
                       CameraControlEditor& controls, Toasts& toasts, const EngineSnapshot& snapshot,
                       CommandRunner& commands) {
   ImGui::SameLine();

@@ -16,7 +16,7 @@ void draw_hint(std::string_view text) {
   paragraph(text, colour::kMuted, ImGui::CalcItemWidth());
 }
 
-void draw_scan(TrackReview& review, const EngineSnapshot& snapshot) {
+void draw_scan(TrackEditor& review, const EngineSnapshot& snapshot) {
   const ScanStatus& scan = snapshot.status.scan;
   const ClipTracks* const tracks = snapshot.tracks();
   if (tracks != nullptr && tracks->is_complete()) {
@@ -93,7 +93,7 @@ void draw_doubts(const ReviewState& state, const ClipTracks& tracks, std::int64_
                          : question_for(shown->kind));
 }
 
-void draw_chosen_track_buttons(TrackReview& review, std::int64_t frame) {
+void draw_chosen_track_buttons(TrackEditor& review, std::int64_t frame) {
   const Track* const track = review.chosen();
   const bool is_left_out = track != nullptr && track->state == Track::State::left_out;
   const float half = (ImGui::GetContentRegionAvail().x - px(4)) / 2;
@@ -118,7 +118,7 @@ float track_row_height() {
   return px(52);
 }
 
-void draw_track_row(TrackReview& review, const Track& track, const Track* chosen,
+void draw_track_row(TrackEditor& review, const Track& track, const Track* chosen,
                     const EngineSnapshot& snapshot, ThumbnailCache& thumbnails) {
   const ClipTracks& tracks = *snapshot.tracks();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -169,7 +169,7 @@ void draw_track_row(TrackReview& review, const Track& track, const Track* chosen
 }
 
 // Only the rows in view are drawn, so the list's length costs next to nothing.
-void draw_track_rows(TrackReview& review, const EngineSnapshot& snapshot,
+void draw_track_rows(TrackEditor& review, const EngineSnapshot& snapshot,
                      ThumbnailCache& thumbnails) {
   std::vector<const Track*> rows;
   for (const Track& track : snapshot.tracks()->tracks()) {
@@ -195,7 +195,7 @@ void draw_track_rows(TrackReview& review, const EngineSnapshot& snapshot,
 
 }  // namespace
 
-void draw_track_list(TrackReview& review, const EngineSnapshot& snapshot,
+void draw_track_list(TrackEditor& review, const EngineSnapshot& snapshot,
                      ThumbnailCache& thumbnails, CommandRunner& commands) {
   card([&] { draw_scan(review, snapshot); });
   const ClipTracks* const tracks = snapshot.tracks();

@@ -101,7 +101,7 @@ std::optional<fs::path> absolute_path(const std::string& name) {
   return fs::absolute(name);
 }
 
-std::string warning_of_changed_clip(const Input& input) {
+std::string warning_of_changed_clip(const SourceSettings& input) {
   const BoxEdits& edits = input.edits;
   if (edits.clip.empty() || edits.clip == fingerprint_of(input.source.name)) return "";
   return "this file has changed since its boxes were edited; no track is spared, and your own "
@@ -165,7 +165,7 @@ void SavedBoxes::write(const fs::path& file) const {
   write_stored(file, all);
 }
 
-void SavedBoxes::remember(const Input& input) {
+void SavedBoxes::remember(const SourceSettings& input) {
   detection_ = input.detection;
   detection_.detector = stored_name(detection_.detector);
   detection_.names = stored_name(detection_.names);
@@ -197,7 +197,7 @@ void SavedBoxes::remember(const Input& input) {
   entries_.insert(entries_.begin(), std::move(entry));
 }
 
-Input SavedBoxes::recalled(Input input) const {
+SourceSettings SavedBoxes::recalled(SourceSettings input) const {
   const Entry* const entry = entry_for(input);
   if (entry == nullptr || !problem_with(input).empty()) return input;
   std::set<int> spared_ids = std::move(input.edits.spared_ids);
@@ -212,7 +212,7 @@ Input SavedBoxes::recalled(Input input) const {
   return input;
 }
 
-std::string SavedBoxes::problem_with(const Input& input) const {
+std::string SavedBoxes::problem_with(const SourceSettings& input) const {
   const Entry* const entry = entry_for(input);
   std::error_code absent;
   if (entry == nullptr || !restores_files(*entry, input) || fs::exists(entry->boxes.from, absent))
@@ -222,19 +222,19 @@ std::string SavedBoxes::problem_with(const Input& input) const {
 }
 
 // A detector takes the place of the files, unless the two were in use together.
-bool SavedBoxes::restores_files(const Entry& entry, const Input& input) {
+bool SavedBoxes::restores_files(const Entry& entry, const SourceSettings& input) {
   return !entry.boxes.from.empty() && input.boxes.from.empty() &&
          (input.detection.detector.empty() || !entry.detection.detector.empty());
 }
 
-Detection SavedBoxes::detection_for(const Input& input) const {
+Detection SavedBoxes::detection_for(const SourceSettings& input) const {
   const Entry* const entry = entry_for(input);
   const bool was_reviewed =
       entry != nullptr && !entry->edits.clip.empty() && !entry->detection.detector.empty();
   return was_reviewed ? entry->detection : input.detection;
 }
 
-const SavedBoxes::Entry* SavedBoxes::entry_for(const Input& input) const {
+const SavedBoxes::Entry* SavedBoxes::entry_for(const SourceSettings& input) const {
   const auto entry = std::ranges::find(entries_, stored_name(input.source.name), &Entry::source);
   return entry != entries_.end() ? &*entry : nullptr;
 }

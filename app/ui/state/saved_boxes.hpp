@@ -14,7 +14,7 @@ namespace filterscope {
 std::optional<std::filesystem::path> absolute_path(const std::string& name);
 
 // A warning if the input's edits were made for a file that has changed since; otherwise empty.
-std::string warning_of_changed_clip(const Input& input);
+std::string warning_of_changed_clip(const SourceSettings& input);
 
 // What gave the window its boxes: the last detector, and for each recent source its files of boxes,
 // its detector and its edits. It is stored as boxes.json.
@@ -26,13 +26,13 @@ class SavedBoxes {
   // Keeps what another window has stored meanwhile about other sources.
   void save(const std::filesystem::path& file) const;
 
-  void remember(const Input& input);
+  void remember(const SourceSettings& input);
   // The input, with what was remembered for its source.
-  Input recalled(Input input) const;
+  SourceSettings recalled(SourceSettings input) const;
   // A warning if the source's file of boxes no longer exists; otherwise empty.
-  std::string problem_with(const Input& input) const;
+  std::string problem_with(const SourceSettings& input) const;
   // The one that the source's boxes were edited with, or else the input's own.
-  Detection detection_for(const Input& input) const;
+  Detection detection_for(const SourceSettings& input) const;
   const Detection& last_detection() const { return detection_; }
 
  private:
@@ -44,8 +44,8 @@ class SavedBoxes {
     BoxEdits edits;
   };
 
-  static bool restores_files(const Entry& entry, const Input& input);
-  const Entry* entry_for(const Input& input) const;
+  static bool restores_files(const Entry& entry, const SourceSettings& input);
+  const Entry* entry_for(const SourceSettings& input) const;
 
   void write(const std::filesystem::path& file) const;
 

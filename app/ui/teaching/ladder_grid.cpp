@@ -16,15 +16,15 @@ void draw_ladder(const WindowSettings& settings, const EngineSnapshot& snapshot,
   if (rungs == 0) return;
   const std::vector<Tile> tiles = lay_out_tiles(area, 2 * rungs, rungs);
   pan_and_zoom_tiles(canvas.tile_viewport, tiles, frame.before.image->size(), area);
-  if (!frame.tried || frame.tried->baseline != Trials::Baseline::first_variant ||
+  if (!frame.tried || frame.tried->baseline != VariantRequest::Baseline::first_variant ||
       frame.trials.size() != rungs) {
     return draw_banner("Running each rung. On a CPU the first two take many seconds.", area);
   }
 
-  const auto first =
-      std::ranges::find_if(frame.trials, [](const Trial& trial) { return trial.image != nullptr; });
+  const auto first = std::ranges::find_if(
+      frame.trials, [](const VariantResult& trial) { return trial.image != nullptr; });
   for (std::size_t i = 0; i < rungs; ++i) {
-    const Trial& trial = frame.trials[i];
+    const VariantResult& trial = frame.trials[i];
     const StageType& type = frame.tried->variants[i].type();
     const Tile& upper = tiles[i];
     const Tile& lower = tiles[rungs + i];

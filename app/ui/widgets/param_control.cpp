@@ -35,7 +35,7 @@ std::optional<std::string> typing_popup(const std::string& initial) {
 }
 
 std::optional<Value> control(const Param& param, const Number& number, const Value& value,
-                             const ControlOptions& look) {
+                             const ParamWidgetOptions& look) {
   const std::string text = to_text(value);
   double position = slider_position(number, std::get<double>(value));
   const std::string shown = (look.is_chosen ? "auto  " : "") + value_text(param, value);
@@ -72,7 +72,7 @@ bool drop_down(const Choice& choice, std::size_t& chosen, float width) {
 }
 
 std::optional<Value> control(const Param& param, const Choice& choice, const Value& value,
-                             const ControlOptions& look) {
+                             const ParamWidgetOptions& look) {
   const float width = px(186);
   label_row(param, width, look.lit);
   std::size_t chosen =
@@ -87,7 +87,7 @@ std::optional<Value> control(const Param& param, const Choice& choice, const Val
 }
 
 std::optional<Value> control(const Param& param, const Switch& /*kind*/, const Value& value,
-                             const ControlOptions& look) {
+                             const ParamWidgetOptions& look) {
   label_row(param, px(28), look.lit);
   bool on = std::get<bool>(value);
   const bool changed = toggle("switch", on);
@@ -96,7 +96,7 @@ std::optional<Value> control(const Param& param, const Switch& /*kind*/, const V
 }
 
 std::optional<Value> control(const Param& param, const File& /*kind*/, const Value& value,
-                             const ControlOptions& look) {
+                             const ParamWidgetOptions& look) {
   label_row(param, px(186), look.lit);
   const std::filesystem::path path = std::get<std::string>(value);
   if (field_button("file", path.empty() ? "Choose…" : path.filename().native(), Icon::folder,
@@ -107,7 +107,7 @@ std::optional<Value> control(const Param& param, const File& /*kind*/, const Val
 }
 
 std::optional<Value> control(const Param& param, const HexColour& /*kind*/, const Value& value,
-                             const ControlOptions& look) {
+                             const ParamWidgetOptions& look) {
   label_row(param, px(186), look.lit);
   const auto [r, g, b] = HexColour::levels_of(std::get<std::string>(value));
   std::array shares{r / 255.0F, g / 255.0F, b / 255.0F};
@@ -122,7 +122,7 @@ std::optional<Value> control(const Param& param, const HexColour& /*kind*/, cons
 }  // namespace
 
 std::optional<Value> param_control(const Param& param, const Value& value, Toasts& toasts,
-                                   const ControlOptions& look) {
+                                   const ParamWidgetOptions& look) {
   ImGui::PushID(param.key.c_str());
   const Finally pop(ImGui::PopID);
   try {

@@ -8,7 +8,7 @@
 
 namespace filterscope {
 
-struct ControlOptions {
+struct ParamWidgetOptions {
   bool lit = true;
   bool is_chosen = false;             // By the stage, and not by the user.
   std::function<void()> choose_file;  // Answers a click on a File.
@@ -17,6 +17,6 @@ struct ControlOptions {
 // The control that a declaration calls for, with its tooltip, one item wide. Returns a new value if
 // the user gave one. A typed value that is not allowed becomes a toast.
 std::optional<Value> param_control(const Param& param, const Value& value, Toasts& toasts,
-                                   const ControlOptions& look = {});
+                                   const ParamWidgetOptions& look = {});
 
 }  // namespace filterscope

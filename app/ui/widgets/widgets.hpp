@@ -11,9 +11,9 @@
 
 #include "ui/platform/gui.hpp"
 #include "ui/render/view_transform.hpp"
-#include "ui/widgets/control_map.hpp"
 #include "ui/widgets/icons.hpp"
 #include "ui/widgets/theme.hpp"
+#include "ui/widgets/widget_locations.hpp"
 
 namespace filterscope {
 

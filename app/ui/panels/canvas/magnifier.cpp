@@ -9,7 +9,7 @@ constexpr int kReach = 6;
 constexpr int kCells = 2 * kReach + 1;
 
 // Returns the pixel in the middle.
-Rgba draw_cells(const Framebuffer& picture, Pixel at, const Rect& square) {
+Rgba draw_cells(const Framebuffer& picture, PixelPosition at, const Rect& square) {
   const Crop crop = Crop{at.x - kReach, at.y - kReach, {kCells, kCells}}.within(picture.size());
   const Image pixels = picture.download(crop);
   const double cell = square.width / kCells;
@@ -32,7 +32,7 @@ Rgba draw_cells(const Framebuffer& picture, Pixel at, const Rect& square) {
 }  // namespace
 
 void draw_magnifier(TextureCache& textures, std::span<const ComparedImage> compared_images,
-                    Alpha alpha, Pixel at, const Rect& area) {
+                    Alpha alpha, PixelPosition at, const Rect& area) {
   const UseFont font(Font::small);
   const double side = kCells * px(12);
   const double gap = px(8);

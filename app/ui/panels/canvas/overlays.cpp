@@ -51,10 +51,11 @@ void zoom_and_pan(ViewTransform& transform, Point pointer, bool has_left_button)
   }
 }
 
-std::optional<Pixel> pixel_under(const ViewTransform& transform, Point point, Size picture) {
+std::optional<PixelPosition> pixel_under(const ViewTransform& transform, Point point,
+                                         Size picture) {
   const auto [x, y] = transform.pixel_at({point.x + 0.5, point.y + 0.5});
   if (x < 0 || y < 0 || x >= picture.width || y >= picture.height) return std::nullopt;
-  return Pixel{static_cast<int>(x), static_cast<int>(y)};
+  return PixelPosition{static_cast<int>(x), static_cast<int>(y)};
 }
 
 Rect beside_pointer(double width, double height, const Rect& area, double clearance) {

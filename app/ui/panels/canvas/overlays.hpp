@@ -19,12 +19,12 @@ void capture_pointer(const Rect& area);
 // Follows capture_pointer(). `pointer` is its position within the transform's area.
 void zoom_and_pan(ViewTransform& transform, Point pointer, bool has_left_button = true);
 
-struct Pixel {
+struct PixelPosition {
   int x = 0;
   int y = 0;
 };
 // The one under a point, unless that is off the picture.
-std::optional<Pixel> pixel_under(const ViewTransform& transform, Point point, Size picture);
+std::optional<PixelPosition> pixel_under(const ViewTransform& transform, Point point, Size picture);
 
 // Where a box of this size goes, near the pointer and within the area.
 Rect beside_pointer(double width, double height, const Rect& area, double clearance = 0);
@@ -36,6 +36,6 @@ struct ComparedImage {
 };
 // Enlarges each around a pixel, and gives that pixel's values.
 void draw_magnifier(TextureCache& textures, std::span<const ComparedImage> compared_images,
-                    Alpha alpha, Pixel at, const Rect& area);
+                    Alpha alpha, PixelPosition at, const Rect& area);
 
 }  // namespace filterscope

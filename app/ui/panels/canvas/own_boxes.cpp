@@ -57,7 +57,8 @@ void draw_handles(const Rect& rect, ImU32 ink) {
 
 }  // namespace
 
-void edit_own_boxes(InputEditor& input, CanvasState& canvas, const EngineSnapshot& snapshot) {
+void edit_own_boxes(SourceSettingsEditor& input, CanvasState& canvas,
+                    const EngineSnapshot& snapshot) {
   BoxEdits edits = input.current().edits;
   std::vector<DrawnBox>& boxes = edits.own;
   const PictureMapping mapping{canvas.transform.placement(), input.current().mirror};

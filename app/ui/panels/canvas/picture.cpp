@@ -84,7 +84,7 @@ void paint(const WindowSettings& settings, const EngineSnapshot& snapshot,
 
 }  // namespace
 
-void draw_picture(ViewState& view, InputEditor& input, const EngineSnapshot& snapshot,
+void draw_picture(ViewState& view, SourceSettingsEditor& input, const EngineSnapshot& snapshot,
                   TextureCache& textures, const Rect& area) {
   const WindowSettings& settings = view.settings;
   CanvasState& canvas = view.canvas;
@@ -103,7 +103,7 @@ void draw_picture(ViewState& view, InputEditor& input, const EngineSnapshot& sna
   if (canvas.draws_boxes) edit_own_boxes(input, canvas, snapshot);
 
   paint(settings, snapshot, canvas, textures, pair, area, shift);
-  if (const std::optional<Pixel> at = pixel_under(canvas.transform, pointer, size);
+  if (const std::optional<PixelPosition> at = pixel_under(canvas.transform, pointer, size);
       at && magnifies) {
     draw_magnifier(textures, pair, snapshot.latest->after.alpha, *at, area);
   }

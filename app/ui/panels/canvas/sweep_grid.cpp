@@ -18,12 +18,12 @@ std::string title_of(const Sweep& sweep, const StageConfig& variant) {
   return title;
 }
 
-double psnr_of(const Trial& trial) {
+double psnr_of(const VariantResult& trial) {
   return trial.comparison ? trial.comparison->psnr : 0;
 }
 
 // Whether the trials are of this sweep. Their crop and their other parameters may be out of date.
-bool belongs_to_sweep(const std::optional<Trials>& tried, const Sweep& sweep,
+bool belongs_to_sweep(const std::optional<VariantRequest>& tried, const Sweep& sweep,
                       std::span<const StageConfig> variants) {
   const auto is_alike = [&](const StageConfig& asked, const StageConfig& made) {
     return asked.id() == made.id() && std::ranges::all_of(sweep.axes, [&](const SweepAxis& axis) {
@@ -59,7 +59,7 @@ void draw_sweep(const EngineSnapshot& snapshot, Document& document, CanvasState&
     std::string figures;
     bool is_best = false;
     if (is_ready) {
-      const Trial& trial = frame.trials[i];
+      const VariantResult& trial = frame.trials[i];
       draw_trial(textures, trial, frame.after.alpha,
                  canvas.tile_viewport.placement(frame.tried->crop, tile.picture), tile);
       if (trial.remark != frame.trials.front().remark) draw_note(trial.remark, tile);

@@ -54,8 +54,8 @@ std::optional<std::size_t> pan_and_zoom_tiles(TileViewport& tile_viewport,
                                           : std::nullopt;
 }
 
-void draw_trial(TextureCache& textures, const Trial& trial, Alpha alpha, const Rect& placement,
-                const Tile& tile) {
+void draw_trial(TextureCache& textures, const VariantResult& trial, Alpha alpha,
+                const Rect& placement, const Tile& tile) {
   if (trial.image)
     return textures.renderer().draw(textures.picture_of(trial.image), alpha, placement,
                                     tile.picture);

@@ -24,8 +24,8 @@ std::optional<std::size_t> pan_and_zoom_tiles(TileViewport& tile_viewport,
                                               const Rect& area);
 
 // The trial's picture, or why there is none.
-void draw_trial(TextureCache& textures, const Trial& trial, Alpha alpha, const Rect& placement,
-                const Tile& tile);
+void draw_trial(TextureCache& textures, const VariantResult& trial, Alpha alpha,
+                const Rect& placement, const Tile& tile);
 
 // A sentence over the top of the picture.
 void draw_note(std::string_view text, const Tile& tile);

@@ -5,7 +5,7 @@
 
 namespace filterscope {
 
-void draw_track_outlines(TrackReview& review, const CanvasState& canvas,
+void draw_track_outlines(TrackEditor& review, const CanvasState& canvas,
                          const EngineSnapshot& snapshot) {
   const ClipTracks* const tracks = snapshot.tracks();
   if (tracks == nullptr) return;

@@ -1,4 +1,4 @@
-#include "engine/playback/control_thread.hpp"
+#include "engine/playback/playback_thread.hpp"
 
 #include "engine/processing/detector_thread.hpp"
 #include "filterscope/error.hpp"
@@ -18,8 +18,8 @@ bool needs_redraw(const PlaybackSnapshot& before, const PlaybackSnapshot& now) {
 
 }  // namespace
 
-ControlThread::ControlThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measure,
-                             Channel<ScanJob>& scans, std::function<void()> wake)
+PlaybackThread::PlaybackThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measure,
+                               Channel<ScanJob>& scans, std::function<void()> wake)
     : wake_(std::move(wake)),
       filters_(to_measure, scans),
       player_(filters_, jobs, notifier(Notice::Level::error)) {
@@ -27,7 +27,7 @@ ControlThread::ControlThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measu
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
 }
 
-void ControlThread::run(const std::stop_token& stop) {
+void PlaybackThread::run(const std::stop_token& stop) {
   const std::stop_callback close(stop, [this] { inbox_.close(); });
   while (!stop.stop_requested()) {
     auto message = inbox_.pop_until(next_update_);
@@ -35,7 +35,7 @@ void ControlThread::run(const std::stop_token& stop) {
   }
 }
 
-void ControlThread::update() {
+void PlaybackThread::update() {
   next_update_ = player_.advance();
   const auto before = snapshot();
   const auto now = std::make_shared<PlaybackSnapshot>(
@@ -45,16 +45,16 @@ void ControlThread::update() {
   if (before && needs_redraw(*before, *now)) wake();
 }
 
-void ControlThread::wake() const {
+void PlaybackThread::wake() const {
   if (wake_) wake_();
 }
 
-void ControlThread::notify(Notice::Level level, std::string text) {
+void PlaybackThread::notify(Notice::Level level, std::string text) {
   notices_.push_evicting({level, std::move(text)});
   wake();
 }
 
-bool ControlThread::attempt(const std::function<void()>& step, std::string& last_failure) {
+bool PlaybackThread::attempt(const std::function<void()>& step, std::string& last_failure) {
   try {
     step();
     last_failure.clear();

@@ -7,7 +7,7 @@
 namespace filterscope {
 
 // Tracks boxes as the frames come, with no knowledge of later ones. The last frame may come again.
-class FrameTracker {
+class LiveTracker {
  public:
   void update(std::span<const Box> boxes, std::int64_t index, const TrackerParams& params) {
     if (last_ == index) {

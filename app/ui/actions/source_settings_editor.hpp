@@ -7,13 +7,14 @@
 namespace filterscope {
 
 // Changes what the engine plays: the source, its boxes, the detector and the reference.
-class InputEditor {
+class SourceSettingsEditor {
  public:
   // Asking for boxes adds a stage to `pipeline` that draws them, unless one uses them already.
-  InputEditor(Engine& engine, EngineSnapshot& snapshot, SavedBoxes& saved_boxes, Pipeline& pipeline)
+  SourceSettingsEditor(Engine& engine, EngineSnapshot& snapshot, SavedBoxes& saved_boxes,
+                       Pipeline& pipeline)
       : engine_(engine), snapshot_(snapshot), saved_boxes_(saved_boxes), pipeline_(pipeline) {}
 
-  const Input& current() const { return snapshot_.status.input; }
+  const SourceSettings& current() const { return snapshot_.status.input; }
   bool has_source() const { return snapshot_.status.source.has_value(); }
 
   // Plays another source, with the same mirror and, unless its boxes were edited, detector.

@@ -7,9 +7,9 @@ namespace filterscope {
 
 // Reads a clip's frames as a detector sees them, in 8-bit sRGB on the back end, and passes over
 // damage in silence. It belongs to one thread, and its functions throw Error.
-class FrameReader {
+class ClipFrameReader {
  public:
-  FrameReader(Backend& backend, const std::string& clip, const std::stop_token& stop);
+  ClipFrameReader(Backend& backend, const std::string& clip, const std::stop_token& stop);
 
   const SourceInfo& info() const { return source_->info(); }
   Queue& queue() { return *queue_; }

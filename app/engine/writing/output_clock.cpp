@@ -1,8 +1,8 @@
-#include "engine/writing/timeline.hpp"
+#include "engine/writing/output_clock.hpp"
 
 namespace filterscope {
 
-Seconds Timeline::place(const FrameTime& time, bool is_discontinuous) {
+Seconds OutputClock::place(const FrameTime& time, bool is_discontinuous) {
   constexpr Seconds kLongestGap{60};
   if (previous_) {
     const Seconds gap{time.seconds() - previous_->seconds()};

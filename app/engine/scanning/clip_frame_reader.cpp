@@ -1,14 +1,15 @@
-#include "engine/scanning/frame_reader.hpp"
+#include "engine/scanning/clip_frame_reader.hpp"
 
 namespace filterscope {
 
-FrameReader::FrameReader(Backend& backend, const std::string& clip, const std::stop_token& stop)
+ClipFrameReader::ClipFrameReader(Backend& backend, const std::string& clip,
+                                 const std::stop_token& stop)
     : source_(open_source(suited_to(backend, {.name = clip}), stop)),
       uploader_(backend, BoxReader({}, source_->info(), nullptr)),
       converter_(backend),
       queue_(backend.make_queue()) {}
 
-std::optional<Frame> FrameReader::read(const std::stop_token& stop) {
+std::optional<Frame> ClipFrameReader::read(const std::stop_token& stop) {
   auto result = read_past_errors(*source_, stop, [](const ReadError&) {});
   auto* const decoded = std::get_if<SourceFrame>(&result);
   if (decoded == nullptr) return std::nullopt;

@@ -21,10 +21,10 @@ struct PlaybackSnapshot {
 // The only thread that touches the Player and the FilterScheduler. Any other thread may send them
 // a message, which is a call of one of their functions. No message blocks, and after each a new
 // snapshot is published.
-class ControlThread {
+class PlaybackThread {
  public:
-  ControlThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measure, Channel<ScanJob>& scans,
-                std::function<void()> wake);
+  PlaybackThread(Channel<FilterJob>& jobs, FramesToMeasure& to_measure, Channel<ScanJob>& scans,
+                 std::function<void()> wake);
 
   // Queues a message. Its result is ready once a snapshot shows its effect.
   template <typename Receiver, typename Function, typename... Arguments>

@@ -1,4 +1,4 @@
-#include "ui/widgets/control_map.hpp"
+#include "ui/widgets/widget_locations.hpp"
 
 #include <fmt/core.h>
 
@@ -11,29 +11,29 @@
 namespace filterscope {
 namespace {
 
-struct ControlMap {
+struct WidgetLocations {
   const char* path = std::getenv("FILTERSCOPE_CONTROLS");
   std::string lines;
   std::string published;
 };
 
 // One for the process, as ImGui's context is.
-ControlMap& control_map() {
-  static ControlMap map;
+WidgetLocations& control_map() {
+  static WidgetLocations map;
   return map;
 }
 
 }  // namespace
 
 void note_control(std::string_view label, const Rect& rect) {
-  ControlMap& map = control_map();
+  WidgetLocations& map = control_map();
   if (map.path == nullptr) return;
   map.lines += fmt::format("{:.0f} {:.0f} {:.0f} {:.0f} {}\n", rect.x, rect.y, rect.width,
                            rect.height, label);
 }
 
 void publish_controls() {
-  ControlMap& map = control_map();
+  WidgetLocations& map = control_map();
   if (map.path != nullptr && map.lines != map.published) save_file(map.path, map.lines);
   map.published = std::exchange(map.lines, {});
 }

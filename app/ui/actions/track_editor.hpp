@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ui/actions/input_editor.hpp"
+#include "ui/actions/source_settings_editor.hpp"
 #include "ui/state/view_state.hpp"
 
 namespace filterscope {
 
 // Scans the clip, moves among its tracks and its doubtful moments, and edits them.
-class TrackReview {
+class TrackEditor {
  public:
-  TrackReview(Engine& engine, InputEditor& input, const EngineSnapshot& snapshot,
+  TrackEditor(Engine& engine, SourceSettingsEditor& input, const EngineSnapshot& snapshot,
               ReviewState& state)
       : engine_(engine), input_(input), snapshot_(snapshot), state_(state) {}
 
@@ -35,7 +35,7 @@ class TrackReview {
   void pause_on(std::int64_t frame);
 
   Engine& engine_;
-  InputEditor& input_;
+  SourceSettingsEditor& input_;
   const EngineSnapshot& snapshot_;
   ReviewState& state_;
 };

@@ -9,9 +9,9 @@ namespace filterscope {
 
 // Lays frames end to end on a time that only goes forward. They keep the spacing of their
 // timestamps, except across a cut: a seek, a loop, a pause, a new source or a jump of its clock.
-class Timeline {
+class OutputClock {
  public:
-  explicit Timeline(Seconds start = {}) : position_(start) {}
+  explicit OutputClock(Seconds start = {}) : position_(start) {}
 
   Seconds place(const FrameTime& time, bool is_discontinuous);
 

@@ -1,31 +1,31 @@
-#include "ui/actions/track_review.hpp"
+#include "ui/actions/track_editor.hpp"
 
 #include <algorithm>
 
 namespace filterscope {
 
-const Track* TrackReview::chosen() const {
+const Track* TrackEditor::chosen() const {
   return snapshot_.tracks() != nullptr && state_.chosen ? snapshot_.tracks()->find(*state_.chosen)
                                                         : nullptr;
 }
 
-void TrackReview::toggle_scan() {
+void TrackEditor::toggle_scan() {
   if (!snapshot_.status.scan.is_possible) return;
   if (input_.current().detection.detector.empty()) input_.choose_detector("faces");
   engine_.set_scanning(!snapshot_.status.scan.is_running);
 }
 
-void TrackReview::choose(const Track& track) {
+void TrackEditor::choose(const Track& track) {
   state_.chosen = track.anchor();
   state_.scrolls_to_chosen = true;
 }
 
-void TrackReview::go_to(const Track& track) {
+void TrackEditor::go_to(const Track& track) {
   state_.chosen = track.anchor();
   pause_on(track.best.frame);
 }
 
-bool TrackReview::step_to_doubt(bool forward) {
+bool TrackEditor::step_to_doubt(bool forward) {
   if (snapshot_.tracks() == nullptr) return false;
   const std::span<const DoubtfulMoment> moments = snapshot_.tracks()->doubtful_moments();
   // The key may repeat before the last seek has ended.
@@ -41,25 +41,25 @@ bool TrackReview::step_to_doubt(bool forward) {
   return true;
 }
 
-void TrackReview::toggle_spared(const Track& track) {
+void TrackEditor::toggle_spared(const Track& track) {
   const bool is_hidden = track.state == Track::State::hidden;
   input_.edit_track({is_hidden ? TrackEdit::Kind::spare : TrackEdit::Kind::hide, track.anchor()});
 }
 
-void TrackReview::remove_chosen() {
+void TrackEditor::remove_chosen() {
   input_.edit_track({TrackEdit::Kind::remove, chosen()->anchor()});
 }
 
-void TrackReview::split_chosen() {
+void TrackEditor::split_chosen() {
   input_.edit_track(
       {TrackEdit::Kind::split, chosen()->anchor(), {static_cast<std::int32_t>(snapshot_.frame())}});
 }
 
-void TrackReview::join_chosen_with(const Track& other) {
+void TrackEditor::join_chosen_with(const Track& other) {
   input_.edit_track({TrackEdit::Kind::join, chosen()->anchor(), other.anchor()});
 }
 
-void TrackReview::pause_on(std::int64_t frame) {
+void TrackEditor::pause_on(std::int64_t frame) {
   engine_.set_playing(false);
   engine_.seek(frame);
 }

@@ -10,9 +10,9 @@ namespace filterscope {
 // Lets a recording of a stream wait for the filters through a burst of frames, which the network
 // holds meanwhile. Filters that are too slow for the stream use the budget up, and frames are then
 // dropped until it has grown again.
-class WaitBudget {
+class BacklogBudget {
  public:
-  WaitBudget(const SourceInfo& source, const BoxFeeds& boxes)
+  BacklogBudget(const SourceInfo& source, const BoxFeeds& boxes)
       : is_buffered_(source.is_buffered),
         has_live_boxes_(std::ranges::any_of(boxes, &BoxFeed::is_live)) {}
 
