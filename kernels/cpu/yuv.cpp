@@ -99,8 +99,9 @@ class ChromaSpread {
 template <AnyPixel Pixel>
 HWY_INLINE void convert(const YuvMatrix& matrix, Floats y, Floats u, Floats v, Pixel* to) {
   y = hn::MulSub(y, splat(matrix.luma), splat(matrix.black * matrix.luma));
-  u = hn::Sub(u, splat(matrix.neutral));
-  v = hn::Sub(v, splat(matrix.neutral));
+  const Floats neutral = splat(kIsDeep<Pixel> ? matrix.neutral : 128.0F);  // A constant is quicker.
+  u = hn::Sub(u, neutral);
+  v = hn::Sub(v, neutral);
   store_channels(hn::MulAdd(splat(matrix.red_v), v, y),
                  hn::MulAdd(splat(matrix.green_v), v, hn::MulAdd(splat(matrix.green_u), u, y)),
                  hn::MulAdd(splat(matrix.blue_u), u, y), splat(Pixel::kMax), to);

@@ -137,12 +137,23 @@ TEST(Scans, ReadBackUnlessTheyAreDamaged) {
   }
 }
 
+TEST(ClipTracks, SparesNoOneOnceAnEditHasLostItsTrack) {
+  const ClipTracks tracks = linked(scan_of({{10, 100}}));
+  std::vector<TrackEdit> edits{{TrackEdit::Kind::spare, tracks.tracks().front().anchor()}};
+  EXPECT_TRUE(tracks.edited(edits).annotations_at(50).boxes.at(0).is_spared);
+  edits.push_back({TrackEdit::Kind::hide, {150, 0.9F, 0.9F}});
+  EXPECT_FALSE(tracks.edited(edits).annotations_at(50).boxes.at(0).is_spared);
+}
+
 TEST(Cuts, AreSuddenChangesButNotFlashesOrPans) {
   const auto cuts_in = [](const std::vector<float>& levels) {
     CutDetector detector;
     std::vector<std::int32_t> cuts;
-    for (std::int32_t frame = 0; const float level : levels)
-      detector.add(std::vector(12, level), frame++, cuts);
+    for (std::int32_t frame = 0; const float level : levels) {
+      std::vector<float> between_bars(12);
+      std::fill_n(between_bars.begin() + 4, 4, level);
+      detector.add(between_bars, frame++, cuts);
+    }
     return cuts;
   };
   EXPECT_THAT(cuts_in({9, 9, 9, 9, 90, 90, 90, 200, 200}), ElementsAre(4, 7));
