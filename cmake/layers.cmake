@@ -49,6 +49,13 @@ function(filterscope_layer name)
   add_library(filterscope_${name} STATIC ${sources})
   filterscope_unite(filterscope_${name})
   target_link_libraries(filterscope_${name} PUBLIC filterscope_settings ${ARGN})
+  # These layers touch no pixels, so time spent on optimising them is wasted.
+  if(name MATCHES "^(engine|ui|cli)$")
+    target_compile_options(filterscope_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  if(name MATCHES "^(engine|ui|cli|filters|detect|backend)$")
+    target_compile_options(filterscope_${name} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+  endif()
 endfunction()
 
 # Compiles the file `path` into `target` as `std::span<const unsigned char> symbol()`, in the
