@@ -23,7 +23,7 @@ class Classroom : public WithWindow {
 
   static std::string kernel_that(const std::string& body) {
     return R"(// @run k
-__global__ void k(SourceSettings<Color8> in, Output<Color8> out, Time time) {
+__global__ void k(Input<Color8> in, Output<Color8> out, Time time) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (!out.contains(x, y)) return;
