@@ -84,12 +84,14 @@ class FilterRun {
                                   : VirtualCameraRequest{options_.output};
       viewer.virtual_camera->source_name = input_.source.name;
     }
-    // Open each model once now, so that a bad one fails the run before the window opens.
+    // Open each model now, so that a bad one fails the run before the window opens.
     if (!input_.detection.detector.empty()) {
       open_detector(input_.detection, *choice_.backend, say(), interrupt_.token());
     }
-    if (needs_person(options_.pipeline))
-      PersonSegmenter(input_.person_model, *choice_.backend, say(), interrupt_.token());
+    if (needs_person(options_.pipeline)) {
+      viewer.segmenter = std::make_shared<PersonSegmenter>(input_.person_model, *choice_.backend,
+                                                           say(), interrupt_.token());
+    }
     if (viewer.source) viewer.input.tracks = scan_for_window(viewer.source->info());
     const ViewerResult result = run_viewer(choice_, std::move(viewer));
     save_preset(options_, result.pipeline, result.detection);

@@ -85,6 +85,9 @@ struct Frame {
   std::string person_problem;  // Why there is none.
   std::map<std::string, Backdrop> backdrops;  // By path.
 
+  // The images of a folder may be unrelated, so nothing carries over from one to the next.
+  bool stands_alone() const { return !file_name.empty(); }
+
   // Takes over the sound of an earlier frame that is dropped.
   void replace(Frame dropped) {
     dropped.audio.insert(dropped.audio.end(), audio.begin(), audio.end());

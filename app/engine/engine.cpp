@@ -98,6 +98,10 @@ void Engine::sample_quality() {
   threads_->control.call(&FilterScheduler::sample_quality);
 }
 
+void Engine::adopt_segmenter(std::shared_ptr<PersonSegmenter> segmenter) {
+  threads_->control.call(&FilterScheduler::adopt_segmenter, std::move(segmenter));
+}
+
 void Engine::set_sdr(bool sdr) {
   threads_->control.call(&FilterScheduler::set_sdr, sdr);
 }

@@ -13,6 +13,8 @@
 
 namespace filterscope {
 
+class PersonSegmenter;
+
 using OpenSource =
     std::function<std::unique_ptr<Source>(const SourceRequest&, const std::stop_token&)>;
 
@@ -48,6 +50,8 @@ class Engine {
   void limit_frames(std::int64_t frames);
   // For --stats, before open(): measures frames even if no preview asks for that.
   void sample_quality();
+  // Before open(): takes over the input's person model, so that it is not opened again.
+  void adopt_segmenter(std::shared_ptr<PersonSegmenter> segmenter);
 
   // With each of these, a paused picture is recomputed if the value differs.
   void set_mirror(bool mirror);

@@ -104,7 +104,14 @@ class Source {
   // Waits for the next frame, and returns soon after a stop is requested. Throws Error.
   virtual SourceRead read(const std::stop_token& stop) = 0;
   // Makes the next read give exactly this frame, or the last if there are fewer. Needs `seekable`.
+  // Damaged frames that it has not yet tried to decode are counted.
   virtual void seek(std::int64_t index, const std::stop_token& stop) = 0;
+  // The index to seek to for the first frame at or after this time, on the frames' clock. Empty if
+  // only reading from the start can tell.
+  virtual std::optional<std::int64_t> index_at(double /*seconds*/,
+                                               const std::stop_token& /*stop*/) {
+    return std::nullopt;
+  }
 };
 
 struct CameraMode {

@@ -36,6 +36,7 @@ class Viewer {
     restore();
     engine_.set_pipeline(pipeline_, preview_options_for(state_.document, state_.view, snapshot_));
     if (options_.samples_quality) engine_.sample_quality();
+    engine_.adopt_segmenter(std::move(options_.segmenter));
     if (options_.frames) engine_.limit_frames(*options_.frames);
     if (options_.writes.output) engine_.set_looping(false);
     if (options_.virtual_camera) engine_.start_virtual_camera(*options_.virtual_camera);

@@ -15,6 +15,7 @@ enum class PresentPath : std::uint8_t { interop, host };
 struct ViewerOptions {
   SourceSettings input;
   std::unique_ptr<Source> source;  // Opened from `input`; if null, the window opens it and retries.
+  std::shared_ptr<PersonSegmenter> segmenter;  // Opened from `input` too; may be null.
   Pipeline pipeline;
   bool restores = false;           // The stages of the last window take the place of these.
   std::string unconfirmed_preset;  // Its stages run code, so the window asks first.

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "engine/exporter.hpp"
+#include "engine/reading/frame_numbering.hpp"
 #include "tests/engine/fixture.hpp"
 #include "tests/support/probe.hpp"
 #include "tests/support/two_squares.hpp"
@@ -51,6 +52,50 @@ TEST_P(Scanning, ThePausedPictureIsTheExportsAfterAnySeek) {
       const auto* const written = &exported.at((frame * TwoSquares::kSize.height + y) * kRowBytes);
       ASSERT_EQ(std::memcmp(paused.view().row(y), written, kRowBytes), 0)
           << "frame " << frame << ", row " << y;
+    }
+  }
+}
+
+TEST_P(Scanning, ASeekPastDamageShowsTheFrameThatTheScanNumberedSo) {
+  make("bad.avi", "testsrc2=s=160x120:r=25:d=2",
+       {"-pix_fmt", "yuvj420p", "-c:v", "mjpeg", "-bsf:v", "noise=amount='eq(n,15)+eq(n,20)'"});
+  input_.source.name = path("bad.avi");
+  engine_ = std::make_unique<Engine>(backend(), nullptr);
+  engine_->open(input_);
+  engine_->set_playing(false);
+  ASSERT_TRUE(settles_on(0));
+  engine_->seek(30);
+  ASSERT_TRUE(settles_on(30));
+  engine_->set_scanning(true);
+  const auto shown_time = [&] { return engine_->latest()->after.time; };
+  ASSERT_TRUE(settles_on(28));
+  EXPECT_EQ(shown_time().pts, 30);
+  for (const auto& [index, pts] : {std::pair{47, 49}, {14, 14}, {17, 18}, {30, 32}}) {
+    engine_->seek(index);
+    ASSERT_TRUE(settles_on(index));
+    EXPECT_EQ(shown_time().pts, pts);
+    EXPECT_EQ(shown_time().number(), pts);
+  }
+}
+
+TEST_P(Scanning, EveryKindOfDamageLeavesAFrameItsNumber) {
+  for (const auto& [name, codec] :
+       {std::pair{"a.mp4", "libx264"}, {"a.ts", "libx264"}, {"b.ts", "mpeg2video"}}) {
+    for (const char* damage :
+         {"amount='eq(n,15)'", "amount='eq(n,24)'", "drop='eq(n,13)+eq(n,36)'"}) {
+      std::filesystem::remove(path(name));
+      make(name, "testsrc2=s=64x48:r=25",
+           {"-frames:v", "48", "-c:v", codec, "-g", "12", "-bf", "2", "-bsf:v",
+            std::string("noise=") + damage});
+      const auto tracks = ClipScanner(backend()).tracks_for({path(name), input_.detection}, {});
+      for (int index = 1; index < tracks->scanned_frames(); index += 3) {
+        const auto read = read_numbered(*open_source({.name = path(name)}), index, tracks.get(), {},
+                                        [](const ReadError&) {});
+        const FrameTime time = std::get<SourceFrame>(read).time;
+        // A frame right beside the damage may decode only when it is not sought.
+        ASSERT_NEAR(time.index, index, 2) << name << ", " << damage;
+        EXPECT_EQ(time.pts, tracks->stamps()[time.index].pts) << name << ", " << damage;
+      }
     }
   }
 }

@@ -9,11 +9,9 @@ namespace {
 
 class EngineCamera : public WithEngine {
  protected:
-  // A fake frame's red is its index.
-  static constexpr Yuv kFrame0{16, 128, 128};
+  // A fake frame's red is its index, so the first is black.
   static constexpr Yuv kFrame100{42, 113, 172};
   static constexpr Yuv kFrame200{67, 98, 216};
-  static constexpr Yuv kCard{44, 128, 128};
 
   void SetUp() override {
     if (const std::string why = why_no_pipewire(); !why.empty()) GTEST_SKIP() << why;
@@ -41,15 +39,15 @@ class EngineCamera : public WithEngine {
 };
 
 TEST_P(EngineCamera, OutlastsTheRealCameraAndAChangeOfSource) {
-  EXPECT_TRUE(call_sees(kCard));
+  EXPECT_TRUE(call_sees(kYuvCard));
   EXPECT_TRUE(gets_notice(Notice::Level::info, "gst-launch-1.0 is watching"));
   engine_->open(named("camera"));
   camera_.capture(200, 0);
   EXPECT_TRUE(call_sees(kFrame200));
   camera_.unplug();
-  EXPECT_TRUE(call_sees(kCard));
+  EXPECT_TRUE(call_sees(kYuvCard));
   ASSERT_TRUE(open_paused());
-  EXPECT_TRUE(call_sees(kFrame0));
+  EXPECT_TRUE(call_sees(kYuvBlack));
 
   engine_->stop_virtual_camera();
   EXPECT_FALSE(engine_->status().virtual_camera);
@@ -60,10 +58,10 @@ TEST_P(EngineCamera, ShowsTheCardAndNeverAFrameThatFailedToBeFiltered) {
   clip_.frames = 250;
   engine_->set_pipeline({StageGate::stage()});
   ASSERT_TRUE(open_paused());
-  ASSERT_TRUE(call_sees(kFrame0));
+  ASSERT_TRUE(call_sees(kYuvBlack));
   StageGate::fails = true;
   engine_->seek(200);
-  EXPECT_TRUE(call_sees(kCard));
+  EXPECT_TRUE(call_sees(kYuvCard));
   StageGate::fails = false;
   engine_->seek(100);
   EXPECT_TRUE(call_sees(kFrame100));
@@ -74,9 +72,9 @@ TEST_P(EngineCamera, ShowsTheCardAndNeverAFrameThatFailedToBeFiltered) {
 
 TEST_P(EngineCamera, AStageThatWouldPassThePictureThroughCountsAsFailed) {
   ASSERT_TRUE(open_paused());
-  ASSERT_TRUE(call_sees(kFrame0));
+  ASSERT_TRUE(call_sees(kYuvBlack));
   engine_->set_pipeline({StageConfig(find_stage_type("lut"))});  // It has no file yet.
-  EXPECT_TRUE(call_sees(kCard));
+  EXPECT_TRUE(call_sees(kYuvCard));
 }
 
 ON_EACH_BACKEND(EngineCamera);

@@ -20,8 +20,6 @@ class PipeWireCamera : public testing::Test {
   // In BT.601, with limited range.
   static constexpr Yuv kRed{81, 90, 240};
   static constexpr Yuv kBlue{41, 240, 110};
-  static constexpr Yuv kBlack{16, 128, 128};
-  static constexpr Yuv kCard{44, 128, 128};
 
   void SetUp() override {
     if (const std::string why = why_no_pipewire(); !why.empty()) GTEST_SKIP() << why;
@@ -93,12 +91,12 @@ TEST_F(PipeWireCamera, ShowsTheCardWhileLivePicturesStop) {
   camera_->show_card();
   const CameraWatcher watcher(pipewire_, kSize);
   ASSERT_TRUE(watcher.connect());
-  EXPECT_TRUE(watcher.sees(kCard)) << watcher.pixel(0, 0);
+  EXPECT_TRUE(watcher.sees(kYuvCard)) << watcher.pixel(0, 0);
   EXPECT_GT(watcher.pixel(72, 48).y, 100) << "the symbol is missing";
 
   show({255, 0, 0, 255}, Expiry::soon);
   EXPECT_TRUE(watcher.sees(kRed));
-  EXPECT_TRUE(watcher.sees(kCard));
+  EXPECT_TRUE(watcher.sees(kYuvCard));
   EXPECT_TRUE(eventually([&] { return status().shows_card; }));
   show({0, 0, 255, 255}, Expiry::soon);
   EXPECT_TRUE(watcher.sees(kBlue));
@@ -109,7 +107,7 @@ TEST_F(PipeWireCamera, FitsAPictureOfAnotherShape) {
   const CameraWatcher watcher(pipewire_, kSize);
   ASSERT_TRUE(watcher.connect());
   EXPECT_TRUE(watcher.sees(kRed, 80, 45)) << watcher.pixel(80, 45);
-  EXPECT_TRUE(watcher.sees(kBlack, 4, 45)) << watcher.pixel(4, 45);
+  EXPECT_TRUE(watcher.sees(kYuvBlack, 4, 45)) << watcher.pixel(4, 45);
 }
 
 TEST_F(PipeWireCamera, ReturnsWhenPipeWireIsRestarted) {

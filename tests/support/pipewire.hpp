@@ -38,6 +38,10 @@ struct Yuv {
 };
 std::ostream& operator<<(std::ostream& out, const Yuv& colour);
 
+// In BT.601, with limited range.
+inline constexpr Yuv kYuvBlack{16, 128, 128};
+inline constexpr Yuv kYuvCard{44, 128, 128};  // The background of the virtual camera's card.
+
 // GStreamer's pipewiresrc, which takes only YUYV of this size.
 class CameraWatcher {
  public:

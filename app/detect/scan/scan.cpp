@@ -25,7 +25,16 @@ bool is_consistent(const Scan& scan) {
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scan, clip, frames, is_complete, class_count, names, cuts)
+void to_json(nlohmann::json& json, const FrameStamp& stamp) {
+  json = {stamp.pts, stamp.frames_lost};
+}
+
+void from_json(const nlohmann::json& json, FrameStamp& stamp) {
+  stamp = {json.at(0), json.at(1)};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scan, clip, frames, is_complete, class_count, names, cuts,
+                                   stamps)
 
 Box Sighting::box() const {
   Box result{center_x, center_y, width, height, class_id};

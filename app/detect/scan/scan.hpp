@@ -26,6 +26,14 @@ struct Sighting {
   bool operator==(const Sighting&) const = default;
 };
 
+// What FrameTime said of a frame when the clip was read from its start.
+struct FrameStamp {
+  std::int64_t pts = 0;
+  std::int64_t frames_lost = 0;
+
+  bool operator==(const FrameStamp&) const = default;
+};
+
 struct Scan {
   std::string clip;         // Its fingerprint.
   std::int32_t frames = 0;  // So many, from the first, have been scanned.
@@ -33,6 +41,7 @@ struct Scan {
   int class_count = 1;
   std::map<int, std::string> names;  // Of the classes that were seen.
   std::vector<std::int32_t> cuts;    // The first frame of each shot but the first, in order.
+  std::vector<FrameStamp> stamps;    // One for each frame.
   std::vector<Sighting> sightings;   // In the order of their frames.
 
   void add_frame(const Annotations& found);

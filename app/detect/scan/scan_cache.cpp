@@ -50,7 +50,7 @@ Detection scan_settings(const Detection& detection) {
 }
 
 fs::path scan_file_for(const fs::path& clip, const Detection& detection) {
-  constexpr int kVersion = 2;  // Raise it when the same settings come to give another scan.
+  constexpr int kVersion = 3;  // Raise it when the same settings come to give another scan.
   std::string key =
       fmt::format("{} {} {}", kVersion, revision_of(clip), revision_of(detection.names));
   if (fs::path model = detection.detector; model.has_extension()) {

@@ -45,7 +45,8 @@ bool is_worth_a_look(const Chain& weak, const TrackParams& params) {
 }  // namespace
 
 ClipTracks::ClipTracks(const Scan& scan, const TrackParams& params)
-    : scan_{scan.clip, scan.frames, scan.is_complete, scan.class_count, scan.names, scan.cuts},
+    : scan_{scan.clip,  scan.frames, scan.is_complete, scan.class_count,
+            scan.names, scan.cuts,   scan.stamps},
       params_(params) {
   for (std::span rest(scan.sightings); !rest.empty();) {
     const std::size_t count =

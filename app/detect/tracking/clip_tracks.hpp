@@ -48,6 +48,7 @@ class ClipTracks {
   const std::string& clip() const { return scan_.clip; }
   std::int32_t scanned_frames() const { return scan_.frames; }
   bool is_complete() const { return scan_.is_complete; }
+  std::span<const FrameStamp> stamps() const { return scan_.stamps; }
   // Whether the scan has gone far enough to settle this frame.
   bool covers(std::int64_t frame) const;
   Annotations annotations_at(std::int64_t frame) const;

@@ -93,7 +93,7 @@ std::optional<FilterJob> FilterScheduler::begin_job(bool is_playing) {
   activity_ = next_frame_ ? Activity::filtering : Activity::refiltering;
   is_stale_ = has_late_boxes_ = false;
   FilterJob job{std::exchange(next_frame_, std::nullopt),
-                {pipeline_, opened_.input, opened_.reference, preview_},
+                {pipeline_, opened_.input, opened_.reference, preview_, std::move(segmenter_)},
                 opened_.box_log};
   cancel_trials_ = job.settings.trials_unwanted;
   return job;

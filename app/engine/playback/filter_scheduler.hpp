@@ -54,6 +54,7 @@ class FilterScheduler {
   void set_scanning(bool is_running);
   void refresh_tracks() { set_scanning(scan_.is_running); }
   void sample_quality() { samples_quality_ = true; }
+  void adopt_segmenter(std::shared_ptr<PersonSegmenter> opened) { segmenter_ = std::move(opened); }
   // The export shares the boxes, since a pipe can be read only once.
   ExportJob export_job() const { return {opened_.input, opened_.boxes, pipeline_}; }
 
@@ -107,6 +108,7 @@ class FilterScheduler {
   Pipeline pipeline_;
   PreviewOptions preview_;
   bool samples_quality_ = false;
+  std::shared_ptr<PersonSegmenter> segmenter_;  // Until the first job takes it.
 
   std::shared_ptr<const ClipTracks> linked_;  // Before the edits.
   ScanStatus scan_;

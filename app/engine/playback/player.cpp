@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "engine/reading/frame_numbering.hpp"
 
 namespace filterscope {
 
@@ -119,6 +120,7 @@ Clock::time_point Player::advance() {
 
 std::optional<Clock::time_point> Player::advance_cursor() {
   if (!cursor_.requests || cursor_.is_reading) return std::nullopt;
+  follow_scan();
   if (cursor_.seek_to) jump_to(*std::exchange(cursor_.seek_to, std::nullopt));
   if (!cursor_.ahead && cursor_.end && is_ready_for_frame()) loop_or_halt();
   if (cursor_.ahead && !is(SourceKind::live)) {
@@ -156,7 +158,17 @@ void Player::read(std::optional<std::int64_t> seek_to) {
     cursor_.is_discontinuous = true;
   }
   cursor_.is_reading = true;
-  cursor_.requests->push({seek_to});
+  cursor_.requests->push({seek_to, filters_.input().tracks});
+}
+
+// A scan that has come since a frame was read may give it another number.
+void Player::follow_scan() {
+  const ClipTracks* const scanned = filters_.input().tracks.get();
+  if (cursor_.ahead) renumber(cursor_.ahead->time, scanned);
+  if (!cursor_.passed || cursor_.seek_to) return;
+  const std::int64_t before = cursor_.passed->index;
+  renumber(*cursor_.passed, scanned);
+  if (cursor_.passed->index != before) seek(cursor_.passed->index);
 }
 
 void Player::jump_to(std::int64_t index) {
@@ -198,6 +210,7 @@ void Player::pass_on() {
     if (is(SourceKind::live)) count_dropped();
   }
   next = std::exchange(cursor_.ahead, std::nullopt);
+  cursor_.passed = next->time;
   if (!cursor_.seek_to) cursor_.position = next->time.index;
   cursor_.steps = std::max(cursor_.steps - 1, 0);
   cursor_.has_played = true;

@@ -11,6 +11,7 @@ namespace filterscope {
 // Asks the SourceReader for one frame.
 struct ReadRequest {
   std::optional<std::int64_t> seek_to;
+  std::shared_ptr<const ClipTracks> tracks;  // Their scan numbers the frames. May be null.
 };
 
 // What will become of the frame that the SourceReader has just decoded.
@@ -74,6 +75,7 @@ class Player {
     bool is_seeking = false;              // The frame that is being read is shown at once.
     std::optional<std::int64_t> seek_to;  // Only the newest, so a drag builds up no backlog.
     std::int64_t position = 0;            // The frame last asked for or passed on.
+    std::optional<FrameTime> passed;      // Of the frame last passed on.
     int steps = 0;                        // Frames to show even while paused.
     std::optional<Frame> ahead;
     bool waits_for_room = false;   // `ahead` may not replace a frame.
@@ -99,6 +101,7 @@ class Player {
   std::optional<Clock::time_point> advance_cursor();
   bool start_job();
   void read(std::optional<std::int64_t> seek_to);
+  void follow_scan();
   void jump_to(std::int64_t index);
   void hold(Frame frame);
   std::optional<Clock::time_point> pass_on_when_due();

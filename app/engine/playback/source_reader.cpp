@@ -1,5 +1,7 @@
 #include "engine/playback/source_reader.hpp"
 
+#include "engine/reading/frame_numbering.hpp"
+
 namespace filterscope {
 
 SourceReader::SourceReader(Backend& backend, PlaybackThread& control,
@@ -11,9 +13,9 @@ SourceReader::SourceReader(Backend& backend, PlaybackThread& control,
                                    control.notifier(Notice::Level::warning))),
       thread_(start_worker(*requests_, std::bind_front(&SourceReader::read, this))) {}
 
-void SourceReader::read(ReadRequest request, const std::stop_token& stop) try {
-  if (request.seek_to) source_->seek(*request.seek_to, stop);
-  auto result = read_past_errors(*source_, stop, [&](const ReadError& error) { report(error); });
+void SourceReader::read(const ReadRequest& request, const std::stop_token& stop) try {
+  auto result = read_numbered(*source_, request.seek_to, request.tracks.get(), stop,
+                              [&](const ReadError& error) { report(error); });
   if (stop.stop_requested()) return;
   // Asked for after the read, since a live source may have waited long for this frame.
   const FramePlan use = control_.call(&Player::frame_use);

@@ -15,7 +15,7 @@ class SourceReader {
   const std::shared_ptr<Channel<ReadRequest>>& requests() const { return requests_; }
 
  private:
-  void read(ReadRequest request, const std::stop_token& stop);
+  void read(const ReadRequest& request, const std::stop_token& stop);
   void report(const ReadError& error);
 
   PlaybackThread& control_;

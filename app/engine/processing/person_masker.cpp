@@ -9,14 +9,15 @@
 namespace filterscope {
 
 PersonMasker::PersonMasker(Backend& backend, std::string model, Note note,
-                           std::function<void()> on_ready)
+                           std::function<void()> on_ready, std::shared_ptr<PersonSegmenter> opened)
     : backend_(backend),
       model_(std::move(model)),
       converter_(backend),
       queue_(backend.make_queue()) {
-  std::packaged_task open([this, note = std::move(note)](const std::stop_token& stop) {
-    return std::make_shared<PersonSegmenter>(model_, backend_, note, stop);
-  });
+  std::packaged_task open(
+      [this, note = std::move(note), opened = std::move(opened)](const std::stop_token& stop) {
+        return opened ? opened : std::make_shared<PersonSegmenter>(model_, backend_, note, stop);
+      });
   segmenter_ = open.get_future();
   opener_ = std::jthread([open = std::move(open),
                           on_ready = std::move(on_ready)](const std::stop_token& stop) mutable {
@@ -32,9 +33,8 @@ void PersonMasker::add_mask(Frame& frame, bool is_mirrored, bool waits,
     const std::stop_callback relay(stop, [&] { opener_.request_stop(); });
     PersonSegmenter& segmenter = *segmenter_.get();
     const Continuity::Step step = continuity_.see(frame);
-    // The images of a folder may be unrelated.
     if (step == Continuity::Step::discontinuity ||
-        (step == Continuity::Step::next && !frame.file_name.empty()) ||
+        (step == Continuity::Step::next && frame.stands_alone()) ||
         (last_ && last_->is_mirrored != is_mirrored))
       last_.reset();
     if (!last_ || step != Continuity::Step::same) last_ = refine(frame, segmenter, is_mirrored);

@@ -18,8 +18,9 @@ class PersonSegmenter;
 class PersonMasker {
  public:
   // The model is opened on another thread, which calls `on_ready` afterwards unless that is empty.
-  // An empty `model` is the default one.
-  PersonMasker(Backend& backend, std::string model, Note note, std::function<void()> on_ready);
+  // An empty `model` is the default one. `opened` is that model if it is open already, or null.
+  PersonMasker(Backend& backend, std::string model, Note note, std::function<void()> on_ready,
+               std::shared_ptr<PersonSegmenter> opened);
 
   const std::string& model() const { return model_; }
 

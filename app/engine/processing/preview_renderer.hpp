@@ -15,7 +15,8 @@ struct FilterSettings {
   SourceSettings input;
   std::shared_ptr<ReferenceReader> reference;
   PreviewOptions preview;
-  bool is_kept = false;  // As in RunOptions.
+  std::shared_ptr<PersonSegmenter> segmenter;  // The input's person model, if it is open already.
+  bool is_kept = false;                        // As in RunOptions.
   // A file is written, so a model is waited for, and one that fails is an error.
   bool writes_file = false;
   std::stop_source trials_unwanted;

@@ -75,25 +75,30 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
 
   // Otherwise the stages carry on, with the whole picture hidden or with a blur for a backdrop.
   const bool must_succeed = settings.writes_file || !on_stage_ready_;
-  Pipeline stages = settings.pipeline;
   const PreviewOptions& preview = settings.preview;
-  if (preview.pinned) std::ranges::copy(*preview.pinned, std::back_inserter(stages));
-  if (preview.trials) std::ranges::copy(preview.trials->variants, std::back_inserter(stages));
+  std::vector<const Pipeline*> pipelines{&settings.pipeline};
+  if (preview.pinned) pipelines.push_back(&*preview.pinned);
+  if (preview.trials) pipelines.push_back(&preview.trials->variants);
 
   const SourceSettings& input = settings.input;
-  if (!needs_person(stages) || (masker_ && masker_->model() != input.person_model)) masker_.reset();
-  if (needs_person(stages)) {
-    if (!masker_) masker_.emplace(backend_, input.person_model, note_, on_stage_ready_);
+  const bool needs_mask =
+      std::ranges::any_of(pipelines, [](const Pipeline* stages) { return needs_person(*stages); });
+  if (!needs_mask || (masker_ && masker_->model() != input.person_model)) masker_.reset();
+  if (needs_mask) {
+    if (!masker_)
+      masker_.emplace(backend_, input.person_model, note_, on_stage_ready_, settings.segmenter);
     masker_->add_mask(frame, input.mirror, must_succeed, stop);
     if (must_succeed && !frame.person_problem.empty()) throw Error(frame.person_problem);
   }
 
-  for (const StageConfig& stage : stages) {
-    const std::string path = stage.type().needs(stage).backdrop;
-    if (!stage.enabled || path.empty() || frame.backdrops.contains(path)) continue;
-    frame.backdrops[path] =
-        backdrops_.try_emplace(path, backend_, path).first->second.backdrop_for(frame, stop);
-    if (must_succeed && !frame.backdrops[path].image) throw Error(frame.backdrops[path].problem);
+  for (const Pipeline* stages : pipelines) {
+    for (const StageConfig& stage : *stages) {
+      const std::string path = stage.type().needs(stage).backdrop;
+      if (!stage.enabled || path.empty() || frame.backdrops.contains(path)) continue;
+      frame.backdrops[path] =
+          backdrops_.try_emplace(path, backend_, path).first->second.backdrop_for(frame, stop);
+      if (must_succeed && !frame.backdrops[path].image) throw Error(frame.backdrops[path].problem);
+    }
   }
   std::erase_if(backdrops_,
                 [&](const auto& entry) { return !frame.backdrops.contains(entry.first); });

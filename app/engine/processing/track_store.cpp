@@ -117,8 +117,7 @@ void TrackStore::restart_detected_tracks() {
 }
 
 TrackerParams TrackStore::tracker_params_for(const Frame& frame) const {
-  // The images of a folder may be unrelated, so their boxes are neither held nor smoothed.
-  if (!frame.file_name.empty() && !settings_.track) return {0, 0};
+  if (frame.stands_alone() && !settings_.track) return {.hold = 0, .smoothing = 0};
   return {static_cast<int>(settings_.number("hold")), settings_.number("smoothing")};
 }
 

@@ -1,5 +1,7 @@
 #include "engine/scanning/clip_frame_reader.hpp"
 
+#include "engine/reading/frame_numbering.hpp"
+
 namespace filterscope {
 
 ClipFrameReader::ClipFrameReader(Backend& backend, const std::string& clip,
@@ -9,8 +11,10 @@ ClipFrameReader::ClipFrameReader(Backend& backend, const std::string& clip,
       converter_(backend),
       queue_(backend.make_queue()) {}
 
-std::optional<Frame> ClipFrameReader::read(const std::stop_token& stop) {
-  auto result = read_past_errors(*source_, stop, [](const ReadError&) {});
+std::optional<Frame> ClipFrameReader::read(const std::stop_token& stop,
+                                           std::optional<std::int64_t> index,
+                                           const ClipTracks* scanned) {
+  auto result = read_numbered(*source_, index, scanned, stop, [](const ReadError&) {});
   auto* const decoded = std::get_if<SourceFrame>(&result);
   if (decoded == nullptr) return std::nullopt;
   Frame frame = uploader_.upload(std::move(*decoded));

@@ -13,9 +13,9 @@ class ClipFrameReader {
 
   const SourceInfo& info() const { return source_->info(); }
   Queue& queue() { return *queue_; }
-  void seek(std::int64_t index, const std::stop_token& stop) { source_->seek(index, stop); }
-  // Empty at the end, or after a stop.
-  std::optional<Frame> read(const std::stop_token& stop);
+  // The next frame, or the one that the scan numbered `index`. Empty at the end, or after a stop.
+  std::optional<Frame> read(const std::stop_token& stop, std::optional<std::int64_t> index = {},
+                            const ClipTracks* scanned = nullptr);
 
  private:
   std::unique_ptr<Source> source_;

@@ -110,6 +110,7 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
       throw Error(
           fmt::format("the scan is past the limit of {} boxes; split {}", kMaxBoxes, request.clip));
     scan_.add_frame(found);
+    scan_.stamps.push_back({frame->time.pts, frame->time.frames_lost});
 
     progress.frames = scan_.frames - kept;
     progress.seconds = Seconds(Clock::now() - began).count();

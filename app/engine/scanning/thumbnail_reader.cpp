@@ -48,14 +48,14 @@ ThumbnailReader::ThumbnailReader(Backend& backend, std::string clip, std::functi
 void ThumbnailReader::run(Backend& backend, const std::stop_token& stop) {
   const std::stop_callback close(stop, [this] { requests_.close(); });
   std::optional<ClipFrameReader> reader;
-  while (const std::optional<Sighting> seen = requests_.pop()) {
-    Thumbnail result{*seen};
+  while (const std::optional<Request> request = requests_.pop()) {
+    const Sighting& seen = request->seen;
+    Thumbnail result{seen};
     try {
       if (!reader) reader.emplace(backend, clip_, stop);
-      reader->seek(seen->frame, stop);
-      if (const std::optional<Frame> frame = reader->read(stop))
+      if (const std::optional<Frame> frame = reader->read(stop, seen.frame, request->tracks.get()))
         result.image =
-            thumbnail_of(surroundings_of(*seen, frame->image->view()), backend, reader->queue());
+            thumbnail_of(surroundings_of(seen, frame->image->view()), backend, reader->queue());
     } catch (const std::exception&) {
       reader.reset();  // The player reports what is wrong with the clip.
     }

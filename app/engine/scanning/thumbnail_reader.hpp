@@ -6,7 +6,7 @@
 
 #include "backend/backend.hpp"
 #include "core/channel.hpp"
-#include "detect/scan/scan.hpp"
+#include "detect/tracking/clip_tracks.hpp"
 
 namespace filterscope {
 
@@ -24,15 +24,22 @@ class ThumbnailReader {
   ThumbnailReader(Backend& backend, std::string clip, std::function<void()> on_ready);
 
   // Ask for the next only once this one has been taken.
-  void request(const Sighting& sighting) { requests_.push_evicting(sighting); }
+  void request(const Sighting& sighting, std::shared_ptr<const ClipTracks> tracks) {
+    requests_.push_evicting({sighting, std::move(tracks)});
+  }
   std::optional<Thumbnail> take() { return results_.try_pop(); }
 
  private:
+  struct Request {
+    Sighting seen;
+    std::shared_ptr<const ClipTracks> tracks;  // Those that it is from.
+  };
+
   void run(Backend& backend, const std::stop_token& stop);
 
   std::string clip_;
   std::function<void()> on_ready_;
-  Channel<Sighting> requests_{1};
+  Channel<Request> requests_{1};
   Channel<Thumbnail> results_{1};
   std::jthread thread_;
 };

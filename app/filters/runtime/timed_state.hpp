@@ -20,8 +20,7 @@ class TimedState {
   Step begin(const Frame& frame) {
     const Continuity::Step step = continuity_.see(frame);
     const double now = frame.time.seconds();
-    // The images of a folder may be unrelated.
-    if (step == Continuity::Step::discontinuity || !frame.file_name.empty()) {
+    if (step == Continuity::Step::discontinuity || frame.stands_alone()) {
       before_ = {};
       seconds_.reset();
     } else if (step == Continuity::Step::next) {

@@ -76,6 +76,11 @@ class ClipSource final : public Source {
     wanted_ = std::clamp<std::int64_t>(index, 0, kLost - 1);
   }
 
+  std::optional<std::int64_t> index_at(double seconds, const std::stop_token& stop) override {
+    if (!info_.seekable || still_) return std::nullopt;
+    return index_->search(std::llround(seconds / av_q2d(demuxer().video().time_base)), stop);
+  }
+
  private:
   const Demuxer& demuxer() const { return reader_.demuxer(); }
 

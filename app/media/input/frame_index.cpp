@@ -24,6 +24,12 @@ std::int64_t FrameIndex::index_of(std::int64_t pts) const {
   return std::ranges::lower_bound(times_, pts) - times_.begin();
 }
 
+std::optional<std::int64_t> FrameIndex::search(std::int64_t pts, const std::stop_token& stop) {
+  while (reliable_ && std::ssize(times_) - kReordering <= index_of(pts) && scan_packet(stop)) {
+  }
+  return reliable_ ? std::optional(index_of(pts)) : std::nullopt;
+}
+
 std::int64_t FrameIndex::count(const std::stop_token& stop) {
   while (scan_packet(stop)) {
   }

@@ -23,7 +23,10 @@ class FrameIndex {
 
   // The frame with this number, or the last. Empty if the clip's times do not identify its frames.
   std::optional<Place> find(std::int64_t index, const std::stop_token& stop);
+  // The number of the first frame at or after this time, among the packets that have been read.
   std::int64_t index_of(std::int64_t pts) const;
+  // The same, after reading as far as that takes. Empty as for find().
+  std::optional<std::int64_t> search(std::int64_t pts, const std::stop_token& stop);
   // Reads all packets, and counts those that hold a frame.
   std::int64_t count(const std::stop_token& stop);
   // Takes note that nothing between these two times decodes.

@@ -202,7 +202,7 @@ void draw_track_list(TrackEditor& review, const EngineSnapshot& snapshot,
   if (tracks == nullptr) return;
   card([&] { draw_doubts(review.state(), *tracks, snapshot.frame(), commands); });
   draw_chosen_track_buttons(review, snapshot.frame());
-  thumbnails.begin(snapshot.status.input.source.name, tracks->clip());
+  thumbnails.begin(snapshot.status.input.source.name, snapshot.status.input.tracks);
   draw_track_rows(review, snapshot, thumbnails);
 }
 

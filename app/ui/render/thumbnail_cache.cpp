@@ -4,9 +4,10 @@
 
 namespace filterscope {
 
-void ThumbnailCache::begin(const std::string& clip, const std::string& fingerprint) {
+void ThumbnailCache::begin(const std::string& clip, std::shared_ptr<const ClipTracks> tracks) {
   constexpr std::size_t kMostKept = 256;
-  if (std::exchange(fingerprint_, fingerprint) != fingerprint || !reader_) {
+  const std::shared_ptr<const ClipTracks> before = std::exchange(tracks_, std::move(tracks));
+  if (!before || before->clip() != tracks_->clip()) {
     entries_.clear();
     is_reading_ = false;
     reader_.emplace(backend_, clip, wake_);
@@ -22,7 +23,7 @@ void ThumbnailCache::begin(const std::string& clip, const std::string& fingerpri
 GLuint ThumbnailCache::texture_of(const Sighting& sighting) {
   const auto entry = std::ranges::find(entries_, sighting, &Entry::of);
   if (entry == entries_.end()) {
-    if (reader_ && !std::exchange(is_reading_, true)) reader_->request(sighting);
+    if (reader_ && !std::exchange(is_reading_, true)) reader_->request(sighting, tracks_);
     return 0;
   }
   entries_.splice(entries_.begin(), entries_, entry);

@@ -15,7 +15,7 @@ class ThumbnailCache {
       : backend_(backend), wake_(std::move(wake)) {}
 
   // Call it in each frame of the window, before texture_of().
-  void begin(const std::string& clip, const std::string& fingerprint);
+  void begin(const std::string& clip, std::shared_ptr<const ClipTracks> tracks);
   // 0 while it is being read, or if it cannot be.
   GLuint texture_of(const Sighting& sighting);
 
@@ -27,7 +27,7 @@ class ThumbnailCache {
 
   Backend& backend_;
   std::function<void()> wake_;
-  std::string fingerprint_;
+  std::shared_ptr<const ClipTracks> tracks_;
   std::list<Entry> entries_;  // The last one drawn is first.
   bool is_reading_ = false;
   std::optional<ThumbnailReader> reader_;
