@@ -50,8 +50,8 @@ void Console::show(const OutputProgress& progress) {
   constexpr double kSecondsBetweenDraws = 0.1;
   if (!is_terminal_) return;
   const std::scoped_lock lock(mutex_);
-  if (bar_drawn_at_ && std::abs(progress.seconds - *bar_drawn_at_) < kSecondsBetweenDraws) return;
-  bar_drawn_at_ = progress.seconds;
+  if (bar_drawn_at_ && std::abs(progress.elapsed() - *bar_drawn_at_) < kSecondsBetweenDraws) return;
+  bar_drawn_at_ = progress.elapsed();
   // A line that reached the last column would wrap, and could not be drawn over.
   const std::string_view phase = progress.is_scanning ? "scanning " : "";
   const int columns = std::max(terminal_columns() - 1 - static_cast<int>(phase.size()), 0);
@@ -64,22 +64,24 @@ void Console::erase_bar() {
 }
 
 std::string progress_line(const OutputProgress& progress, int columns) {
-  const auto done = static_cast<double>(progress.frames);
-  const double fps = progress.seconds > 0 ? done / progress.seconds : 0;
-  // A container's count may be an estimate that the frames outrun.
-  if (!progress.total || *progress.total < progress.frames || fps == 0) {
-    return fmt::format("{} frames  {:.1f} fps  {}", progress.frames, fps,
-                       clock_text(progress.seconds))
+  const double fps =
+      progress.seconds > 0 ? static_cast<double>(progress.frames) / progress.seconds : 0;
+  const std::string count =
+      progress.batch    ? fmt::format("file {}/{}", progress.batch->file + 1, progress.batch->files)
+      : progress.done() ? fmt::format("{}/{} frames", progress.frames, progress.total.value_or(0))
+                        : fmt::format("{} frames", progress.frames);
+  const std::optional<double> left = progress.seconds_left();
+  if (!left)
+    return fmt::format("{}  {:.1f} fps  {}", count, fps, clock_text(progress.elapsed()))
         .substr(0, columns);
-  }
 
-  const auto total = static_cast<double>(*progress.total);
+  const double done = progress.done().value_or(0);
   const std::string figures =
-      fmt::format("{:3}%  {}/{} frames  {:.1f} fps  {} left", static_cast<int>(100 * done / total),
-                  progress.frames, *progress.total, fps, clock_text((total - done) / fps));
+      fmt::format("{:3}%  {}  {:.1f} fps  {} left", static_cast<int>(100 * done), count, fps,
+                  clock_text(*left));
   constexpr int kBarWidth = 24;
   if (std::ssize(figures) + kBarWidth + 3 > columns) return figures.substr(0, columns);
-  const std::string filled(static_cast<std::size_t>(kBarWidth * done / total), '#');
+  const std::string filled(static_cast<std::size_t>(kBarWidth * done), '#');
   return fmt::format("[{:-<{}}] {}", filled, kBarWidth, figures);
 }
 

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -40,6 +41,7 @@ void perform(const Options& options, Console& console) {
 
 ExitStatus run_program(int argc, const char* const* argv) {
   survive_failed_writes();
+  setenv("SVT_LOG", "1", 0);  // SVT-AV1 prints its settings unless it is told to print only errors.
   Console console;
   try {
     const std::variant<Options, HelpText> call = parse_options(argc, argv);

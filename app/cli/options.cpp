@@ -22,6 +22,8 @@ constexpr const char* kExamples = R"(Examples:
   filterscope camera -p call -o camera               a virtual camera for a call
   filterscope in.mp4 -f nlm:search=10:patch=3 -f blur:radius=6 -o out.mp4
   filterscope in.mp4 -p privacy -o hidden.mp4
+  filterscope in.mp4 --start 1:30 --end 2:00 --encoder libx265 -o part.mp4
+  filterscope clips/ -f nlm:auto=1 -o 'out/{name}.mp4'
 
 Exit status: 0 for success, 1 for a failure, 2 for a wrong call.)";
 
@@ -87,11 +89,24 @@ class OptionGroup {
   std::string heading_;
 };
 
-void declare_input(OptionGroup section, SourceSettings& input) {
-  section.text("SOURCE", "",
-               "An image, a video, a folder of images, camera, /dev/videoN, a stream URL, - for "
-               "standard input, or demo (the default)",
-               input.source.name);
+double parse_time(const char* option, const std::string& text) {
+  if (const std::optional<double> seconds = to_seconds(text)) return *seconds;
+  throw UsageError(fmt::format("{} must be seconds or [HH:]MM:SS[.F], not '{}'", option, text));
+}
+
+void declare_input(OptionGroup section, Options& options) {
+  SourceSettings& input = options.input;
+  section
+      .value("SOURCE", "",
+             "An image, a video, a folder of images, camera, /dev/videoN, a stream URL, - for "
+             "standard input, or demo (the default). Several make a batch",
+             [&](const std::string& name) { options.sources.push_back(name); })
+      ->expected(1, -1)
+      ->allow_extra_args();
+  section.value("--start", "T", "Use the clip from this time on: seconds or [HH:]MM:SS[.F]",
+                [&](const std::string& text) { input.part.start = parse_time("--start", text); });
+  section.value("--end", "T", "Use the clip up to this time",
+                [&](const std::string& text) { input.part.end = parse_time("--end", text); });
   section.value(
       "--camera-mode", "WxH[@FPS][:FORMAT]", "Choose the camera's mode",
       [&](const std::string& text) { input.source.camera_mode = parse_camera_mode(text); });
@@ -163,10 +178,14 @@ void declare_filters(OptionGroup section, Options& options, std::vector<std::str
 void declare_output(OptionGroup section, Options& options) {
   section.text("-o,--output", "TARGET",
                "Write every frame, with no window: a video, an image, out/%04d.png, camera for a "
-               "virtual camera, /dev/videoN, - for Y4M, or null",
+               "virtual camera, /dev/videoN, - for Y4M, or null. In a batch, {name} and {ext} are "
+               "each source's",
                options.output);
   section.flag("-y,--overwrite", "Allow replacing a file", [&] { options.overwrite = true; });
   section.whole("--quality", "0..100", "Quality of a lossy output", {.max = 100}, options.quality);
+  section.value("--encoder", "NAME[:KEY=VALUE]...",
+                "Any video encoder of FFmpeg, such as libsvtav1:preset=8",
+                [&](const std::string& text) { options.encoder = parse_encoder(text); });
   section.flag("--sdr", "Filter and write 8-bit sRGB, with HDR tone-mapped",
                [&] { options.input.sdr = true; });
   section.whole("--frames", "N", "Stop after N frames", {.min = 1, .max = 999'999'999},
@@ -204,7 +223,7 @@ void declare_reports(OptionGroup section, Options& options) {
 
 // CLI11's own layout changes with its version, and the scripts in packaging/ read this one.
 std::string help_of(const CLI::App& app) {
-  std::string help = app.get_description() + "\nUsage: filterscope [OPTIONS] [SOURCE]\n";
+  std::string help = app.get_description() + "\nUsage: filterscope [OPTIONS] [SOURCE]...\n";
   std::string heading;
   for (const CLI::Option* option : app.get_options()) {
     if (option->get_group() != heading) help += fmt::format("\n{}:\n", option->get_group());
@@ -224,11 +243,24 @@ void refuse_contradictions(const Options& options) {
   refuse(!options.window && options.interop == InteropMode::on,
          "--interop on needs the window, which -o hides; add --window");
   refuse(options.quality && options.output.empty(), "--quality is that of an output; add -o");
+  refuse(options.encoder && options.output.empty(), "--encoder is that of an output; add -o");
+  const TimeRange& part = options.input.part;
+  refuse(part.end && *part.end <= part.start,
+         "--end must be later than --start, which is 0 unless it is given");
+  refuse(!part.is_whole() && is_camera(options.input.source),
+         "--start and --end need a clip, and a camera is live; use --frames");
+  refuse(options.is_batch() && options.output.empty(),
+         "a batch needs an output; add -o 'out/{name}.mp4', or -o null");
+  refuse(options.is_batch() && options.window, "a batch has no window; leave out --window");
+  refuse(options.is_batch() && (options.output == "-" || is_virtual_camera(options.output)),
+         "a batch writes files; use -o 'out/{name}.mp4'");
   refuse(options.input.source.camera_mode && !is_camera(options.input.source),
          "--camera-mode needs a camera; give camera or /dev/videoN as the source");
   const auto piped_boxes =
       std::ranges::count(options.input.more_boxes, "-") + (options.input.boxes.from == "-" ? 1 : 0);
   refuse(piped_boxes > 1, "two of --boxes are standard input; read one from a file");
+  refuse(piped_boxes > 0 && options.is_batch(),
+         "a batch cannot share standard input; use --boxes 'boxes/{name}.json'");
   refuse(piped_boxes > 0 && options.input.source.name == "-",
          "the source and --boxes are both standard input; read one from a file");
   const std::array written{options.output, options.stats, options.save_boxes, options.save_preset};
@@ -277,7 +309,7 @@ std::variant<Options, HelpText> parse_options(int argc, const char* const* argv)
 
   CLI::App app("Blurs, denoises and draws detections on images, video and cameras, as they play.",
                "filterscope");
-  declare_input({app, "Input"}, options.input);
+  declare_input({app, "Input"}, options);
   declare_filters({app, "Filters"}, options, stages);
   declare_boxes({app, "Boxes"}, options, box_offset);
   declare_output({app, "Output"}, options);
@@ -297,6 +329,8 @@ std::variant<Options, HelpText> parse_options(int argc, const char* const* argv)
     throw UsageError(fmt::format("{}; see filterscope --help", error.what()));
   }
 
+  if (options.sources.empty()) options.sources = {options.input.source.name};
+  options.input.source.name = options.sources.front();
   options.window = options.window || options.output.empty();
   options.input.boxes.offset = box_offset.value_or(0);
   refuse_contradictions(options);

@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 
+#include "engine/batch/name_pattern.hpp"
 #include "ui/viewer.hpp"
 
 namespace filterscope {
@@ -17,6 +18,7 @@ struct Options {
 
   std::string kernel_to_check;
 
+  std::vector<std::string> sources;  // As they were given. The input has the first.
   SourceSettings input;
   Pipeline pipeline;          // With the default stages, if none were given.
   bool names_stages = false;  // With -f or -p.
@@ -28,6 +30,7 @@ struct Options {
 
   std::string output;
   std::optional<int> quality;
+  std::optional<EncoderChoice> encoder;
   bool overwrite = false;
   std::string stats;
   std::string save_boxes;
@@ -35,6 +38,11 @@ struct Options {
   bool window = false;  // Asked for, or implied by the lack of an output.
   InteropMode interop = InteropMode::automatic;
   std::string screenshot;
+
+  bool is_batch() const {
+    return sources.size() > 1 || is_name_pattern(output) || is_name_pattern(save_boxes) ||
+           is_name_pattern(stats);
+  }
 
   bool measures() const { return !stats.empty() || !input.reference.empty(); }
 

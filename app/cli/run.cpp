@@ -11,10 +11,12 @@
 #include "core/error.hpp"
 #include "detect/detector.hpp"
 #include "detect/inference/person_segmenter.hpp"
+#include "engine/batch/batch.hpp"
 #include "engine/exporter.hpp"
 #include "engine/reading/uploader.hpp"
 #include "filters/runtime/files.hpp"
 #include "media/names.hpp"
+#include "media/trimmed_source.hpp"
 #include "media/virtual_camera.hpp"
 
 namespace filterscope {
@@ -29,36 +31,53 @@ namespace {
   throw std::system_error(errno, std::generic_category(), "cannot restart");
 }
 
+// What all the sources of a run share.
+struct RunContext {
+  Console& console;
+  InterruptHandler interrupt;
+  BackendChoice choice;
+};
+
+SinkRequest sink_request_of(const Options& options, Note note) {
+  return {.target = options.output,
+          .overwrite = options.overwrite,
+          .quality = options.quality,
+          .encoder = options.encoder,
+          .frame_limit = options.frames,
+          .note = std::move(note)};
+}
+
+// The run of one source.
 class FilterRun {
  public:
-  FilterRun(const Options& options, Console& console)
+  FilterRun(const Options& options, const RunContext& context, Note note, Batch::Progress progress)
       : options_(options),
-        console_(console),
-        choice_(choose_backend(options.backend)),
+        choice_(context.choice),
+        stop_(context.interrupt.token()),
+        note_(std::move(note)),
+        progress_(std::move(progress)),
         input_(options.input) {
     input_.source = suited_to(*choice_.backend, input_.source);
     input_.source.with_audio = options.window || options.output != "null";
   }
 
-  void without_window() {
-    const std::unique_ptr<Source> source = open_input();
+  // Returns whether the output is whole.
+  bool without_window() {
+    std::unique_ptr<Source> source = open_input();
     check_spared_ids(&source->info());
     ExportJob job{.input = input_,
                   .boxes = open_boxes(input_, source->info()),
                   .pipeline = options_.pipeline,
                   .samples_quality = options_.measures(),
                   .save_boxes = options_.save_boxes,
-                  .output = output(),
-                  .progress = [&](const OutputProgress& progress) { console_.show(progress); }};
+                  .output = sink_request_of(options_, note_),
+                  .progress = progress_};
     const ExportResult result =
-        run_export(*choice_.backend, *source, std::move(job), interrupt_.token());
+        run_export(*choice_.backend, std::move(source), std::move(job), stop_);
     write_stats(std::nullopt, result.stats);
-    if (!input_.reference.empty() && result.whole) console_.say(quality_report(result.stats));
-    if (result.whole && !result.redaction.empty()) console_.say(result.redaction);
-    save_preset(options_, options_.pipeline, input_.detection);
-    // Stopping a virtual camera leaves nothing unfinished.
-    if (!result.whole && !is_virtual_camera(options_.output))
-      throw Error(cut_short(options_.output));
+    if (!input_.reference.empty() && result.whole) note_(quality_report(result.stats));
+    if (result.whole && !result.redaction.empty()) note_(result.redaction);
+    return result.whole;
   }
 
   void in_window() {
@@ -73,11 +92,11 @@ class FilterRun {
                          .screenshot = options_.screenshot,
                          .samples_quality = !options_.stats.empty(),
                          .remember = !options_.is_scripted(),
-                         .report = say(),
-                         .stop = interrupt_.token()};
+                         .report = note_,
+                         .stop = stop_};
     check_spared_ids(viewer.source ? &viewer.source->info() : nullptr);
     if (options_.has_fixed_output()) {
-      viewer.writes.output = output();
+      viewer.writes.output = sink_request_of(options_, note_);
     } else if (!options_.output.empty()) {
       viewer.virtual_camera = viewer.source
                                   ? virtual_camera_for(viewer.source->info(), options_.output)
@@ -86,13 +105,21 @@ class FilterRun {
     }
     // Open each model now, so that a bad one fails the run before the window opens.
     if (!input_.detection.detector.empty()) {
-      open_detector(input_.detection, *choice_.backend, say(), interrupt_.token());
+      open_detector(input_.detection, *choice_.backend, note_, stop_);
     }
     if (needs_person(options_.pipeline)) {
-      viewer.segmenter = std::make_shared<PersonSegmenter>(input_.person_model, *choice_.backend,
-                                                           say(), interrupt_.token());
+      viewer.segmenter =
+          std::make_shared<PersonSegmenter>(input_.person_model, *choice_.backend, note_, stop_);
     }
-    if (viewer.source) viewer.input.tracks = scan_for_window(viewer.source->info());
+    if (viewer.source) {
+      const SourceInfo whole = viewer.source->info();
+      check_trimmable(whole, input_.part);
+      // Otherwise the part becomes the marks on the seek bar.
+      if (options_.has_fixed_output() || !whole.seekable)
+        viewer.source = trim(std::move(viewer.source), input_, stop_);
+      if (is_scannable(input_.source, whole))
+        viewer.input.tracks = scan_for_window(viewer.source->info());
+    }
     const ViewerResult result = run_viewer(choice_, std::move(viewer));
     save_preset(options_, result.pipeline, result.detection);
     write_stats(result.present, result.stats);
@@ -102,9 +129,9 @@ class FilterRun {
  private:
   std::unique_ptr<Source> open_input() const {
     try {
-      return open_source(input_.source, interrupt_.token());
+      return open_source(input_.source, stop_);
     } catch (const Error&) {
-      if (!interrupt_.token().stop_requested()) throw;
+      if (!stop_.stop_requested()) throw;
       throw Error("interrupted while opening " + media::display_name(input_.source.name));
     }
   }
@@ -123,15 +150,15 @@ class FilterRun {
   std::shared_ptr<const ClipTracks> scan_for_window(const SourceInfo& source) const {
     const bool needs_scan = options_.has_fixed_output() || !options_.save_boxes.empty() ||
                             !options_.screenshot.empty() || !input_.edits.spared_ids.empty();
-    if (!needs_scan || input_.detection.detector.empty() || !is_scannable(input_.source, source))
-      return nullptr;
-    const auto show = [&](const OutputProgress& progress, std::int64_t) {
-      console_.show(progress);
-    };
+    if (!needs_scan || input_.detection.detector.empty()) return nullptr;
+    const auto show = [&](const OutputProgress& progress, std::int64_t) { progress_(progress); };
+    const bool is_trimmed = !source.seekable;
+    const std::optional<std::int64_t> frames = is_trimmed || input_.part.start == 0
+                                                   ? frames_to_scan(source, options_.frames)
+                                                   : std::nullopt;
     auto tracks =
         ClipScanner(*choice_.backend)
-            .tracks_for({input_.source.name, input_.detection, options_.frames, say(), show},
-                        interrupt_.token());
+            .tracks_for({input_.source.name, input_.detection, frames, note_, show}, stop_);
     if (!tracks) throw Error("interrupted while scanning " + input_.source.name);
     return tracks;
   }
@@ -149,35 +176,78 @@ class FilterRun {
     }
   }
 
-  SinkRequest output() const {
-    return {.target = options_.output,
-            .overwrite = options_.overwrite,
-            .quality = options_.quality,
-            .frame_limit = options_.frames,
-            .note = say()};
-  }
-
-  Note say() const {
-    return [this](const std::string& text) { console_.say(text); };
-  }
-
   void write_stats(std::optional<PresentPath> present, const RunStats& stats) const {
     if (options_.stats.empty()) return;
     write_side_file(options_.stats, stats_report(choice_.backend->kind(), present, stats));
   }
 
   const Options& options_;
-  Console& console_;
-  InterruptHandler interrupt_;
-  BackendChoice choice_;
+  const BackendChoice& choice_;
+  std::stop_token stop_;
+  Note note_;
+  Batch::Progress progress_;
   SourceSettings input_;
 };
+
+void run_single(const Options& options, const RunContext& context) {
+  Console& console = context.console;
+  FilterRun run(options, context, std::bind_front(&Console::say, &console),
+                std::bind_front(&Console::show, &console));
+  if (options.window) return run.in_window();
+  const bool whole = run.without_window();
+  save_preset(options, options.pipeline, options.input.detection);
+  // Stopping a virtual camera leaves nothing unfinished.
+  if (!whole && !is_virtual_camera(options.output)) throw Error(cut_short(options.output));
+}
+
+// `common` with one source of the batch, and with the names that follow from that.
+Options options_for(const std::string& source, Options common) {
+  SourceSettings& input = common.input;
+  input.source.name = source;
+  common.output = fill_target(common.output, source);
+  for (std::string* name : {&common.save_boxes, &common.stats, &input.boxes.from, &input.reference})
+    *name = fill_name(*name, source);
+  for (std::string& name : input.more_boxes) name = fill_name(name, source);
+  return common;
+}
+
+void run_batch(Options options, const RunContext& context) {
+  const Note say = std::bind_front(&Console::say, &context.console);
+  const std::vector<std::string> sources = batch_sources(std::exchange(options.sources, {}), say);
+  if (sources.size() > 1 && !options.input.edits.spared_ids.empty())
+    throw UsageError("the ids of --spare belong to one source; filter that alone");
+  if (sources.size() > 1 && options.save_boxes == "-")
+    throw UsageError("the boxes of a batch need a file each; use --save-boxes 'out/{name}.json'");
+  std::vector<BatchFile> files;
+  for (const std::string& source : sources) {
+    const Options own = options_for(source, options);
+    files.push_back({own.input, own.output, {own.save_boxes, own.stats}});
+  }
+  files.front().side_files.push_back(options.save_preset);
+  const Batch batch(std::move(files), options.pipeline);
+
+  const auto export_file = [&](std::size_t place, const Note& note,
+                               const Batch::Progress& progress) {
+    Options own = options_for(sources[place], options);
+    if (place > 0) own.save_preset.clear();
+    check_side_files(own);
+    save_preset(own, own.pipeline, own.input.detection);
+    return FilterRun(own, context, note, progress).without_window();
+  };
+  const BatchResult result =
+      batch.run(export_file, say, std::bind_front(&Console::show, &context.console),
+                context.interrupt.token());
+  if (!result.is_complete()) throw Error(result.text());
+  say(result.text());
+}
 
 }  // namespace
 
 void run_filters(const Options& options, Console& console) {
   check_files(options.pipeline);
-  check_side_files(options);
+  if (!options.is_batch()) check_side_files(options);
+  if (!options.output.empty() && !options.output.ends_with("{ext}"))
+    check_target(sink_request_of(options, nullptr));
   if (options.input.asks_for_boxes() && options.save_boxes.empty() &&
       !uses_boxes(options.pipeline)) {
     console.say("no stage uses the boxes; add -f boxes, or region=boxes to a stage");
@@ -185,8 +255,8 @@ void run_filters(const Options& options, Console& console) {
   if (!options.output.empty() && lacks_boxes(options.pipeline, options.input)) {
     throw UsageError("a stage has a region, but there are no boxes; add --detect faces or --boxes");
   }
-  FilterRun run(options, console);
-  options.window ? run.in_window() : run.without_window();
+  const RunContext context{console, {}, choose_backend(options.backend)};
+  options.is_batch() ? run_batch(options, context) : run_single(options, context);
 }
 
 }  // namespace filterscope

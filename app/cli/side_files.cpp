@@ -23,15 +23,9 @@ struct NamedFile {
   std::string path;
 };
 
-fs::path resolved(const fs::path& path) {
-  std::error_code error;
-  const fs::path result = fs::weakly_canonical(fs::absolute(path), error);
-  return error ? path : result;
-}
-
 bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code absent;
-  return resolved(one) == resolved(other) || fs::equivalent(one, other, absent);
+  return resolved_path(one) == resolved_path(other) || fs::equivalent(one, other, absent);
 }
 
 std::string preset_to_save(const std::string& path, const Pipeline& pipeline,

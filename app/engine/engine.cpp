@@ -125,6 +125,10 @@ void Engine::set_pipeline(Pipeline pipeline, PreviewOptions preview) {
   threads_->preview = std::move(preview);
 }
 
+void Engine::set_part(const TimeRange& part) {
+  threads_->control.call(&FilterScheduler::set_part, part);
+}
+
 void Engine::set_scanning(bool is_running) {
   threads_->control.call(&FilterScheduler::set_scanning, is_running);
 }
@@ -145,13 +149,20 @@ void Engine::step(int frames) {
   threads_->control.call(&Player::step, frames);
 }
 
-void Engine::start_export(SinkRequest request) {
-  threads_->attempt([&] { threads_->outputs->start_export(std::move(request), ""); });
+void Engine::start_export(SinkRequest request, const TimeRange& part) {
+  threads_->attempt([&] { threads_->outputs->start_export(std::move(request), part, ""); });
+}
+
+void Engine::start_batch(Batch batch, SinkRequest request) {
+  threads_->attempt([&] {
+    threads_->outputs->start_batch(std::move(batch), threads_->pipeline, std::move(request));
+  });
 }
 
 void Engine::export_boxes(std::string path, bool overwrite) {
   threads_->attempt([&] {
-    threads_->outputs->start_export({.target = "null", .overwrite = overwrite}, std::move(path));
+    threads_->outputs->start_export({.target = "null", .overwrite = overwrite}, {},
+                                    std::move(path));
   });
 }
 

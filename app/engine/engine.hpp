@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backend/backend.hpp"
+#include "engine/batch/batch.hpp"
 #include "engine/status.hpp"
 #include "media/sink.hpp"
 
@@ -60,6 +61,9 @@ class Engine {
   void set_edits(const BoxEdits& edits);
   void set_pipeline(Pipeline pipeline, PreviewOptions preview = {});
 
+  // Playing loops within this part of a clip, though a seek may leave it.
+  void set_part(const TimeRange& part);
+
   // Starts, stops or resumes the scan of a video file. What it has found is kept.
   void set_scanning(bool is_running);
 
@@ -68,10 +72,12 @@ class Engine {
   void seek(std::int64_t index);
   void step(int frames);  // Pauses; may be negative.
 
-  // Runs the whole input through the pipeline as it is now, in the background. The engine fills in
-  // what the request says about the source.
-  void start_export(SinkRequest request);
-  // The same, for the boxes alone.
+  // Runs that part of the input through the pipeline as it is now, in the background. The engine
+  // fills in what the request says about the source.
+  void start_export(SinkRequest request, const TimeRange& part = {});
+  // The same for each file of a batch, with its own target in place of the request's.
+  void start_batch(Batch batch, SinkRequest request);
+  // The same, for the boxes alone, of the whole input.
   void export_boxes(std::string path, bool overwrite);
   void cancel_export();
   // Writes the frames that play from now on, each once.

@@ -19,17 +19,19 @@
 #include "engine/writing/recording.hpp"
 #include "filters/runtime/files.hpp"
 #include "media/output/partial_file.hpp"
+#include "media/trimmed_source.hpp"
 
 namespace filterscope {
 namespace {
 
 class Export {
  public:
-  Export(Backend& backend, Source& source, ExportJob job)
+  Export(Backend& backend, Source& source, bool is_scannable, ExportJob job)
       : backend_(backend),
         source_(source),
         job_(std::move(job)),
         is_live_(source.info().kind == SourceKind::live),
+        is_scannable_(is_scannable),
         uploader_(backend, BoxReader(job_.boxes, source.info(), job_.output.note)),
         processor_(backend, job_.output.note),
         settings_{
@@ -76,11 +78,11 @@ class Export {
   void scan(const std::stop_token& stop) {
     SourceSettings& input = settings_.input;
     input.tracks = nullptr;  // The file may have changed since the window's were made.
-    if (input.detection.detector.empty() || !is_scannable(input.source, source_.info())) return;
+    if (input.detection.detector.empty() || !is_scannable_) return;
     // A call cannot wait for a scan, unless it needs the scan's ids.
     if (is_virtual_camera(job_.output.target) && input.edits.spared_ids.empty()) return;
-    ScanRequest request{input.source.name, input.detection, job_.output.frame_limit,
-                        job_.output.note};
+    ScanRequest request{input.source.name, input.detection,
+                        frames_to_scan(source_.info(), job_.output.frame_limit), job_.output.note};
     if (job_.progress)
       request.progress = [&](const OutputProgress& progress, std::int64_t) {
         job_.progress(progress);
@@ -191,6 +193,7 @@ class Export {
   Source& source_;
   const ExportJob job_;
   const bool is_live_;
+  const bool is_scannable_;
   Uploader uploader_;
   Processor processor_;
   FilterSettings settings_;
@@ -210,17 +213,34 @@ class Export {
 
 }  // namespace
 
-ExportResult run_export(Backend& backend, Source& source, ExportJob job,
+ExportResult run_export(Backend& backend, std::unique_ptr<Source> source, ExportJob job,
                         const std::stop_token& stop) {
   // Framing goes by the faces that are easy to find.
   if (needs_faces(job.pipeline) && !has_regions(job.pipeline) && job.save_boxes.empty())
     job.input.detection.values.try_emplace("search", std::string("quick"));
-  job.output = fed_by(std::move(job.output), job.input, job.pipeline, source.info());
-  return Export(backend, source, std::move(job)).run(stop);
+  const bool can_scan = is_scannable(job.input.source, source->info());
+  source = trim(std::move(source), job.input, stop);
+  job.output = fed_by(std::move(job.output), job.input, job.pipeline, source->info());
+  return Export(backend, *source, can_scan, std::move(job)).run(stop);
 }
 
-media::InputFiles files_read(const SourceSettings& input, const Pipeline& pipeline) {
-  media::InputFiles files;
+std::unique_ptr<Source> trim(std::unique_ptr<Source> source, const SourceSettings& input,
+                             const std::stop_token& stop) {
+  if (input.part.is_whole()) return source;
+  using Approach = TrimmedSource::Approach;
+  // Boxes go by the frames' numbers.
+  const Approach approach = input.has_boxes() ? Approach::decode : Approach::seek;
+  return std::make_unique<TrimmedSource>(std::move(source), input.part, approach, stop);
+}
+
+std::optional<std::int64_t> frames_to_scan(const SourceInfo& trimmed,
+                                           std::optional<std::int64_t> frame_limit) {
+  if (!frame_limit) return trimmed.end_index;
+  return std::min(trimmed.first_index + *frame_limit, trimmed.end_index.value_or(INT64_MAX));
+}
+
+media::InputFiles files_read(const SourceSettings& input, const Pipeline& pipeline,
+                             media::InputFiles files) {
   for (const std::string& name : {input.source.name, input.reference, input.boxes.from,
                                   input.boxes.names, input.detection.names, input.person_model})
     files.add(name);

@@ -36,11 +36,22 @@ struct ExportResult {
   std::string redaction;  // What was hidden and spared, for people; empty if no stage hides.
 };
 
-// The source was opened from the job's input. Throws UsageError or Error.
-ExportResult run_export(Backend& backend, Source& source, ExportJob job,
+// The source was opened from the job's input, and is not trimmed yet. Throws UsageError or Error.
+ExportResult run_export(Backend& backend, std::unique_ptr<Source> source, ExportJob job,
                         const std::stop_token& stop);
 
-media::InputFiles files_read(const SourceSettings& input, const Pipeline& pipeline);
+// The input's part of a source that was opened from it. Throws UsageError or Error.
+std::unique_ptr<Source> trim(std::unique_ptr<Source> source, const SourceSettings& input,
+                             const std::stop_token& stop);
+
+// How many frames, from the clip's first, a scan must settle for an output of the trimmed source.
+// Empty for all.
+std::optional<std::int64_t> frames_to_scan(const SourceInfo& trimmed,
+                                           std::optional<std::int64_t> frame_limit);
+
+// Adds them to `files`.
+media::InputFiles files_read(const SourceSettings& input, const Pipeline& pipeline,
+                             media::InputFiles files = {});
 
 // Fills in what a request says about the source.
 SinkRequest fed_by(SinkRequest request, const SourceSettings& input, const Pipeline& pipeline,

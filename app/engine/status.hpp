@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/time_range.hpp"
 #include "detect/box_feed.hpp"
 #include "detect/detection.hpp"
 #include "engine/box_edits.hpp"
@@ -25,6 +26,7 @@ struct SourceSettings {
   std::vector<std::string> more_boxes;  // Further places to read, with the same names and offset.
   std::string reference;  // The clean picture or video that PSNR and SSIM compare with.
   // These may change while it plays.
+  TimeRange part;  // --start and --end, or the window's marks.
   bool mirror = false;
   bool sdr = false;  // Frames become 8-bit sRGB before the first stage.
   Detection detection;
@@ -79,6 +81,14 @@ struct Notice {
   std::string text;
 };
 
+// Where a batch stands.
+struct BatchProgress {
+  std::size_t file = 0;  // From 0.
+  std::size_t files = 0;
+  double done = 0;     // From 0 to 1.
+  double seconds = 0;  // Since it began.
+};
+
 // An export or a recording that is under way.
 struct OutputProgress {
   std::string target;
@@ -86,6 +96,21 @@ struct OutputProgress {
   std::optional<std::int64_t> total;
   double seconds = 0;        // Since it began.
   bool is_scanning = false;  // The frames are those of the scan that comes first.
+  std::optional<BatchProgress> batch;
+
+  // From 0 to 1, of all the files of a batch. Empty if the length is not known.
+  std::optional<double> done() const {
+    if (batch) return batch->done;
+    // A container's count may be an estimate that the frames outrun.
+    if (!total || *total < std::max<std::int64_t>(frames, 1)) return std::nullopt;
+    return static_cast<double>(frames) / static_cast<double>(*total);
+  }
+  double elapsed() const { return batch ? batch->seconds : seconds; }
+  std::optional<double> seconds_left() const {
+    const double share = done().value_or(0);
+    if (share == 0) return std::nullopt;
+    return elapsed() * (1 - share) / share;
+  }
 };
 
 // The window's scan of its clip.

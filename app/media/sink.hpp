@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,12 +12,22 @@
 
 namespace filterscope {
 
+// --encoder: one of FFmpeg's video encoders, with its options.
+struct EncoderChoice {
+  std::string name;
+  std::map<std::string, std::string> options;
+};
+
+// Reads NAME[:KEY=VALUE]..., and checks it against the installed FFmpeg. Throws UsageError.
+EncoderChoice parse_encoder(std::string_view text);
+
 struct SinkRequest {
   std::string target;  // As -o spells it.
   bool overwrite = false;
-  std::optional<int> quality;  // 0 to 100.
-  std::string source_name;     // As in SourceRequest.
-  media::InputFiles inputs;    // These are never replaced.
+  std::optional<int> quality;            // 0 to 100.
+  std::optional<EncoderChoice> encoder;  // In place of the format's own.
+  std::string source_name;               // As in SourceRequest.
+  media::InputFiles inputs;              // These are never replaced.
   SourceInfo source;
   std::optional<std::int64_t> frame_limit;  // --frames, which lets a video go to one image.
   Note note;                                // May be empty.
@@ -49,6 +60,9 @@ class Sink {
   virtual void write_audio(const AudioPackets& /*packets*/) {}
   virtual void finish() = 0;
 };
+
+// Throws UsageError if no source could go to this target, with this encoder and quality.
+void check_target(const SinkRequest& request);
 
 // Checks all that can be checked before the first frame. Throws UsageError or Error.
 std::unique_ptr<Sink> open_sink(const SinkRequest& request);

@@ -44,12 +44,15 @@ struct SourceInfo {
   Size size;                                // Upright, with square pixels. Later frames may differ.
   Rational rate;                            // Nominal frames a second.
   std::optional<std::int64_t> frame_count;  // A container's estimate, where it is not exact.
+  // Of a part of a clip: its first frame, and where it is known, one that it does not reach.
+  std::int64_t first_index = 0;
+  std::optional<std::int64_t> end_index;
   bool seekable = false;
   std::shared_ptr<const Audio> audio;       // Null without sound.
   bool nvdec = false;                       // Decoded on the GPU.
   bool has_file_names = false;              // Each frame is an image file.
   std::map<std::string, std::string> tags;  // Those that an export keeps.
-  double start_seconds = 0;                 // The time of the first frame.
+  double start_seconds = 0;                 // The time of the whole clip's first frame.
   std::optional<double>
       origin_seconds;              // The time that is zero in an export, if not the first frame's.
   bool has_alpha_channel = false;  // Any frame may be translucent.

@@ -219,6 +219,7 @@ class Viewer {
     window_.set_title(snapshot_.status.source->name + " - filterscope");
     snapshot_.classes.clear();
     state_.view.review = {};
+    state_.view.marked_frames.clear();
     state_.view.canvas.selected_box.reset();
     saved_edits_ = snapshot_.status.input.edits;
     state_.document.history.restart_edits(saved_edits_);

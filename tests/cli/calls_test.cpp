@@ -63,7 +63,7 @@ TEST_F(Calls, TheManualHasEveryOption) {
 TEST_F(Calls, AWrongCallIsOneLineAndStatus2) {
   const std::vector<std::pair<Words, std::string>> cases{
       {{"--blur"}, "--blur"},
-      {{"a.png", "b.png"}, "b.png"},
+      {{"a.png", "b.png"}, "a batch needs an output"},
       {{"-f"}, "--filter"},
       {{"-o", ""}, "--output is empty"},
       {{"-o", "a.png", "-o", "b.png"}, "--output"},
@@ -121,6 +121,10 @@ TEST(ProgressLine, GivesTheRateAndTheTimeLeft) {
   EXPECT_EQ(progress_line(half, 20), " 50%  150/300 frames");
   EXPECT_EQ(progress_line({.frames = 7400, .seconds = 3700}, 79), "7400 frames  2.0 fps  1:01:40");
   EXPECT_EQ(progress_line({.frames = 4, .total = 3, .seconds = 1}, 79), "4 frames  4.0 fps  0:01");
+  EXPECT_EQ(
+      progress_line({.frames = 4, .total = 5, .seconds = 1, .batch = BatchProgress{2, 8, 0.25, 10}},
+                    79),
+      "[######------------------]  25%  file 3/8  4.0 fps  0:30 left");
 }
 
 TEST_F(Calls, OnlyATerminalGetsAProgressBar) {

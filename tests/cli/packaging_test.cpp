@@ -94,7 +94,7 @@ TEST_F(Completion, OffersPresetsAndKeepsTheirNamesAsText) {
 TEST(ManPage, HasTheOptionsAndEveryStage) {
   const Outcome page = run({.arguments = {script("man-page"), built_program("filterscope")}});
   ASSERT_TRUE(succeeds(page));
-  EXPECT_THAT(page.out, AllOf(HasSubstr(".SH SYNOPSIS\nfilterscope [OPTIONS] [SOURCE]\n"),
+  EXPECT_THAT(page.out, AllOf(HasSubstr(".SH SYNOPSIS\nfilterscope [OPTIONS] [SOURCE]...\n"),
                               HasSubstr(".TP\n\\fB\\-o, \\-\\-output TARGET\\fR\n\\&Write every"),
                               HasSubstr(".TP\n\\fBkind\\fR  gaussian or box [gaussian]\n"),
                               HasSubstr(".SH EXIT STATUS\n0 for success"), Not(HasSubstr("\n\n"))));

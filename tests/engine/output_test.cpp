@@ -34,7 +34,7 @@ class Writing : public WithEngine {
     ExportJob job{
         .input = named("fake"), .pipeline = {StageGate::stage()}, .output = std::move(output)};
     return std::async(std::launch::async, [this, &script, job = std::move(job)] {
-      return run_export(backend(), *open_fake(script), job, stop_.get_token());
+      return run_export(backend(), open_fake(script), job, stop_.get_token());
     });
   }
 

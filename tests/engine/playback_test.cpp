@@ -26,6 +26,27 @@ TEST_P(Playback, PlaysEveryFrameOnceAndNoFasterThanItsTimestamps) {
   EXPECT_EQ(engine_->stats().frames, 20);
 }
 
+TEST_P(Playback, StartsAndLoopsWithinThePartThoughASeekMayLeaveIt) {
+  clip_.fps = 100;
+  SourceSettings input = named("clip");
+  input.part = {0.03, 0.07};
+  engine_->set_looping(false);
+  engine_->open(input);
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(engine_->stats().frames, 4);
+  EXPECT_EQ(shown(), 6);
+  engine_->step(1);
+  ASSERT_TRUE(settles_on(7));
+
+  engine_->seek(6);
+  ASSERT_TRUE(settles_on(6));
+  engine_->set_looping(true);
+  engine_->limit_frames(6);
+  engine_->set_playing(true);
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(shown(), 4);  // After 3, 4, 5, 6 and 3.
+}
+
 TEST_P(Playback, LoopsUpToTheFrameLimit) {
   engine_->limit_frames(25);
   engine_->open(named("clip"));

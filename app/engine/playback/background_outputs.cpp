@@ -19,9 +19,10 @@ BackgroundOutputs::~BackgroundOutputs() {
   tasks_.clear();
 }
 
-void BackgroundOutputs::start_export(SinkRequest request, std::string save_boxes) {
+void BackgroundOutputs::start_export(SinkRequest request, const TimeRange& part,
+                                     std::string save_boxes) {
   const std::optional<SourceInfo> source = control_.snapshot()->status.source;
-  if (export_progress()) throw Error("an export is under way; wait for it or cancel it");
+  refuse_second_export();
   if (!source) throw Error("there is nothing to export; open a source first");
   if (!source->seekable && source->kind != SourceKind::still) {
     throw Error(fmt::format("{} cannot be read a second time; record it instead", source->name));
@@ -35,28 +36,75 @@ void BackgroundOutputs::start_export(SinkRequest request, std::string save_boxes
   job.save_boxes = std::move(save_boxes);
   job.output = std::move(request);
   job.output.note = control_.notifier(Notice::Level::warning);
-  job.progress = [this, name, shown = 0.0](OutputProgress progress) mutable {
+  job.input.part = part;
+  job.scanner = &scanner_;
+  run_export_task({.target = name, .total = source->frame_count},
+                  [this, name, job = std::move(job)](const Batch::Progress& show,
+                                                     const std::stop_token& stop) mutable {
+                    job.progress = show;
+                    const ExportResult result = run_export(
+                        backend_, opener_(suited_to(backend_, job.input.source), stop), job, stop);
+                    notify_outcome(name, result.whole, result.redaction);
+                  });
+}
+
+void BackgroundOutputs::start_batch(Batch batch, Pipeline pipeline, SinkRequest request) {
+  refuse_second_export();
+  const OutputProgress first{.target = request.target,
+                             .batch = BatchProgress{.files = batch.files().size()}};
+  run_export_task(first, [this, batch = std::move(batch), pipeline = std::move(pipeline),
+                          request = std::move(request)](const Batch::Progress& show,
+                                                        const std::stop_token& stop) {
+    const auto export_file = [&](std::size_t place, const Note& note,
+                                 const Batch::Progress& progress) {
+      const BatchFile& file = batch.files()[place];
+      ExportJob job{.input = file.input,
+                    .pipeline = pipeline,
+                    .output = request,
+                    .progress = progress,
+                    .scanner = &scanner_};
+      job.input.source.with_audio = true;
+      job.output.target = file.target;
+      job.output.note = note;
+      require_boxes(pipeline, job.input);
+      std::unique_ptr<Source> source = opener_(suited_to(backend_, job.input.source), stop);
+      job.boxes = open_boxes(job.input, source->info());
+      return run_export(backend_, std::move(source), std::move(job), stop).whole;
+    };
+    const BatchResult result =
+        batch.run(export_file, control_.notifier(Notice::Level::warning), show, stop);
+    control_.notify(result.is_complete() ? Notice::Level::info : Notice::Level::error,
+                    result.text());
+  });
+}
+
+void BackgroundOutputs::refuse_second_export() const {
+  if (export_progress()) throw Error("an export is under way; wait for it or cancel it");
+}
+
+void BackgroundOutputs::run_export_task(
+    const OutputProgress& first,
+    std::function<void(const Batch::Progress&, const std::stop_token&)> task) {
+  const Batch::Progress show = [this, name = first.target,
+                                shown = 0.0](OutputProgress progress) mutable {
     constexpr double kSecondsBetweenUpdates = 0.1;
-    if (std::abs(progress.seconds - shown) < kSecondsBetweenUpdates) return;
-    shown = progress.seconds;
-    progress.target = name;
+    if (std::abs(progress.elapsed() - shown) < kSecondsBetweenUpdates) return;
+    shown = progress.elapsed();
+    if (!progress.batch) progress.target = name;
     export_progress_.set(progress);
     control_.wake();
   };
-  export_progress_.set(OutputProgress{.target = name, .total = source->frame_count});
+  export_progress_.set(first);
   cancel_export_ = {};
   // The export takes over a scan that is under way.
-  job.scanner = &scanner_;
   if (control_.snapshot()->status.scan.is_running)
     control_.call(&FilterScheduler::set_scanning, false);
-  run_async([this, name, job = std::move(job), stop = cancel_export_.get_token()] {
+  run_async([this, show, task = std::move(task), stop = cancel_export_.get_token()] {
     const Finally done([&] {
       control_.call(&FilterScheduler::refresh_tracks);
       export_progress_.set(std::nullopt);
     });
-    const std::unique_ptr<Source> reopened = opener_(suited_to(backend_, job.input.source), stop);
-    const ExportResult result = run_export(backend_, *reopened, job, stop);
-    notify_outcome(name, result.whole, result.redaction);
+    task(show, stop);
   });
 }
 

@@ -14,7 +14,8 @@ class BackgroundOutputs {
   ~BackgroundOutputs();
 
   // These throw Error if they cannot begin.
-  void start_export(SinkRequest request, std::string save_boxes);
+  void start_export(SinkRequest request, const TimeRange& part, std::string save_boxes);
+  void start_batch(Batch batch, Pipeline pipeline, SinkRequest request);
   std::shared_ptr<Recording> start_recording(SinkRequest request, Recording::Timing timing);
 
   void save_frame(Frame frame, const Pipeline& pipeline, std::string path, bool overwrite);
@@ -22,6 +23,10 @@ class BackgroundOutputs {
   std::optional<OutputProgress> export_progress() const { return export_progress_.get(); }
 
  private:
+  void refuse_second_export() const;
+  // `task` is called on another thread, with what shows its progress and what cancels it.
+  void run_export_task(const OutputProgress& first,
+                       std::function<void(const Batch::Progress&, const std::stop_token&)> task);
   void run_async(std::function<void()> task);
   void notify_outcome(const std::string& target, bool whole, const std::string& detail = "");
 

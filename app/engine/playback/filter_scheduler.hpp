@@ -48,6 +48,7 @@ class FilterScheduler {
   void set_pipeline(Pipeline pipeline, PreviewOptions preview);
   void set_sdr(bool sdr) { change(opened_.input.sdr, sdr); }
   void set_mirror(bool mirror) { change(opened_.input.mirror, mirror); }
+  void set_part(const TimeRange& part) { opened_.input.part = part; }
   void set_detection(const Detection& detection);
   void set_edits(const BoxEdits& edits);
   // Either way the tracks are fetched anew.

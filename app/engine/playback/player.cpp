@@ -10,11 +10,28 @@ namespace filterscope {
 
 void Player::set_playing(bool playing) {
   status_.playing = autoplays_ = playing;
-  if (playing && is_at_end_ && !cursor_.seek_to) seek(0);
+  if (playing && is_at_end_ && !cursor_.seek_to) rewind();
 }
 
 void Player::seek(std::int64_t index) {
   if (can_seek()) cursor_.seek_to = cursor_.position = std::max<std::int64_t>(index, 0);
+  cursor_.seeks_part = false;
+}
+
+void Player::rewind() {
+  seek(0);
+  cursor_.seeks_part = cursor_.seek_to.has_value();
+}
+
+// Whether playing on would pass the end of the input's part.
+bool Player::leaves_part() const {
+  if (!can_seek() || !status_.playing || cursor_.steps > 0 || !cursor_.ahead || !cursor_.passed ||
+      !cursor_.has_played)
+    return false;
+  const auto is_past = [&](const FrameTime& time) {
+    return filters_.input().part.ends_before(time.seconds() - status_.source->start_seconds);
+  };
+  return is_past(cursor_.ahead->time) && !is_past(*cursor_.passed);
 }
 
 void Player::step(int frames) {
@@ -52,6 +69,7 @@ void Player::attach_source(SourceInfo source, std::shared_ptr<Channel<ReadReques
   status_.playing = autoplays_;
   cursor_ = {.requests = std::move(requests), .steps = 1};
   is_at_end_ = false;
+  if (filters_.input().part.start > 0) rewind();
 }
 
 void Player::detach_source() {
@@ -122,6 +140,10 @@ std::optional<Clock::time_point> Player::advance_cursor() {
   if (!cursor_.requests || cursor_.is_reading) return std::nullopt;
   follow_scan();
   if (cursor_.seek_to) jump_to(*std::exchange(cursor_.seek_to, std::nullopt));
+  if (leaves_part() && is_ready_for_frame()) {
+    cursor_.ahead.reset();
+    cursor_.end.emplace();
+  }
   if (!cursor_.ahead && cursor_.end && is_ready_for_frame()) loop_or_halt();
   if (cursor_.ahead && !is(SourceKind::live)) {
     if (const auto due = pass_on_when_due()) return due;
@@ -158,7 +180,9 @@ void Player::read(std::optional<std::int64_t> seek_to) {
     cursor_.is_discontinuous = true;
   }
   cursor_.is_reading = true;
-  cursor_.requests->push({seek_to, filters_.input().tracks});
+  const SourceSettings& input = filters_.input();
+  cursor_.requests->push(
+      {seek_to, input.tracks, std::exchange(cursor_.seeks_part, false) ? input.part.start : 0});
 }
 
 // A scan that has come since a frame was read may give it another number.
@@ -174,7 +198,7 @@ void Player::follow_scan() {
 void Player::jump_to(std::int64_t index) {
   cursor_.steps = 1;
   is_at_end_ = false;
-  cursor_.is_seeking = !cursor_.ahead || cursor_.ahead->time.index != index;
+  cursor_.is_seeking = cursor_.seeks_part || !cursor_.ahead || cursor_.ahead->time.index != index;
   if (cursor_.is_seeking) return read(index);
   cursor_.zero = Clock::now() - cursor_.ahead_at;
   pass_on();
@@ -243,6 +267,7 @@ void Player::loop_or_halt() {
   if (!loops) return halt();
   cursor_.is_discontinuous = true;
   cursor_.has_played = false;
+  cursor_.seeks_part = !cursor_.still;
   cursor_.still ? hold(*cursor_.still) : read(0);
 }
 

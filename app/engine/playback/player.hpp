@@ -12,6 +12,7 @@ namespace filterscope {
 struct ReadRequest {
   std::optional<std::int64_t> seek_to;
   std::shared_ptr<const ClipTracks> tracks;  // Their scan numbers the frames. May be null.
+  double part_start = 0;  // If above 0, the seek is to this time from the first frame instead.
 };
 
 // What will become of the frame that the SourceReader has just decoded.
@@ -74,6 +75,7 @@ class Player {
     bool is_reading = false;
     bool is_seeking = false;              // The frame that is being read is shown at once.
     std::optional<std::int64_t> seek_to;  // Only the newest, so a drag builds up no backlog.
+    bool seeks_part = false;              // The seek is to the start of the input's part.
     std::int64_t position = 0;            // The frame last asked for or passed on.
     std::optional<FrameTime> passed;      // Of the frame last passed on.
     int steps = 0;                        // Frames to show even while paused.
@@ -102,6 +104,8 @@ class Player {
   bool start_job();
   void read(std::optional<std::int64_t> seek_to);
   void follow_scan();
+  void rewind();
+  bool leaves_part() const;
   void jump_to(std::int64_t index);
   void hold(Frame frame);
   std::optional<Clock::time_point> pass_on_when_due();

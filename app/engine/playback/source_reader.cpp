@@ -1,5 +1,7 @@
 #include "engine/playback/source_reader.hpp"
 
+#include <cmath>
+
 #include "engine/reading/frame_numbering.hpp"
 
 namespace filterscope {
@@ -14,7 +16,12 @@ SourceReader::SourceReader(Backend& backend, PlaybackThread& control,
       thread_(start_worker(*requests_, std::bind_front(&SourceReader::read, this))) {}
 
 void SourceReader::read(const ReadRequest& request, const std::stop_token& stop) try {
-  auto result = read_numbered(*source_, request.seek_to, request.tracks.get(), stop,
+  std::optional<std::int64_t> index = request.seek_to;
+  if (const SourceInfo& info = source_->info(); request.part_start > 0) {
+    index = source_->index_at(info.start_seconds + request.part_start - TimeRange::kRounding, stop)
+                .value_or(std::llround(request.part_start * info.rate.value()));
+  }
+  auto result = read_numbered(*source_, index, request.tracks.get(), stop,
                               [&](const ReadError& error) { report(error); });
   if (stop.stop_requested()) return;
   // Asked for after the read, since a live source may have waited long for this frame.

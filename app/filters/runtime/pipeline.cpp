@@ -8,6 +8,7 @@
 #include <atomic>
 
 #include "core/error.hpp"
+#include "core/fields.hpp"
 #include "core/limits.hpp"
 #include "filters/runtime/files.hpp"
 #include "filters/runtime/region.hpp"
@@ -25,35 +26,6 @@ std::vector<Param> all_params(const StageType& type, const GivenValues& given) {
   std::vector<Param> params = type.params(given);
   std::ranges::move(region_params(type, given), std::back_inserter(params));
   return params;
-}
-
-std::vector<std::string> split_at_colons(std::string_view text) {
-  std::vector<std::string> fields(1);
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) == "\\:") {
-      fields.back() += text[++i];
-    } else if (text[i] == ':') {
-      fields.emplace_back();
-    } else {
-      fields.back() += text[i];
-    }
-  }
-  return fields;
-}
-
-std::map<std::string, std::string> split_at_equals(std::span<const std::string> fields) {
-  std::map<std::string, std::string> texts;
-  for (const std::string& field : fields) {
-    const std::size_t equals = field.find('=');
-    if (equals == std::string::npos) {
-      throw UsageError(fmt::format(
-          R"('{}' is not of the form KEY=VALUE; a colon in a value is written \:)", field));
-    }
-    if (!texts.emplace(field.substr(0, equals), field.substr(equals + 1)).second) {
-      throw UsageError(fmt::format("{} is given twice; keep one", field.substr(0, equals)));
-    }
-  }
-  return texts;
 }
 
 template <typename Kind>

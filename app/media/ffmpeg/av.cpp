@@ -10,11 +10,13 @@ extern "C" {
 #include <algorithm>
 #include <array>
 #include <cstdarg>
+#include <cstdio>
 #include <mutex>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace filterscope::media {
 namespace {
@@ -22,8 +24,15 @@ namespace {
 thread_local Size refused_size;
 thread_local bool has_met_cut_jpeg = false;
 thread_local bool has_missed_segment = false;
+thread_local std::string* logged_error = nullptr;
 
-void hear_log(void* /*context*/, int /*level*/, const char* format, std::va_list arguments) {
+void hear_log(void* /*context*/, int level, const char* format, std::va_list arguments) {
+  if (logged_error != nullptr && logged_error->empty() && level <= AV_LOG_ERROR) {
+    std::array<char, 256> line{};
+    std::vsnprintf(line.data(), line.size(), format, arguments);
+    *logged_error = trimmed(line.data());
+    return;
+  }
   has_met_cut_jpeg |= std::string_view(format).starts_with("EOI missing");
   has_missed_segment |= std::string_view(format).starts_with("Failed to open segment");
   if (!std::string_view(format).starts_with("Picture size %ux%u")) return;
@@ -81,6 +90,14 @@ bool missed_segment() {
 
 bool met_cut_jpeg() {
   return std::exchange(has_met_cut_jpeg, false);
+}
+
+LoggedError::LoggedError() {
+  logged_error = &text_;
+}
+
+LoggedError::~LoggedError() {
+  logged_error = nullptr;
 }
 
 std::string tag_in(const AVDictionary* tags, const char* key) {

@@ -59,6 +59,22 @@ bool met_cut_jpeg();
 // The same for a segment of a playlist that would not open. It goes on with the next.
 bool missed_segment();
 
+// Keeps the first error that FFmpeg logs on this thread while it lives, which says more than a
+// status code does. There may be only one on a thread.
+class LoggedError {
+ public:
+  LoggedError();
+  LoggedError(const LoggedError&) = delete;
+  LoggedError& operator=(const LoggedError&) = delete;
+  ~LoggedError();
+
+  // Empty if there was none.
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
 // Empty if there is none.
 std::string tag_in(const AVDictionary* tags, const char* key);
 
@@ -69,7 +85,7 @@ class Options {
   Options& operator=(const Options&) = delete;
   ~Options() { av_dict_free(&entries_); }
 
-  void set(const char* key, const char* value);
+  void set(const char* key, const char* value);  // Null removes it.
   void set(const char* key, std::int64_t value);
   AVDictionary** address() { return &entries_; }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "media/ffmpeg/av.hpp"
 
@@ -53,6 +54,20 @@ inline std::uint8_t* new_side_data(AVStream& stream, AVPacketSideDataType type, 
 #else
   return av_stream_new_side_data(&stream, type, size);
 #endif
+}
+
+// Empty if the encoder does not say.
+inline std::vector<AVPixelFormat> pixel_formats_of(const AVCodec& encoder) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+  const void* list = nullptr;
+  avcodec_get_supported_config(nullptr, &encoder, AV_CODEC_CONFIG_PIX_FORMAT, 0, &list, nullptr);
+  const auto* format = static_cast<const AVPixelFormat*>(list);
+#else
+  const AVPixelFormat* format = encoder.pix_fmts;
+#endif
+  std::vector<AVPixelFormat> formats;
+  for (; format != nullptr && *format != AV_PIX_FMT_NONE; ++format) formats.push_back(*format);
+  return formats;
 }
 
 // From FFmpeg 7.1 a demuxer reads crop tags, and a Matroska file's pixel shape allows for them.

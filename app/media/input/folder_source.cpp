@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <filesystem>
 #include <set>
@@ -132,6 +133,11 @@ class FolderSource final : public Source {
 
   void seek(std::int64_t index, const std::stop_token& /*stop*/) override {
     next_ = std::max<std::int64_t>(std::min(index, std::ssize(images_) - 1), 0);
+  }
+
+  std::optional<std::int64_t> index_at(double seconds, const std::stop_token& /*stop*/) override {
+    return std::min<std::int64_t>(std::llround(std::ceil(seconds * kImagesPerSecond)),
+                                  std::ssize(images_));
   }
 
  private:

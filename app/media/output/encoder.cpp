@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace filterscope::media {
@@ -13,6 +15,26 @@ Encoder::Encoder(const char* name) : action_(fmt::format("encode with {}", name)
     throw Error(fmt::format("cannot {}: this FFmpeg lacks it; choose another format", action_));
   }
   codec_.reset(allocated(avcodec_alloc_context3(codec)));
+}
+
+// SVT-AV1 1.4 never returns from closing unless it has had a frame and has been drained.
+void Encoder::Close::operator()(AVCodecContext* codec) const {
+  const OwnedCodec owner(codec);
+  if (avcodec_is_open(codec) == 0 || std::string_view(codec->codec->name) != "libsvtav1") return;
+  const OwnedFrame blank(av_frame_alloc());
+  const OwnedPacket unwanted(av_packet_alloc());
+  if (!blank || !unwanted) return;
+  blank->width = codec->width;
+  blank->height = codec->height;
+  blank->format = codec->pix_fmt;
+  blank->pts = 0;
+  if (av_frame_get_buffer(blank.get(), 0) < 0) return;
+  std::fill_n(blank->buf[0]->data, blank->buf[0]->size, 0);
+  for (const AVFrame* frame : {blank.get(), static_cast<AVFrame*>(nullptr)}) {
+    avcodec_send_frame(codec, frame);  // One that was drained refuses both.
+    while (avcodec_receive_packet(codec, unwanted.get()) >= 0) {
+    }
+  }
 }
 
 void Encoder::describe_pictures(const Layout& layout, AVRational tick) {
@@ -28,7 +50,16 @@ void Encoder::describe_pictures(const Layout& layout, AVRational tick) {
 }
 
 void Encoder::open(Options& options) {
-  check_av(avcodec_open2(codec_.get(), nullptr, options.address()), action_);
+  const bool needs_device =
+      (codec_->codec->capabilities & (AV_CODEC_CAP_HARDWARE | AV_CODEC_CAP_HYBRID)) != 0;
+  const LoggedError reason;
+  const int status = avcodec_open2(codec_.get(), nullptr, options.address());
+  if (status >= 0) return;
+  throw Error(fmt::format("cannot {}: {}{}", action_,
+                          reason.text().empty() ? error_text(status) : reason.text(),
+                          needs_device ? "; it needs a GPU that has this encoder, and its driver, "
+                                         "so choose a software encoder such as libx264"
+                                       : ""));
 }
 
 void Encoder::encode(const AVFrame* frame, const std::function<void(AVPacket&)>& take) {

@@ -22,8 +22,12 @@ class Encoder {
   void encode(const AVFrame* frame, const std::function<void(AVPacket&)>& take);
 
  private:
+  struct Close {
+    void operator()(AVCodecContext* codec) const;
+  };
+
   std::string action_;
-  OwnedCodec codec_;
+  std::unique_ptr<AVCodecContext, Close> codec_;
 };
 
 }  // namespace filterscope::media

@@ -33,13 +33,17 @@ int Muxer::add_stream(const AVCodecContext& encoder) {
   check_av(avcodec_parameters_from_context(parameters.get(), &encoder), action_);
   const int index = add_stream(*parameters, encoder.time_base);
   container_->streams[index]->avg_frame_rate = encoder.framerate;
+  // Matroska has only this tag to tell the layout of raw video, or of Ut Video.
+  if (std::string_view(container_->oformat->name) == "matroska" && encoder.codec_tag != 0)
+    container_->streams[index]->codecpar->codec_tag = encoder.codec_tag;
   return index;
 }
 
 int Muxer::add_stream(const AVCodecParameters& parameters, AVRational tick) {
   AVStream& stream = *allocated(avformat_new_stream(container_.get(), nullptr));
   check_av(avcodec_parameters_copy(stream.codecpar, &parameters), action_);
-  stream.codecpar->codec_tag = 0;  // Another container's name for the codec.
+  // It may be another container's name for the codec. That of ProRes tells the profile.
+  if (parameters.codec_id != AV_CODEC_ID_PRORES) stream.codecpar->codec_tag = 0;
   // Apple's players take HEVC only under this name.
   if (parameters.codec_id == AV_CODEC_ID_HEVC)
     stream.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');

@@ -30,6 +30,12 @@ bool is_stream(const fs::path& path) {
   return path == "/dev/stdout" || path == "/dev/stderr" || fs::is_other(path, absent);
 }
 
+fs::path resolved_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path result = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? path : result;
+}
+
 void check_replaceable(const fs::path& target, bool overwrite, const media::InputFiles& inputs) {
   std::error_code absent;
   if (fs::is_directory(target, absent)) {

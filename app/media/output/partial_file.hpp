@@ -13,6 +13,9 @@ namespace filterscope {
 // Whether it takes bytes without anything being replaced: standard output, a pipe, a device.
 bool is_stream(const std::filesystem::path& path);
 
+// Absolute, and with its links followed as far as it exists.
+std::filesystem::path resolved_path(const std::filesystem::path& path);
+
 // Throws unless `target` may be written: UsageError if it is the source or one of its images, and
 // Error if it exists without leave to replace it.
 void check_replaceable(const std::filesystem::path& target, bool overwrite,

@@ -68,7 +68,7 @@ void SideTracks::add_chapters(Muxer& muxer) const {
   const SourceInfo& source = request_.source;
   const double delay = static_cast<double>(first_delay_) / AV_TIME_BASE;
   const double end = request_.frame_limit && source.rate.numerator > 0
-                         ? source.start_seconds + delay +
+                         ? std::max(source.start_seconds + delay, 0.0) +
                                static_cast<double>(*request_.frame_limit) / source.rate.value()
                          : HUGE_VAL;
   for (const Chapter& chapter : source.chapters) {

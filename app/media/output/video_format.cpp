@@ -61,9 +61,7 @@ void tune_ffv1(Options& options, int /*quality*/, bool /*is_live*/) {
 
 void tune_nothing(Options& /*options*/, int /*quality*/, bool /*is_live*/) {}
 
-}  // namespace
-
-const VideoFormat* find_video_format(std::string_view extension) {
+const std::vector<VideoFormat>& video_formats() {
   static const AudioRule aac{{AV_CODEC_ID_AAC, AV_CODEC_ID_MP3}, "aac", AV_SAMPLE_FMT_FLTP};
   static const AudioRule opus{{AV_CODEC_ID_OPUS, AV_CODEC_ID_VORBIS}, "libopus", AV_SAMPLE_FMT_FLT};
   static const AudioRule flac{{}, "flac", AV_SAMPLE_FMT_S32};
@@ -73,30 +71,45 @@ const VideoFormat* find_video_format(std::string_view extension) {
       {AV_CODEC_ID_SUBRIP, AV_CODEC_ID_ASS, AV_CODEC_ID_WEBVTT, AV_CODEC_ID_DVD_SUBTITLE,
        AV_CODEC_ID_DVB_SUBTITLE, AV_CODEC_ID_HDMV_PGS_SUBTITLE},
       AV_CODEC_ID_ASS};
-  constexpr VideoCodec kH264{"libx264", even_yuv, tune_h264};
-  constexpr VideoCodec kHevc{"libx265", even_yuv, tune_hevc};
-  constexpr VideoCodec kVp9{"libvpx-vp9", yuv_with_alpha, tune_vp9};
-  constexpr VideoCodec kDeepVp9{"libvpx-vp9", any_yuv, tune_vp9};
-  constexpr VideoCodec kFfv1{"ffv1", exact_rgb, tune_ffv1};
-  constexpr VideoCodec kRaw{"wrapped_avframe", any_yuv, tune_nothing};
+  static const VideoCodec h264{"libx264", even_yuv, tune_h264};
+  static const VideoCodec hevc{"libx265", even_yuv, tune_hevc};
+  static const VideoCodec vp9{"libvpx-vp9", yuv_with_alpha, tune_vp9};
+  static const VideoCodec deep_vp9{"libvpx-vp9", any_yuv, tune_vp9};
+  static const VideoCodec ffv1{"ffv1", exact_rgb, tune_ffv1};
+  static const VideoCodec raw{"wrapped_avframe", any_yuv, tune_nothing};
   constexpr SinkFormats kTenBits{.most_bits = 10, .holds_video_tags = true};
   constexpr SinkFormats kSixteenBits{.most_bits = 16, .holds_video_tags = true};
   static const std::vector<VideoFormat> formats{
-      {".mp4", "mp4", kH264, kHevc, kTenBits, aac, timed_text, true, true, true},
-      {".mov", "mov", kH264, kHevc, kTenBits, aac, timed_text, false, true, true},
+      {".mp4", "mp4", h264, hevc, kTenBits, aac, timed_text, true, true, true},
+      {".mov", "mov", h264, hevc, kTenBits, aac, timed_text, false, true, true},
       {".webm",
        "webm",
-       kVp9,
-       kDeepVp9,
+       vp9,
+       deep_vp9,
        {.most_bits = 10, .holds_video_tags = true, .holds_deep_alpha = false},
        opus,
        webvtt,
        true},
-      {".mkv", "matroska", kFfv1, kFfv1, kSixteenBits, flac, any, true},
-      {".y4m", "yuv4mpegpipe", kRaw, kRaw, {}, {}, {}, false, false},
+      {".mkv", "matroska", ffv1, ffv1, kSixteenBits, flac, any, true},
+      {".y4m", "yuv4mpegpipe", raw, raw, {}, {}, {}, false, false},
   };
-  const auto found = std::ranges::find(formats, extension, &VideoFormat::extension);
-  return found == formats.end() ? nullptr : &*found;
+  return formats;
+}
+
+}  // namespace
+
+const VideoFormat* find_video_format(std::string_view extension) {
+  const auto found = std::ranges::find(video_formats(), extension, &VideoFormat::extension);
+  return found == video_formats().end() ? nullptr : &*found;
+}
+
+const VideoCodec* find_video_codec(std::string_view encoder) {
+  for (const VideoFormat& format : video_formats()) {
+    for (const VideoCodec* codec : {&format.codec, &format.deep_codec}) {
+      if (codec->encoder == encoder) return codec;
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace filterscope::media

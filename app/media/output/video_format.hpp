@@ -1,6 +1,8 @@
 // What each kind of video file holds, and how it is encoded.
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,10 +23,10 @@ struct SubtitleRule {
 };
 
 struct VideoCodec {
-  const char* encoder;
-  Layout (*layout)(Size size, Alpha alpha, int bits);
+  std::string encoder;
+  std::function<Layout(Size size, Alpha alpha, int bits)> layout;
   // `quality` is from 0 to 100. A live source cannot wait for a thorough encoder.
-  void (*tune)(Options& options, int quality, bool is_live);
+  std::function<void(Options& options, int quality, bool is_live)> tune;
 };
 
 struct VideoFormat {
@@ -42,5 +44,8 @@ struct VideoFormat {
 
 // Null if no video format has this extension, which is in lower case.
 const VideoFormat* find_video_format(std::string_view extension);
+
+// Null unless a format uses this encoder of its own accord.
+const VideoCodec* find_video_codec(std::string_view encoder);
 
 }  // namespace filterscope::media

@@ -15,9 +15,9 @@ namespace {
 
 class VideoSink final : public Sink {
  public:
-  VideoSink(SinkRequest request, const std::filesystem::path& path, const VideoFormat& format)
-      : request_(std::move(request)), path_(path), format_(format) {
-    const Encoder trial(format.codec.encoder);  // Throws now if FFmpeg lacks the encoder.
+  VideoSink(SinkRequest request, const std::filesystem::path& path, VideoFormat format)
+      : request_(std::move(request)), path_(path), format_(std::move(format)) {
+    try_encoder();
     if (!path.empty()) file_.emplace(path, request_.overwrite);
   }
 
@@ -42,6 +42,8 @@ class VideoSink final : public Sink {
     if (!muxer_) begin(frame);
     const OwnedFrame picture = converter_->fit(*frame.image, frame.alpha);
     picture->pts = place(frame.time);
+    // An encoder with a fixed quantiser reads it from each frame.
+    picture->quality = std::max(encoder_->settings().global_quality, 0);
     encoder_->encode(picture.get(), [&](AVPacket& packet) { mux(packet); });
     ++frames_;
   }
@@ -64,6 +66,30 @@ class VideoSink final : public Sink {
 
  private:
   AVRational tick() const { return encoder_->settings().time_base; }
+
+  // An encoder that is absent, or a chosen one that cannot start, fails now and not after a scan.
+  void try_encoder() const {
+    const VideoCodec& codec = format_.codec;
+    const Encoder is_present(codec.encoder.c_str());
+    if (request_.encoder)
+      open_encoder(codec, codec.layout(request_.source.size, Alpha::opaque, 8), av_inv_q(rate()),
+                   {});
+  }
+
+  AVRational rate() const {
+    const Rational nominal = request_.source.rate;
+    return nominal.numerator > 0 ? to_av(nominal) : AVRational{25, 1};
+  }
+
+  // The frames' own, where the format and the codec can count in it.
+  AVRational tick_for(AVCodecID codec, AVRational own) const {
+    constexpr int kMostMpeg4Ticks = 60'000;
+    const bool has_fixed_rate = codec == AV_CODEC_ID_MPEG1VIDEO ||
+                                codec == AV_CODEC_ID_MPEG2VIDEO || codec == AV_CODEC_ID_THEORA;
+    if (!format_.has_timestamps || has_fixed_rate) return av_inv_q(rate());
+    return codec == AV_CODEC_ID_MPEG4 && own.den > kMostMpeg4Ticks ? AVRational{1, kMostMpeg4Ticks}
+                                                                   : own;
+  }
 
   std::int64_t in_microseconds(std::int64_t ticks) const {
     return av_rescale_q(ticks, tick(), {1, AV_TIME_BASE});
@@ -116,7 +142,7 @@ class VideoSink final : public Sink {
     converter_.emplace(layout, request_.note);
     if (pixels.is_hdr() && request_.source.video_tags)
       light_levels_ = request_.source.video_tags->light_levels;
-    open_encoder(codec, layout, frame);
+    encoder_ = open_encoder(codec, layout, to_av(frame.time.tick), pixels);
     Muxer& muxer = muxer_.emplace(format_.container, file_ ? file_->path() : "",
                                   file_ ? file_->action() : "write to standard output");
     muxer.add_stream(encoder_->settings());
@@ -134,16 +160,14 @@ class VideoSink final : public Sink {
     muxer.begin(options);
   }
 
-  void open_encoder(const VideoCodec& codec, const Layout& layout, const Frame& first) {
-    encoder_.emplace(codec.encoder);
-    const Rational nominal = request_.source.rate;
-    const AVRational rate = nominal.numerator > 0 ? to_av(nominal) : AVRational{25, 1};
-    encoder_->describe_pictures(layout,
-                                format_.has_timestamps ? to_av(first.time.tick) : av_inv_q(rate));
-    AVCodecContext& settings = encoder_->settings();
-    settings.framerate = rate;
+  Encoder open_encoder(const VideoCodec& codec, const Layout& layout, AVRational frames_tick,
+                       const PixelFormat& pixels) const {
+    Encoder encoder(codec.encoder.c_str());
+    AVCodecContext& settings = encoder.settings();
+    encoder.describe_pictures(layout, tick_for(settings.codec_id, frames_tick));
+    settings.framerate = rate();
     settings.sample_aspect_ratio = {1, 1};
-    const auto& colours = first.image->format().colours;
+    const auto& colours = pixels.colours;
     settings.color_primaries =
         colours ? static_cast<AVColorPrimaries>(colours->tags.primaries) : AVCOL_PRI_BT709;
     settings.color_trc = colours
@@ -154,7 +178,8 @@ class VideoSink final : public Sink {
     options.set("x265-params", (x265_params_of(light_levels_) + "log-level=none").c_str());
     codec.tune(options, request_.quality.value_or(kUsualQuality),
                request_.source.kind == SourceKind::live);
-    encoder_->open(options);
+    encoder.open(options);
+    return encoder;
   }
 
   // Frames keep their distances, unless one would not be after the frame before.
@@ -186,7 +211,7 @@ class VideoSink final : public Sink {
 
   SinkRequest request_;
   std::filesystem::path path_;
-  const VideoFormat& format_;
+  const VideoFormat format_;
   std::optional<Encoder> encoder_;
   SideData light_levels_;
   std::optional<PartialFile> file_;

@@ -21,6 +21,8 @@ std::vector<std::string> input_arguments(const SourceSettings& input) {
     if (!value.empty()) words.insert(words.end(), {option, value});
   };
   if (input.source.camera_mode) add("--camera-mode", to_text(*input.source.camera_mode));
+  if (input.part.start > 0) add("--start", timestamp_text(input.part.start));
+  if (input.part.end) add("--end", timestamp_text(*input.part.end));
   if (input.mirror) words.emplace_back("--mirror");
   if (!input.person_model.empty())
     words.insert(words.end(), {"--person-model", input.person_model});

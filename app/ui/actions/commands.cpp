@@ -10,6 +10,8 @@
 #include "media/names.hpp"
 #include "ui/actions/canvas_modes.hpp"
 #include "ui/actions/clipboard.hpp"
+#include "ui/actions/export_dialog.hpp"
+#include "ui/actions/marks.hpp"
 #include "ui/actions/save_dialogs.hpp"
 #include "ui/window_state.hpp"
 
@@ -82,8 +84,8 @@ const Command open{"Open a file", "Ctrl+O", {'O', kControl}, [](WindowState& w) 
 }};
 const Command save_frame{"Save this frame", "Ctrl+S", {'S', kControl},
   [](WindowState& w) { ask_to_save_frame(w.engine, w.snapshot, w.view.canvas, w.dialogs.file); }};
-const Command export_all{"Export every frame", "Ctrl+E", {'E', kControl},
-  [](WindowState& w) { ask_to_export(w.engine, w.snapshot, w.document.pipeline, w.dialogs); }};
+const Command export_all{"Export", "Ctrl+E", {'E', kControl},
+  [](WindowState& w) { ask_to_export(w.engine, w.snapshot, w.input, w.document.pipeline, w.dialogs); }};
 const Command record{"Start or stop recording", "R", {'R'}, [](WindowState& w) {
   if (w.snapshot.status.recording) return w.engine.stop_recording();
   ask_to_record(w.engine, w.snapshot, w.dialogs.file);
@@ -116,6 +118,10 @@ const Command rewind{"To the start", "Home", {GLFW_KEY_HOME},
   [](WindowState& w) { w.engine.seek(0); }};
 const Command loop{"Loop", "L", {'L'},
   [](WindowState& w) { w.engine.set_looping(!w.snapshot.status.looping); }};
+const Command mark_in{"Set or remove the in mark", "[", {'['},
+  [](WindowState& w) { toggle_in_mark(w.engine, w.snapshot, w.view); }};
+const Command mark_out{"Set or remove the out mark", "]", {']'},
+  [](WindowState& w) { toggle_out_mark(w.engine, w.snapshot, w.view); }};
 const Command mirror{"Mirror", "M", {'M'},
   [](WindowState& w) { w.engine.set_mirror(!w.snapshot.status.input.mirror); }};
 
@@ -167,10 +173,11 @@ const Command quit{"Quit", "Ctrl+Q", {'Q', kControl},
   [](WindowState& w) { w.editor.close([&w] { w.quits = true; }); }};
 
 constexpr std::array kKeyed{
-  &play, &step_back, &step_forward, &skip_back, &skip_forward, &rewind, &loop, &open, &save_frame,
-  &export_all, &record, &save_preset, &copy, &undo, &redo, &quit, &compare, &pin, &magnify, &sweep,
-  &inspect, &leave, &fit, &actual_size, &zoom_in, &zoom_out, &mirror, &draw_boxes, &remove_box,
-  &next_doubt, &previous_doubt, &spare_track, &sidebar, &full_screen, &keys};
+  &play, &step_back, &step_forward, &skip_back, &skip_forward, &rewind, &loop, &mark_in, &mark_out,
+  &open, &save_frame, &export_all, &record, &save_preset, &copy, &undo, &redo, &quit, &compare,
+  &pin, &magnify, &sweep, &inspect, &leave, &fit, &actual_size, &zoom_in, &zoom_out, &mirror,
+  &draw_boxes, &remove_box, &next_doubt, &previous_doubt, &spare_track, &sidebar, &full_screen,
+  &keys};
 // clang-format on
 
 }  // namespace command

@@ -6,12 +6,10 @@
 
 #include "engine/preset_detection.hpp"
 #include "filters/presets/preset.hpp"
-#include "filters/runtime/files.hpp"
 #include "media/names.hpp"
 #include "media/output/partial_file.hpp"
 
 namespace filterscope {
-namespace {
 
 SinkRequest request_for(const FileChoice& choice) {
   return {.target = literal_target(choice.path),
@@ -19,20 +17,11 @@ SinkRequest request_for(const FileChoice& choice) {
           .quality = choice.quality};
 }
 
-// The suggested name of a file that is made from the source.
 std::string suggested_stem(const EngineSnapshot& snapshot, std::string_view suffix) {
   const std::string stem =
       std::filesystem::path(media::display_name(snapshot.status.input.source.name)).stem();
   return fmt::format("{}-{}", stem.empty() || snapshot.is_live() ? "picture" : stem, suffix);
 }
-
-// Every frame of a video, as images, goes into a folder: a.png becomes a/NUMBER.png.
-std::string numbered(std::string name, std::string_view number) {
-  if (media::is_image_name(name)) name.insert(name.rfind('.'), fmt::format("/{}", number));
-  return name;
-}
-
-}  // namespace
 
 void ask_to_save_frame(Engine& engine, const EngineSnapshot& snapshot, const CanvasState& canvas,
                        FileDialog& dialog) {
@@ -49,27 +38,6 @@ void ask_to_save_frame(Engine& engine, const EngineSnapshot& snapshot, const Can
               .answer = [&engine, frame](const FileChoice& choice) {
                 engine.save_frame(frame, choice.path, choice.overwrite);
               }});
-}
-
-void ask_to_export(Engine& engine, const EngineSnapshot& snapshot, const Pipeline& pipeline,
-                   Dialogs& dialogs) {
-  if (!snapshot.can_export() || !dialogs.toasts.attempt([&] { check_files(pipeline); })) return;
-  const bool is_still = snapshot.is_still();
-  std::vector<std::string> formats{".png", ".jpg"};
-  if (!is_still) formats.insert(formats.begin(), {".mp4", ".webm", ".mkv"});
-  const auto start = [&engine, is_still](const FileChoice& choice) {
-    SinkRequest request = request_for(choice);
-    if (!is_still) request.target = numbered(request.target, "%05d");
-    engine.start_export(std::move(request));
-  };
-  dialogs.file.ask(
-      {.title = is_still ? "Export the image" : "Export every frame",
-       .verb = "Export",
-       .stem = suggested_stem(snapshot, "filtered"),
-       .formats = std::move(formats),
-       .has_quality = true,
-       .first_file = [=](const auto& path) { return is_still ? path : numbered(path, "00001"); },
-       .answer = start});
 }
 
 void ask_to_record(Engine& engine, const EngineSnapshot& snapshot, FileDialog& dialog) {

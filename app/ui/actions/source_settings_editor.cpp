@@ -8,6 +8,10 @@ namespace filterscope {
 
 void SourceSettingsEditor::open(SourceRequest source) {
   snapshot_.classes.clear();
+  engine_.open(settings_for(std::move(source)));
+}
+
+SourceSettings SourceSettingsEditor::settings_for(SourceRequest source) {
   const SourceSettings& old = current();
   if (has_source()) saved_boxes_.remember(old);
   SourceSettings input{.source = std::move(source),
@@ -17,7 +21,7 @@ void SourceSettingsEditor::open(SourceRequest source) {
                        .detection = old.detection,
                        .person_model = old.person_model};
   input.detection = saved_boxes_.detection_for(input);
-  engine_.open(saved_boxes_.recalled(std::move(input)));
+  return saved_boxes_.recalled(std::move(input));
 }
 
 void SourceSettingsEditor::read_boxes(std::string from) {

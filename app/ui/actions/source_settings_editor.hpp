@@ -19,6 +19,8 @@ class SourceSettingsEditor {
 
   // Plays another source, with the same mirror and, unless its boxes were edited, detector.
   void open(SourceRequest source);
+  // What open() would give that source: the current settings, and its own boxes and edits.
+  SourceSettings settings_for(SourceRequest source);
   // These open the same source again. An empty name stands for its own boxes, or no reference.
   void read_boxes(std::string from);
   void read_class_names(const std::string& path);

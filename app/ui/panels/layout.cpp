@@ -126,7 +126,7 @@ void draw_panels(WindowState& window, const RenderContext& render_context) {
   if (view.settings.shows_sidebar)
     draw_sidebar(window, commands, render_context, cut(rest, Edge::right, px(340)));
   if (!snapshot.is_still())
-    draw_transport(window.engine, snapshot, commands, cut(rest, Edge::bottom, px(44)));
+    draw_transport(window.engine, snapshot, window.view, commands, cut(rest, Edge::bottom, px(44)));
   validate_canvas_mode(document, view.canvas);
   if (view.canvas.mode != CanvasMode::picture || view.settings.compares) {
     draw_view_bar(document, view, dialogs.toasts, snapshot, commands, cut(rest, Edge::top, px(40)));

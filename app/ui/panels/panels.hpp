@@ -65,8 +65,8 @@ void draw_view_bar(Document& document, ViewState& view, Toasts& toasts,
                    const EngineSnapshot& snapshot, CommandRunner& commands, const Rect& area);
 void draw_editor(KernelEditor& editor, const Pipeline& pipeline, const EngineSnapshot& snapshot,
                  const Rect& area);
-void draw_transport(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
-                    const Rect& area);
+void draw_transport(Engine& engine, const EngineSnapshot& snapshot, const ViewState& view,
+                    CommandRunner& commands, const Rect& area);
 void draw_status_bar(const EngineSnapshot& snapshot, const RenderContext& render_context,
                      const Rect& area);
 

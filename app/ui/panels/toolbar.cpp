@@ -28,15 +28,18 @@ void draw_camera_rows(SourceSettingsEditor& input, const EngineSnapshot& snapsho
 }
 
 void draw_export_progress(Engine& engine, const OutputProgress& progress) {
-  const double done = progress.total ? std::min(1.0 * progress.frames / *progress.total, 1.0) : 0;
+  const double done = progress.done().value_or(progress.total ? 1 : 0);
   ImGui::InvisibleButton("progress", {px(130), row_height()});
   const Rect bar = last_item_rect();
   fill(bar, colour::kField, px(6));
   if (done > 0) fill({bar.x, bar.y, bar.width * done, bar.height}, colour::kAccentSoft, px(6));
-  draw_text(fmt::format("{} {:.0f}%", progress.is_scanning ? "Scanning" : "Exporting", 100 * done),
-            bar, colour::kText, Align::centre);
-  tooltip(progress.target,
-          done > 0 ? fmt::format("{} left", clock_text(progress.seconds * (1 - done) / done)) : "");
+  const std::string phase =
+      progress.batch ? fmt::format("File {}/{},", progress.batch->file + 1, progress.batch->files)
+      : progress.is_scanning ? "Scanning"
+                             : "Exporting";
+  draw_text(fmt::format("{} {:.0f}%", phase, 100 * done), bar, colour::kText, Align::centre);
+  const std::optional<double> left = progress.seconds_left();
+  tooltip(progress.target, left ? fmt::format("{} left", clock_text(*left)) : "");
   ImGui::SameLine();
   if (button("cancel", {.label = "Cancel", .kind = Button::Kind::raised})) engine.cancel_export();
 }

@@ -4,13 +4,21 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "ui/actions/marks.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace filterscope {
 namespace {
 
-void draw_seek_bar(Engine& engine, const EngineSnapshot& snapshot, std::int64_t index,
-                   std::int64_t count, float width) {
+// A bracket that opens towards the part.
+void draw_mark(const Rect& travel, double x, bool is_in) {
+  const double top = travel.centre().y - px(9), arm_left = is_in ? x - px(2) : x - px(3);
+  fill({is_in ? x - px(2) : x, top, px(2), px(18)}, colour::kWarning);
+  for (const double y : {top, top + px(16)}) fill({arm_left, y, px(5), px(2)}, colour::kWarning);
+}
+
+void draw_seek_bar(Engine& engine, const EngineSnapshot& snapshot, const MarkedFrames& marks,
+                   std::int64_t index, std::int64_t count, float width) {
   ImGui::InvisibleButton("seek", {std::max(width, 1.0F), row_height()});
   note_control("seek", last_item_rect());
   const Rect travel = inset(last_item_rect(), px(8), px(12));
@@ -20,14 +28,24 @@ void draw_seek_bar(Engine& engine, const EngineSnapshot& snapshot, std::int64_t 
     index = std::llround(pointer_along(travel) * last);
     if (ImGui::IsItemActivated() || ImGui::GetIO().MouseDelta.x != 0) engine.seek(index);
   }
-  const double played = std::min(index / last, 1.0) * travel.width;
+  const auto along = [&](std::int64_t frame) {
+    return std::clamp(frame / last, 0.0, 1.0) * travel.width;
+  };
+  const double played = along(index), in = along(marks.in.value_or(0)),
+               out = along(marks.out.value_or(count));
   fill(travel, colour::kRaised, px(2));
-  fill({travel.x, travel.y, played, travel.height}, colour::kAccentSolid, px(2));
+  if (marks.in || marks.out)
+    fill({travel.x + in, travel.centre().y - px(7), out - in, px(14)}, colour::kAccentSoft);
+  fill({travel.x + in, travel.y, std::max(std::min(played, out) - in, 0.0), travel.height},
+       colour::kAccentSolid, px(2));
+  if (marks.in) draw_mark(travel, travel.x + in, true);
+  if (marks.out) draw_mark(travel, travel.x + out, false);
   ImGui::GetWindowDrawList()->AddCircleFilled(ImVec2(travel.x + played, travel.centre().y),
                                               px(is_engaged ? 7 : 5), colour::kText, 24);
 }
 
-void draw_position(Engine& engine, const EngineSnapshot& snapshot, float width) {
+void draw_position(Engine& engine, const EngineSnapshot& snapshot, const MarkedFrames& marks,
+                   float width) {
   const std::optional<SourceInfo>& source = snapshot.status.source;
   if (!source || !snapshot.latest) return caption("", colour::kMuted, width);
   const std::int64_t index = snapshot.latest->after.time.index;
@@ -45,7 +63,7 @@ void draw_position(Engine& engine, const EngineSnapshot& snapshot, float width) 
   std::ranges::replace_if(
       widest, [](char c) { return c >= '0' && c <= '9'; }, '4');
   const float figures = text_width(widest) + px(4);
-  draw_seek_bar(engine, snapshot, index, count, width - figures - px(4));
+  draw_seek_bar(engine, snapshot, marks, index, count, width - figures - px(4));
   ImGui::SameLine();
   ImGui::Dummy({figures, row_height()});
   draw_text(describe(index), last_item_rect(), colour::kMuted, Align::right);
@@ -53,8 +71,8 @@ void draw_position(Engine& engine, const EngineSnapshot& snapshot, float width) 
 
 }  // namespace
 
-void draw_transport(Engine& engine, const EngineSnapshot& snapshot, CommandRunner& commands,
-                    const Rect& area) {
+void draw_transport(Engine& engine, const EngineSnapshot& snapshot, const ViewState& view,
+                    CommandRunner& commands, const Rect& area) {
   const Panel panel("transport", area, {8, 8});
   const EngineStatus& status = snapshot.status;
   const auto control = [&](const Command& command, const Button& look) {
@@ -69,6 +87,11 @@ void draw_transport(Engine& engine, const EngineSnapshot& snapshot, CommandRunne
   control(command::loop, {.icon = Icon::loop,
                           .enabled = snapshot.can_seek(),
                           .on = status.looping && snapshot.can_seek()});
+  const MarkedFrames marks = marked_frames(snapshot, view);
+  control(command::mark_in,
+          {.label = "In", .enabled = snapshot.can_seek(), .on = marks.in.has_value()});
+  control(command::mark_out,
+          {.label = "Out", .enabled = snapshot.can_seek(), .on = marks.out.has_value()});
 
   const std::string label = status.recording ? clock_text(status.recording->seconds) : "Record";
   const Button record{.icon = status.recording ? Icon::stop : Icon::record,
@@ -77,7 +100,8 @@ void draw_transport(Engine& engine, const EngineSnapshot& snapshot, CommandRunne
                       .width = px(88),
                       .icon_colour = colour::kError};
   ImGui::SameLine(0, px(8));
-  draw_position(engine, snapshot, ImGui::GetContentRegionAvail().x - width_of(record) - px(8));
+  draw_position(engine, snapshot, marks,
+                ImGui::GetContentRegionAvail().x - width_of(record) - px(8));
   ImGui::SameLine(0, px(8));
   commands.button(command::record, record);
 }

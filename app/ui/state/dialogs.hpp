@@ -14,6 +14,7 @@ struct UnconfirmedPreset {
 // What lies over the panels.
 struct Dialogs {
   FileDialog file;
+  std::string encoder;  // As it was last typed for an export.
   Toasts toasts;
   bool opens_key_list = false;
   std::optional<UnconfirmedPreset> unconfirmed;

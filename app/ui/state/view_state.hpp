@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -62,7 +63,8 @@ struct ViewState {
   WindowSettings settings;
   CanvasState canvas;
   ReviewState review;
-  std::set<StageConfig::Id> unfolded_cards;  // They show their advanced parameters.
+  std::set<StageConfig::Id> unfolded_cards;      // They show their advanced parameters.
+  std::map<double, std::int64_t> marked_frames;  // The frame at which each time was marked.
   bool toggles_full_screen = false;
   // These two are as they were when their menu opened.
   std::vector<Camera> cameras;

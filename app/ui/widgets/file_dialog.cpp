@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "core/error.hpp"
 #include "media/names.hpp"
 #include "ui/widgets/containers.hpp"
 
@@ -71,6 +72,11 @@ void FileDialog::draw() {
   bool is_done = draw_entries();
   is_done |= draw_name();
   if (saves()) draw_format();
+  if (question_->more.draw) {
+    const std::string before = name_;
+    question_->more.draw(name_);
+    if (name_ != before) would_replace_.clear();
+  }
 
   const bool warns = !would_replace_.empty();
   const Button cancel{.label = "Cancel", .kind = Button::Kind::raised, .width = px(84)};
@@ -83,6 +89,7 @@ void FileDialog::draw() {
                       .width = px(110)};
   caption(warns ? "A file of this name exists." : problem_, colour::kWarning,
           ImGui::GetContentRegionAvail().x - width_of(cancel) - width_of(accept) - px(8));
+  if (!warns && !problem_.empty()) tooltip(problem_);
   ImGui::SameLine();
   const bool is_cancelled = button("cancel", cancel) || was_pressed(GLFW_KEY_ESCAPE);
   ImGui::SameLine();
@@ -104,7 +111,7 @@ void FileDialog::draw_places() {
 }
 
 bool FileDialog::draw_entries() {
-  const float below = (row_height() + px(4)) * (saves() ? 3 : 2);
+  const float below = (row_height() + px(4)) * ((saves() ? 3 : 2) + question_->more.rows);
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::kField);
   ImGui::BeginChild("entries", {0, -below}, 0);
   ImGui::PopStyleColor();
@@ -142,6 +149,7 @@ bool FileDialog::draw_name() {
   const bool entered =
       text_field("##name", name_,
                  question_->takes_folder ? "A name, a path or a stream's URL" : "A name or a path");
+  note_control("Name", last_item_rect());
   if (name_ != before) would_replace_.clear();
   return entered && !name_.empty();
 }
@@ -156,7 +164,8 @@ void FileDialog::draw_format() {
   }
   if (!question_->has_quality) return;
   ImGui::SameLine(0, px(12));
-  if (extension == ".mkv" || extension == ".png") return caption("Without loss");
+  const bool is_lossy = question_->more.is_lossy && question_->more.is_lossy(name_);
+  if (!is_lossy && (extension == ".mkv" || extension == ".png")) return caption("Without loss");
   ImGui::SetNextItemWidth(-FLT_MIN);
   double position = quality_ / 100.0;
   if (slider("quality", "Quality", std::to_string(quality_), position)) {
@@ -175,9 +184,17 @@ std::optional<FileChoice> FileDialog::settle() {
   }
   if (!saves()) return FileChoice{path};
 
-  if (!path.has_extension()) path += question_->formats.front();
-  const bool exists =
-      fs::exists(question_->first_file ? fs::path(question_->first_file(path)) : path, absent);
+  if (!path.has_extension() && !name_.ends_with("{ext}")) path += question_->formats.front();
+  bool exists = fs::exists(path, absent);
+  try {
+    problem_.clear();
+    if (question_->would_replace) exists = question_->would_replace({path, false, quality_});
+  } catch (const Error& error) {
+    problem_ = error.what();
+    would_replace_.clear();
+    wants_keyboard_ = true;
+    return std::nullopt;
+  }
   if (exists && std::exchange(would_replace_, path) != path) {
     wants_keyboard_ = true;
     return std::nullopt;

@@ -14,6 +14,13 @@ struct FileChoice {
   int quality = 75;
 };
 
+// The caller's own controls, under the formats. Both functions get the name as it stands.
+struct FileDialogRows {
+  int rows = 0;
+  std::function<void(std::string& name)> draw;
+  std::function<bool(const std::string& name)> is_lossy;  // Though the format is not by itself.
+};
+
 struct FileRequest {
   std::string title;
   std::string verb;  // On the button.
@@ -23,8 +30,10 @@ struct FileRequest {
   std::filesystem::path folder;  // Where to start, if not where the last question ended.
   bool has_quality = false;
   bool takes_folder = false;  // To open: whether the folder itself is an answer.
-  // To save: the file that a choice would write first, if that is not the chosen one.
-  std::function<std::string(const std::string&)> first_file;
+  FileDialogRows more;
+  // To save, if a choice writes other files than the one that it names. It may throw Error, which
+  // the dialog then shows.
+  std::function<bool(const FileChoice&)> would_replace;
   std::function<void(const FileChoice&)> answer;
 };
 
