@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <future>
 #include <system_error>
 
 #include "cli/interrupt.hpp"
@@ -18,6 +19,7 @@
 #include "media/names.hpp"
 #include "media/trimmed_source.hpp"
 #include "media/virtual_camera.hpp"
+#include "ui/viewer_window.hpp"
 
 namespace filterscope {
 namespace {
@@ -31,13 +33,6 @@ namespace {
   throw std::system_error(errno, std::generic_category(), "cannot restart");
 }
 
-// What all the sources of a run share.
-struct RunContext {
-  Console& console;
-  InterruptHandler interrupt;
-  BackendChoice choice;
-};
-
 SinkRequest sink_request_of(const Options& options, Note note) {
   return {.target = options.output,
           .overwrite = options.overwrite,
@@ -50,10 +45,11 @@ SinkRequest sink_request_of(const Options& options, Note note) {
 // The run of one source.
 class FilterRun {
  public:
-  FilterRun(const Options& options, const RunContext& context, Note note, Batch::Progress progress)
+  FilterRun(const Options& options, const BackendChoice& choice, std::stop_token stop, Note note,
+            Batch::Progress progress)
       : options_(options),
-        choice_(context.choice),
-        stop_(context.interrupt.token()),
+        choice_(choice),
+        stop_(std::move(stop)),
         note_(std::move(note)),
         progress_(std::move(progress)),
         input_(options.input) {
@@ -80,7 +76,8 @@ class FilterRun {
     return result.whole;
   }
 
-  void in_window() {
+  // Opens all that the window needs. Any thread may call it.
+  ViewerOptions viewer_options() const {
     ViewerOptions viewer{.input = input_,
                          .source = open_input_for_window(),
                          .pipeline = options_.pipeline,
@@ -103,7 +100,7 @@ class FilterRun {
                                   : VirtualCameraRequest{options_.output};
       viewer.virtual_camera->source_name = input_.source.name;
     }
-    // Open each model now, so that a bad one fails the run before the window opens.
+    // Open each model now, so that a bad one fails the run.
     if (!input_.detection.detector.empty()) {
       open_detector(input_.detection, *choice_.backend, note_, stop_);
     }
@@ -120,10 +117,12 @@ class FilterRun {
       if (is_scannable(input_.source, whole))
         viewer.input.tracks = scan_for_window(viewer.source->info());
     }
-    const ViewerResult result = run_viewer(choice_, std::move(viewer));
+    return viewer;
+  }
+
+  void write_side_files(const ViewerResult& result) const {
     save_preset(options_, result.pipeline, result.detection);
     write_stats(result.present, result.stats);
-    if (!result.restart.empty()) restart(result.restart);
   }
 
  private:
@@ -189,11 +188,59 @@ class FilterRun {
   SourceSettings input_;
 };
 
-void run_single(const Options& options, const RunContext& context) {
-  Console& console = context.console;
-  FilterRun run(options, context, std::bind_front(&Console::say, &console),
+void run_in_window(const Options& options, Console& console, const std::stop_token& interrupt) {
+  std::stop_source stop;
+  const std::stop_callback relay(interrupt, [&] { stop.request_stop(); });
+  BackendChoice choice;
+  std::optional<FilterRun> run;
+  // A person sees the window while CUDA starts. A script gets none until all else has opened.
+  const bool is_early = !options.is_scripted();
+  std::future<ViewerOptions> opening =
+      std::async(is_early ? std::launch::async : std::launch::deferred, [&] {
+        choice = choose_backend(options.backend);
+        return run
+            .emplace(options, choice, stop.get_token(), std::bind_front(&Console::say, &console),
+                     std::bind_front(&Console::show, &console))
+            .viewer_options();
+      });
+
+  std::optional<ViewerWindow> window;
+  std::exception_ptr no_window;
+  try {
+    if (is_early) window.emplace(true);
+  } catch (const Error&) {
+    no_window = std::current_exception();  // What is wrong with the input is reported first.
+  }
+  const auto is_open = [&] {
+    return opening.wait_for(Seconds::zero()) == std::future_status::ready;
+  };
+  if (window && !window->wait_until(is_open)) {
+    window.reset();
+    stop.request_stop();
+    return;
+  }
+  ViewerOptions viewer;
+  try {
+    viewer = opening.get();
+  } catch (const Error&) {
+    // The viewer would have told of stored files that were set aside.
+    if (window)
+      std::ranges::for_each(window->saved.problems, std::bind_front(&Console::say, &console));
+    throw;
+  }
+  if (no_window) std::rethrow_exception(no_window);
+  if (!window) window.emplace(false);
+
+  const ViewerResult result = run_viewer(*window, choice, std::move(viewer));
+  window.reset();
+  run->write_side_files(result);
+  if (!result.restart.empty()) restart(result.restart);
+}
+
+void run_single(const Options& options, Console& console, const std::stop_token& stop) {
+  const BackendChoice choice = choose_backend(options.backend);
+  FilterRun run(options, choice, stop, std::bind_front(&Console::say, &console),
                 std::bind_front(&Console::show, &console));
-  if (options.window) return run.in_window();
   const bool whole = run.without_window();
   save_preset(options, options.pipeline, options.input.detection);
   // Stopping a virtual camera leaves nothing unfinished.
@@ -211,8 +258,8 @@ Options options_for(const std::string& source, Options common) {
   return common;
 }
 
-void run_batch(Options options, const RunContext& context) {
-  const Note say = std::bind_front(&Console::say, &context.console);
+void run_batch(Options options, Console& console, const std::stop_token& stop) {
+  const Note say = std::bind_front(&Console::say, &console);
   const std::vector<std::string> sources = batch_sources(std::exchange(options.sources, {}), say);
   if (sources.size() > 1 && !options.input.edits.spared_ids.empty())
     throw UsageError("the ids of --spare belong to one source; filter that alone");
@@ -225,6 +272,7 @@ void run_batch(Options options, const RunContext& context) {
   }
   files.front().side_files.push_back(options.save_preset);
   const Batch batch(std::move(files), options.pipeline);
+  const BackendChoice choice = choose_backend(options.backend);
 
   const auto export_file = [&](std::size_t place, const Note& note,
                                const Batch::Progress& progress) {
@@ -232,11 +280,10 @@ void run_batch(Options options, const RunContext& context) {
     if (place > 0) own.save_preset.clear();
     check_side_files(own);
     save_preset(own, own.pipeline, own.input.detection);
-    return FilterRun(own, context, note, progress).without_window();
+    return FilterRun(own, choice, stop, note, progress).without_window();
   };
   const BatchResult result =
-      batch.run(export_file, say, std::bind_front(&Console::show, &context.console),
-                context.interrupt.token());
+      batch.run(export_file, say, std::bind_front(&Console::show, &console), stop);
   if (!result.is_complete()) throw Error(result.text());
   say(result.text());
 }
@@ -255,8 +302,10 @@ void run_filters(const Options& options, Console& console) {
   if (!options.output.empty() && lacks_boxes(options.pipeline, options.input)) {
     throw UsageError("a stage has a region, but there are no boxes; add --detect faces or --boxes");
   }
-  const RunContext context{console, {}, choose_backend(options.backend)};
-  options.is_batch() ? run_batch(options, context) : run_single(options, context);
+  const InterruptHandler interrupt;
+  if (options.window) return run_in_window(options, console, interrupt.token());
+  if (options.is_batch()) return run_batch(options, console, interrupt.token());
+  run_single(options, console, interrupt.token());
 }
 
 }  // namespace filterscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -57,6 +58,11 @@ class Sink {
   virtual SinkFormats formats() const { return {}; }
   // The image is on the host, in one of those formats.
   virtual void write(const Frame& frame) = 0;
+  // The same in two steps, so that one frame can be converted while another is encoded. Unlike the
+  // other functions, this one may be called on a second thread. Call its results in order.
+  virtual std::function<void()> prepare(const Frame& frame) {
+    return [this, frame] { write(frame); };
+  }
   virtual void write_audio(const AudioPackets& /*packets*/) {}
   virtual void finish() = 0;
 };

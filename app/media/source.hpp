@@ -44,9 +44,6 @@ struct SourceInfo {
   Size size;                                // Upright, with square pixels. Later frames may differ.
   Rational rate;                            // Nominal frames a second.
   std::optional<std::int64_t> frame_count;  // A container's estimate, where it is not exact.
-  // Of a part of a clip: its first frame, and where it is known, one that it does not reach.
-  std::int64_t first_index = 0;
-  std::optional<std::int64_t> end_index;
   bool seekable = false;
   std::shared_ptr<const Audio> audio;       // Null without sound.
   bool nvdec = false;                       // Decoded on the GPU.
@@ -61,6 +58,9 @@ struct SourceInfo {
   std::shared_ptr<const VideoTags> video_tags;  // May be null.
   std::vector<std::string> left_out;  // What no export keeps, such as "a second picture track".
   std::optional<CameraAddress> camera;
+  // Of a part of a clip: its first frame, and where it is known, one that it does not reach.
+  std::int64_t first_index = 0;
+  std::optional<std::int64_t> end_index;
 };
 
 // A decoded picture, upright and with square pixels, before the back end converts it.

@@ -10,8 +10,8 @@
 #include "ui/actions/clipboard.hpp"
 #include "ui/actions/commands.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/state/saved_state.hpp"
 #include "ui/state/stored_json.hpp"
+#include "ui/viewer_window.hpp"
 #include "ui/widgets/number_format.hpp"
 #include "ui/window_state.hpp"
 
@@ -28,9 +28,11 @@ constexpr auto kFileCheckInterval = 100ms;
 
 class Viewer {
  public:
-  Viewer(const BackendChoice& backend, ViewerOptions options)
+  Viewer(ViewerWindow& window, const BackendChoice& backend, ViewerOptions options)
       : backend_(backend),
         options_(std::move(options)),
+        saved_(window.saved),
+        window_(window.window),
         presenter_(*backend.backend, options_.interop),
         engine_(*backend.backend, [this] { wake(); }) {
     restore();
@@ -300,8 +302,8 @@ class Viewer {
 
   const BackendChoice& backend_;
   ViewerOptions options_;
-  SavedState saved_{options_.remember};
-  Window window_{saved_.settings.size, Window::Visibility::shown};
+  SavedState& saved_;
+  Window& window_;
   Gui gui_{window_};
   bool needed_faces_ = false;
   Presenter presenter_;
@@ -335,8 +337,8 @@ std::string describe_renderer() {
   }
 }
 
-ViewerResult run_viewer(const BackendChoice& backend, ViewerOptions options) {
-  return Viewer(backend, std::move(options)).run();
+ViewerResult run_viewer(ViewerWindow& window, const BackendChoice& backend, ViewerOptions options) {
+  return Viewer(window, backend, std::move(options)).run();
 }
 
 }  // namespace filterscope

@@ -12,6 +12,8 @@ namespace filterscope {
 enum class InteropMode : std::uint8_t { automatic, on, off };
 enum class PresentPath : std::uint8_t { interop, host };
 
+struct ViewerWindow;
+
 struct ViewerOptions {
   SourceSettings input;
   std::unique_ptr<Source> source;  // Opened from `input`; if null, the window opens it and retries.
@@ -25,9 +27,9 @@ struct ViewerOptions {
   std::optional<std::int64_t> frames;
   std::string screenshot;
   bool samples_quality = false;  // For --stats.
-  bool remember = true;          // Load and save the window's state.
-  Note report;                   // Receives the warnings and errors that the window shows.
-  std::stop_token stop;          // Closes the window.
+  bool remember = true;  // The window loads and saves its state, and no script depends on it.
+  Note report;           // Receives the warnings and errors that the window shows.
+  std::stop_token stop;  // Closes the window.
 };
 
 struct ViewerResult {
@@ -46,6 +48,6 @@ inline const std::vector<std::string> kDefaultWindowStages{"nlm", "blur", "boxes
 std::string describe_renderer();
 
 // Shows the window until it closes. Call it on the main thread. Throws Error.
-ViewerResult run_viewer(const BackendChoice& backend, ViewerOptions options);
+ViewerResult run_viewer(ViewerWindow& window, const BackendChoice& backend, ViewerOptions options);
 
 }  // namespace filterscope

@@ -1,4 +1,6 @@
 // Opening, saving, exporting and boxes, driven by real input events.
+#include <sys/stat.h>
+
 #include "detect/box_feed.hpp"
 #include "tests/support/probe.hpp"
 #include "tests/ui/with_window.hpp"
@@ -97,6 +99,16 @@ TEST_P(Files, SaveExportAndRecordWriteWhatIsShown) {
   desktop_.act("sleep 1 key r");
   ASSERT_TRUE(appears("live.mp4"));
   EXPECT_GT(frame_times(path("live.mp4")).size(), 1U);
+}
+
+TEST_P(Files, TheWindowAppearsBeforeTheSourceHasOpened) {
+  make_halves("in.mkv", "3");
+  ASSERT_EQ(mkfifo(path("slow.mkv").c_str(), 0600), 0);
+  program_.emplace(on_desktop({"slow.mkv", "-f", "gray"}));
+  ASSERT_TRUE(eventually([&] { return desktop_.has_window(); }));
+  ASSERT_TRUE(shows(kLeft, {14, 15, 17, 255}));
+  std::ofstream(path("slow.mkv"), std::ios::binary) << read_file(path("in.mkv"));
+  EXPECT_TRUE(shows(kLeft, kGrayOfRed));
 }
 
 TEST_P(Files, AnExportIsCancelled) {

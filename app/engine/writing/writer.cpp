@@ -38,7 +38,7 @@ void Writer::decide(Ending ending, AudioPackets last_audio) {
   to_download_.close();
 }
 
-void Writer::download(Backend& backend) {
+void Writer::download(Backend& backend, Sink& sink) {
   const Finally close([&] {
     to_download_.close();
     to_encode_.close();
@@ -51,19 +51,19 @@ void Writer::download(Backend& backend) {
       if (!format || formats_.may_vary) format = formats_.nearest_to(*frame);
       frame->image = queue->to_host(converter.convert(std::move(frame->image), *format, *queue));
     }
-    if (!to_encode_.push(std::move(*frame))) return;
+    if (!to_encode_.push({sink.prepare(*frame), std::move(frame->audio)})) return;
   }
 }
 
 bool Writer::encode(Backend& backend, std::unique_ptr<Sink> sink) {
-  std::future<void> downloader = std::async(std::launch::async, [&] { download(backend); });
+  std::future<void> downloader = std::async(std::launch::async, [&] { download(backend, *sink); });
   const Finally close([&] {
     to_download_.close();
     to_encode_.close();
   });
-  while (const std::optional<Frame> frame = to_encode_.pop()) {
+  while (const std::optional<Prepared> frame = to_encode_.pop()) {
     if (ending_ == Ending::abandoned) return false;
-    sink->write(*frame);
+    frame->write();
     sink->write_audio(frame->audio);
     ++frames_written_;
   }

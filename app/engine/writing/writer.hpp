@@ -13,7 +13,7 @@
 
 namespace filterscope {
 
-// Feeds a sink, with one thread that converts and downloads and one that encodes. Any thread may
+// Feeds a sink, with one thread that downloads and converts, and one that encodes. Any thread may
 // call it.
 class Writer {
  public:
@@ -36,8 +36,13 @@ class Writer {
  private:
   enum class Ending : std::uint8_t { undecided, whole, abandoned };
 
+  struct Prepared {
+    std::function<void()> write;
+    AudioPackets audio;
+  };
+
   void decide(Ending ending, AudioPackets last_audio);
-  void download(Backend& backend);
+  void download(Backend& backend, Sink& sink);
   bool encode(Backend& backend, std::unique_ptr<Sink> sink);
 
   bool needs_pixels_;
@@ -47,7 +52,7 @@ class Writer {
   std::atomic<Ending> ending_ = Ending::undecided;
   std::atomic<std::int64_t> frames_written_ = 0;
   Channel<Frame> to_download_{1};
-  Channel<Frame> to_encode_{1};
+  Channel<Prepared> to_encode_{1};
   std::shared_future<bool> outcome_;  // Last: its thread uses all the rest.
 };
 

@@ -47,6 +47,13 @@ void Encoder::describe_pictures(const Layout& layout, AVRational tick) {
   codec_->chroma_sample_location = layout.siting;
   codec_->time_base = tick;
   codec_->thread_count = most_threads();
+  // x264's threads wait for each other's frames, so its own default is this many.
+  if (std::string_view(codec_->codec->name) == "libx264")
+    codec_->thread_count += codec_->thread_count / 2;
+  // FFV1 gives a slice to each thread, and makes only four unless the picture is huge.
+  const std::int64_t pixels = std::int64_t{layout.size.width} * layout.size.height;
+  if (codec_->codec_id == AV_CODEC_ID_FFV1 && pixels >= 1280 * 720L && pixels <= 4096 * 2304L)
+    codec_->slices = 16;
 }
 
 void Encoder::open(Options& options) {

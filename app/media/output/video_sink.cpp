@@ -38,14 +38,19 @@ class VideoSink final : public Sink {
     return formats;
   }
 
-  void write(const Frame& frame) override {
-    if (!muxer_) begin(frame);
-    const OwnedFrame picture = converter_->fit(*frame.image, frame.alpha);
-    picture->pts = place(frame.time);
-    // An encoder with a fixed quantiser reads it from each frame.
-    picture->quality = std::max(encoder_->settings().global_quality, 0);
-    encoder_->encode(picture.get(), [&](AVPacket& packet) { mux(packet); });
-    ++frames_;
+  void write(const Frame& frame) override { prepare(frame)(); }
+
+  std::function<void()> prepare(const Frame& frame) override {
+    if (!converter_) choose_layout(frame);
+    const std::shared_ptr<AVFrame> picture = converter_->fit(*frame.image, frame.alpha);
+    return [this, picture, time = frame.time, pixels = frame.image->format()] {
+      if (!muxer_) begin(time, pixels);
+      picture->pts = place(time);
+      // An encoder with a fixed quantiser reads it from each frame.
+      picture->quality = std::max(encoder_->settings().global_quality, 0);
+      encoder_->encode(picture.get(), [&](AVPacket& packet) { mux(packet); });
+      ++frames_;
+    };
   }
 
   void write_audio(const AudioPackets& packets) override {
@@ -124,7 +129,7 @@ class VideoSink final : public Sink {
   }
 
   // The first frame decides the size and the format.
-  void begin(const Frame& frame) {
+  void choose_layout(const Frame& frame) {
     const bool may_turn_clear =
         request_.source.has_alpha_channel && request_.source.kind != SourceKind::still;
     const PixelFormat& pixels = frame.image->format();
@@ -139,17 +144,21 @@ class VideoSink final : public Sink {
       layout.matrix = pixels.colours->tags.primaries == AVCOL_PRI_BT2020 ? AVCOL_SPC_BT2020_NCL
                                                                          : AVCOL_SPC_BT709;
     }
+    codec_ = &codec;
     converter_.emplace(layout, request_.note);
+  }
+
+  void begin(const FrameTime& first, const PixelFormat& pixels) {
     if (pixels.is_hdr() && request_.source.video_tags)
       light_levels_ = request_.source.video_tags->light_levels;
-    encoder_ = open_encoder(codec, layout, to_av(frame.time.tick), pixels);
+    encoder_ = open_encoder(*codec_, converter_->layout(), to_av(first.tick), pixels);
     Muxer& muxer = muxer_.emplace(format_.container, file_ ? file_->path() : "",
                                   file_ ? file_->action() : "write to standard output");
     muxer.add_stream(encoder_->settings());
     muxer.add_side_data(0, light_levels_);
     const std::optional<double> origin = request_.source.origin_seconds;
     delay_ = origin ? -std::llround(*origin / av_q2d(tick()))
-                    : -av_rescale_q(frame.time.pts, to_av(frame.time.tick), tick());
+                    : -av_rescale_q(first.pts, to_av(first.tick), tick());
     side_tracks_.emplace(request_, format_, !file_ || file_->is_direct(), muxer,
                          in_microseconds(delay_));
     // The file plays at any moment, up to its last whole second.
@@ -215,6 +224,8 @@ class VideoSink final : public Sink {
   std::optional<Encoder> encoder_;
   SideData light_levels_;
   std::optional<PartialFile> file_;
+  // Only prepare() changes these two.
+  const VideoCodec* codec_ = nullptr;
   std::optional<OutputConverter> converter_;
   std::optional<Muxer> muxer_;
   std::optional<SideTracks> side_tracks_;
