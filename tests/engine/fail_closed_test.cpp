@@ -32,5 +32,17 @@ TEST_P(FailClosed, AFailingStageLeavesABlankAndNotTheInput) {
   EXPECT_EQ(shown_pixel(0, 0), (Rgba{48, 48, 48, 255}));
 }
 
+TEST_P(FailClosed, ALiveFrameIsShownOnlyOnceTheDetectorHasSeenIt) {
+  const auto data = sample_data({"models/yunet"});
+  if (!data) GTEST_SKIP() << "the sample material is absent";
+  SourceSettings input = named("camera");
+  input.detection.detector = *data / "models/yunet/yunet_s_640_640.onnx";
+  engine_->set_pipeline({parse_stage("gray:region=boxes")});
+  engine_->open(input);
+  camera_.capture(0, 0);
+  ASSERT_TRUE(eventually([&] { return engine_->latest() != nullptr; }));
+  EXPECT_FALSE(engine_->latest()->before.annotations.boxes_missing);
+}
+
 }  // namespace
 }  // namespace filterscope::test

@@ -110,6 +110,19 @@ TEST_P(Review, ScanSpareDrawRestartAndExport) {
   EXPECT_THAT(quit().err, testing::HasSubstr("has changed"));
 }
 
+TEST_P(Review, AClickOnThePictureChoosesTheTrackThere) {
+  TwoSquares::make(*this, "in.mkv");
+  launch({"in.mkv", "-f", "gray:region=boxes:margin=2:feather=0", "--detect", "motion"});
+  click_on("Tracks");
+  click_on("Scan");
+  control("Scanned");
+  go_to(20);
+  click(lower(20));
+  desktop_.act("key x");
+  EXPECT_TRUE(shows(lower(20), kRed));
+  EXPECT_TRUE(shows(upper(20), kGrayOfRed));
+}
+
 TEST_P(Review, WhatTheWindowWritesIsWhatAnExportDoes) {
   TwoSquares::make(*this, "in.mkv");
   for (const std::string name : {"window", "plain"}) {

@@ -187,7 +187,9 @@ BatchResult Batch::run(const ExportFile& export_file, const Note& note, const Pr
   for (std::size_t place = 0; place < files_.size() && !stop.stop_requested();
        work_done += works[place++]) {
     const std::string& source = files_[place].input.source.name;
-    const Note named_note = [&](const std::string& text) { note(source + ": " + text); };
+    const Note named_note = [&](const std::string& text) {
+      note(fmt::format("{}: {}", source, text));
+    };
     // A scan counts as the first half of its file.
     bool has_scanned = false;
     const Progress show = [&](OutputProgress own) {

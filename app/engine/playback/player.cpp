@@ -167,8 +167,10 @@ bool Player::start_job() {
   job->settings.writes_file = frames_left_ || records_every_frame();
   job->settings.is_kept = job->settings.writes_file || job->virtual_camera;
   // While playing, use the latest detections; while paused or writing, wait for this frame's.
-  job->waits_for_detector =
-      job->recording || job->virtual_camera || !status_.playing || is(SourceKind::still);
+  // A live picture that hides something waits too, since no scan will cover what is new in it.
+  job->waits_for_detector = job->recording || job->virtual_camera || !status_.playing ||
+                            is(SourceKind::still) ||
+                            (job->is_live && has_regions(filters_.pipeline()));
   jobs_.push(std::move(*job));
   return true;
 }

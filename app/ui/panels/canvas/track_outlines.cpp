@@ -12,7 +12,9 @@ void draw_track_outlines(TrackEditor& review, const CanvasState& canvas,
   const PictureMapping mapping{canvas.transform.placement(), snapshot.status.input.mirror};
   const std::int64_t frame = snapshot.frame();
   const Track* const chosen = review.chosen();
-  const bool is_clicked = !canvas.draws_boxes && ImGui::IsWindowHovered() &&
+  // The click has already made the picture, which a drag pans, the active item.
+  const bool is_clicked = !canvas.draws_boxes &&
+                          ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
                           ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   for (const Track& track : tracks->tracks()) {
     // The chosen one also shows in its doubtful frames, just before and after it.
