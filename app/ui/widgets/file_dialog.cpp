@@ -78,6 +78,7 @@ void FileDialog::draw() {
     if (name_ != before) would_replace_.clear();
   }
 
+  if (!problem_.empty()) paragraph(problem_, colour::kWarning);
   const bool warns = !would_replace_.empty();
   const Button cancel{.label = "Cancel", .kind = Button::Kind::raised, .width = px(84)};
   const bool opens_folder = name_.empty() && question_->takes_folder;
@@ -87,9 +88,8 @@ void FileDialog::draw() {
                       .kind = Button::Kind::primary,
                       .enabled = !name_.empty() || opens_folder,
                       .width = px(110)};
-  caption(warns ? "A file of this name exists." : problem_, colour::kWarning,
+  caption(warns ? "A file of this name exists." : "", colour::kWarning,
           ImGui::GetContentRegionAvail().x - width_of(cancel) - width_of(accept) - px(8));
-  if (!warns && !problem_.empty()) tooltip(problem_);
   ImGui::SameLine();
   const bool is_cancelled = button("cancel", cancel) || was_pressed(GLFW_KEY_ESCAPE);
   ImGui::SameLine();
@@ -111,7 +111,11 @@ void FileDialog::draw_places() {
 }
 
 bool FileDialog::draw_entries() {
-  const float below = (row_height() + px(4)) * ((saves() ? 3 : 2) + question_->more.rows);
+  float below = (row_height() + px(4)) * ((saves() ? 3 : 2) + question_->more.rows);
+  if (!problem_.empty())
+    below +=
+        ImGui::CalcTextSize(problem_.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y +
+        px(4);
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::kField);
   ImGui::BeginChild("entries", {0, -below}, 0);
   ImGui::PopStyleColor();
