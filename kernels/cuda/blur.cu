@@ -2,13 +2,16 @@
 #include "filterscope/blur.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "kernels/cuda/blur_narrow.cuh"
 #include "kernels/cuda/blur_running_box.cuh"
+#include "kernels/cuda/blur_scalar.cuh"
 #include "kernels/cuda/blur_translucent.cuh"
 #include "kernels/cuda/blur_wide.cuh"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/occupancy.cuh"
+#include "kernels/cuda/tensor_cores.hpp"
 
 namespace filterscope {
 namespace {
@@ -45,6 +48,42 @@ void blur_wide(View<const typename From::Word> in, View<typename To::Word> trans
                   ceil_div(in.height, kWideWarpsDown * kTile));
   const dim3 block(kWarpSize, kWideWarpsAcross, kWideWarpsDown);
   launch(context, wide_blur_kernel<From, To>, {"wide_blur", grid, block, in}, in, transposed, taps);
+}
+
+template <typename First, typename Second, AnyPixel Pixel>
+void blur_scalar(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps, CudaContext& context) {
+  const TapTable first = First::table(taps), second = Second::table(taps);
+  if (const int radius = taps.radius(Alpha::opaque); radius <= kMostScalarNarrowRadius) {
+    NarrowTable table{.radius = radius, .normalisers = {first.normaliser, second.normaliser}};
+    std::memcpy(table.words, first.words.data(), first.words.size() * sizeof(unsigned));
+    const dim3 grid(ceil_div(in.width, strip_width(radius, First::kRun)),
+                    ceil_div(in.height, First::kRun));
+    return launch(context, scalar_narrow_kernel<First, Second>,
+                  {"scalar_narrow", grid, kStripColumns, out}, as_words(in), as_words(out), table);
+  }
+  const auto* const table = reinterpret_cast<const uint4*>(context.upload(std::span(first.words)));
+  const auto pass = [&](auto kernel, View<const Word<Pixel>> from, View<Word<Pixel>> to,
+                        float normaliser) {
+    const dim3 grid(ceil_div(from.width, kWarpSize),
+                    ceil_div(from.height, kScalarWarps * First::kRun));
+    launch(context, kernel, {"scalar_wide", grid, dim3(kWarpSize, kScalarWarps), from}, from, to,
+           table, taps.radius(Alpha::opaque), normaliser);
+  };
+  const auto transposed = context.scratch_image<Word<Pixel>>({in.height, in.width});
+  pass(scalar_wide_kernel<First>, as_words(in), transposed, first.normaliser);
+  pass(scalar_wide_kernel<Second>, transposed, as_words(out), second.normaliser);
+}
+
+template <AnyPixel Pixel>
+void blur_without_tensor_cores(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps,
+                               CudaContext& context) {
+  if constexpr (kIsDeep<Pixel>) {
+    blur_scalar<FloatRun<Rgb16, Rgb16>, FloatRun<Rgb16, Rgb16>>(in, out, taps, context);
+  } else if (taps.radius(Alpha::opaque) < ByteRun<true>::kLeastRadius) {
+    blur_scalar<FloatRun<Rgb8, Rgb10>, FloatRun<Rgb10, Rgb8>>(in, out, taps, context);
+  } else {
+    blur_scalar<ByteRun<true>, ByteRun<false>>(in, out, taps, context);
+  }
 }
 
 template <AnyPixel Pixel>
@@ -89,6 +128,7 @@ void blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const BlurTaps& tap
   if (!is_narrow && taps.params().kind == BlurKind::box && taps.params().passes == 1) {
     return blur_running_box(in, out, radius, context);
   }
+  if (!uses_tensor_cores()) return blur_without_tensor_cores(in, out, taps, context);
   if (is_narrow && std::min(in.width, in.height) >= kNarrowLeastSide) {
     return blur_narrow<8>(in, out, taps, context);
   }

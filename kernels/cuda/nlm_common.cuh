@@ -37,13 +37,35 @@ __device__ inline float reciprocal_fast(float x) {
   return result;
 }
 
-// Sums columns across a patch's width. Four lanes hold eight adjacent columns, which form one row
+// How the sums down a lane's columns become sums across a patch's width.
+enum class Across { product, shuffles };
+
+// Takes a lane's two columns, and returns the sums around each. It needs no tensor cores, and
+// rounds no more than a float does.
+template <int kPatch>
+__device__ float2 sums_by_shuffles(float left, float right) {
+  const auto from = [](float value, int lanes) {
+    return __shfl_sync(kAllLanes, value, threadIdx.x + lanes);
+  };
+  if constexpr (kPatch == 0) return {left, right};
+  // The lanes that lie wholly in both patches, and then the next on each side.
+  constexpr int kShared = (kPatch - 1) / 2, kNext = kShared + 1;
+  const float both = left + right;
+  float middle = both;
+#pragma unroll
+  for (int lanes = 1; lanes <= kShared; ++lanes) middle += from(both, -lanes) + from(both, lanes);
+  if constexpr (kPatch % 2 == 1) return {middle + from(right, -kNext), middle + from(left, kNext)};
+  return {middle + from(both, -kNext) + from(left, kNext),
+          middle + from(right, -kNext) + from(both, kNext)};
+}
+
+// The same by a matrix product. Four lanes hold eight adjacent columns, which form one row
 // of the left factor; the next eight elements of that row are borrowed from the groups on either
 // side.
 template <int kPatch>
-class Across {
+class BandProduct {
  public:
-  __device__ explicit Across(float factor) {
+  __device__ explicit BandProduct(float factor) {
     const auto band = [&](int column) {
       return to_halves(abs(column - lane_g()) <= kPatch ? factor : 0,
                        abs(column + 1 - lane_g()) <= kPatch ? factor : 0);

@@ -9,6 +9,7 @@
 
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/nlm_common.cuh"
+#include "kernels/cuda/tensor_cores.hpp"
 
 namespace filterscope {
 namespace {
@@ -74,14 +75,14 @@ __device__ float4 terms_of(uint2 pixel) {
 }
 
 // What one lane keeps in registers. kPlain is for an opaque picture, with `chroma` at 1.
-template <int kPatch, bool kPlain>
+template <int kPatch, bool kPlain, Across kAcross>
 class Lane {
  public:
   static constexpr int kRows = lane_rows(kPatch, kPlain);
 
   // `column` points at the top of the lane's first column, kPatch rows above its first output.
   __device__ Lane(const uint2* column, const Weighting& weighting)
-      : column_(column), weighting_(weighting), across_(1) {}
+      : column_(column), weighting_(weighting), product_(1) {}
 
   // While the tile holds the frame to be denoised.
   __device__ void take_own_pixels() {
@@ -158,12 +159,19 @@ class Lane {
     };
 #pragma unroll
     for (int row = 0; row < kRows; row += 2) {
-      const float4 patches = across_(down(row), down(row + 1), {});
+      const float4 patches = across(down(row), down(row + 1));
       add_neighbour(sums_[row][0], terms[row][0], patches.x, most);
       add_neighbour(sums_[row][1], terms[row][1], patches.y, most);
       add_neighbour(sums_[row + 1][0], terms[row + 1][0], patches.z, most);
       add_neighbour(sums_[row + 1][1], terms[row + 1][1], patches.w, most);
     }
+  }
+
+  __device__ float4 across(HalfPair upper, HalfPair lower) const {
+    if constexpr (kAcross == Across::product) return product_(upper, lower, {});
+    const float2 first = sums_by_shuffles<kPatch>(to_floats(upper).x, to_floats(upper).y);
+    const float2 second = sums_by_shuffles<kPatch>(to_floats(lower).x, to_floats(lower).y);
+    return {first.x, first.y, second.x, second.y};
   }
 
   __device__ void add_neighbour(Sums& sums, float4 terms, float patch, float most) const {
@@ -181,7 +189,7 @@ class Lane {
 
   const uint2* column_;
   const Weighting& weighting_;
-  Across<kPatch> across_;
+  BandProduct<kPatch> product_;
   PatchRow own_[kSpan];  // Times kPatchScale.
   Sums sums_[kRows][2];
 };
@@ -212,7 +220,7 @@ __device__ void load_tile(uint2* tile, View<const uint2> in, int2 corner, Size s
   }
 }
 
-template <int kPatch, bool kPlain>
+template <int kPatch, bool kPlain, Across kAcross>
 __global__ __launch_bounds__(kThreads,
                              2) void deep_nlm_kernel(const __grid_constant__ Frames<Rgba16> frames,
                                                      View<uint2> out, int search, float mix,
@@ -225,8 +233,8 @@ __global__ __launch_bounds__(kThreads,
   const int first_row = threadIdx.y * kRows;
   const int first_column = 2 * threadIdx.x;
 
-  Lane<kPatch, kPlain> lane(tile + (first_row + search) * kTilePitch + search + first_column,
-                            weighting);
+  Lane<kPatch, kPlain, kAcross> lane(
+      tile + (first_row + search) * kTilePitch + search + first_column, weighting);
   for (int frame = 0;;) {
     load_tile(tile, frames.views[frame], {left - search, top - search - kPatch},
               {kColumns + 2 * search, tile_rows(kPatch, kPlain, search)});
@@ -255,8 +263,10 @@ __global__ __launch_bounds__(kThreads,
 
 template <int... kPatch>
 auto kernel_for(bool is_plain, int patch, std::integer_sequence<int, kPatch...>) {
-  return is_plain ? std::array{deep_nlm_kernel<kPatch, true>...}.at(patch)
-                  : std::array{deep_nlm_kernel<kPatch, false>...}.at(patch);
+  if (is_plain) return std::array{deep_nlm_kernel<kPatch, true, Across::product>...}.at(patch);
+  return uses_tensor_cores()
+             ? std::array{deep_nlm_kernel<kPatch, false, Across::product>...}.at(patch)
+             : std::array{deep_nlm_kernel<kPatch, false, Across::shuffles>...}.at(patch);
 }
 
 Weighting weighting_for(const NlmParams& params) {
@@ -273,7 +283,7 @@ Weighting weighting_for(const NlmParams& params) {
 void nlm(ConstDeepView in, DeepView out, Alpha alpha, const NlmParams& params, CudaContext& context,
          std::span<const ConstDeepView> earlier) {
   const Frames<Rgba16> frames(in, earlier);
-  const bool is_plain = alpha == Alpha::opaque && params.chroma == 1;
+  const bool is_plain = alpha == Alpha::opaque && params.chroma == 1 && uses_tensor_cores();
   const auto kernel = kernel_for(is_plain, params.patch,
                                  std::make_integer_sequence<int, NlmParams::kMaxPatch + 1>());
   check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,

@@ -6,7 +6,8 @@
 //
 //   1. squares the differences down its columns, and keeps a running total: the difference of two
 //      totals is the sum over a patch's height;
-//   2. sums those across the patch's width with one matrix product for the whole warp;
+//   2. sums those across the patch's width with one matrix product for the whole warp, or with
+//   shuffles;
 //   3. turns each sum into a weight, and adds the weighted neighbour.
 //
 // Offsets are visited downwards, so all but one of the neighbour's rows are already in registers.
@@ -24,7 +25,7 @@ enum class Mode {
   threshold,  // noise or falloff above 0.
   chroma,     // Two weights for each neighbour.
   both,
-  exact,  // Also alpha, and patch sums with no rounding.
+  exact,  // Also alpha. It needs shuffles, since a product rounds the sums.
 };
 
 constexpr bool has_threshold(Mode mode) {
@@ -132,14 +133,14 @@ struct Sums {
 };
 
 // What one lane keeps in registers.
-template <int kPatch, Mode kMode>
+template <int kPatch, Mode kMode, Across kAcross>
 class Lane {
  public:
   static constexpr int kRows = lane_rows(kPatch, kMode);
 
   // `column` points at the top of the lane's first column, kPatch rows above its first output.
   __device__ Lane(const unsigned* column, const Weighting& weighting)
-      : column_(column), weighting_(weighting), across_(kExact ? 1 : weighting.slope) {}
+      : column_(column), weighting_(weighting), product_(weighting.slope) {}
 
   // While the tile holds the frame to be denoised.
   __device__ void take_own_pixels() {
@@ -229,22 +230,18 @@ class Lane {
   // From four column sums to four exponents, which may still exceed `most`.
   __device__ float4 exponents(float4 columns, float most) const {
     const auto [slope, threshold, rest, falloff, chroma_factor] = weighting_;
-    const auto all = [](float value) { return float4{value, value, value, value}; };
-    const HalfPair upper = to_halves(columns.x, columns.y);
-    const HalfPair lower = to_halves(columns.z, columns.w);
-    if (!has_threshold(kMode)) return across_(upper, lower, all(most));
-    if (!kExact) return across_(upper, lower, all(most + (rest - slope * threshold)));
-
-    // A half holds 11 of a column sum's 22 bits. A second product adds the others.
-    const float2 u = to_floats(upper);
-    const float2 l = to_floats(lower);
-    const float4 excess = across_(to_halves(columns.x - u.x, columns.y - u.y),
-                                  to_halves(columns.z - l.x, columns.w - l.y),
-                                  across_(upper, lower, all(-threshold)));
-    const auto scaled = [&](float value) {
-      return weighting_.slope * value + (most + weighting_.rest);
+    const float start = has_threshold(kMode) ? most + (rest - slope * threshold) : most;
+    if constexpr (kAcross == Across::product) {
+      return product_(to_halves(columns.x, columns.y), to_halves(columns.z, columns.w),
+                      {start, start, start, start});
+    }
+    const float2 upper = sums_by_shuffles<kPatch>(columns.x, columns.y);
+    const float2 lower = sums_by_shuffles<kPatch>(columns.z, columns.w);
+    const auto scaled = [&](float sum) {
+      const Weighting& w = weighting_;
+      return kExact ? w.slope * (sum - w.threshold) + (most + w.rest) : w.slope * sum + start;
     };
-    return {scaled(excess.x), scaled(excess.y), scaled(excess.z), scaled(excess.w)};
+    return {scaled(upper.x), scaled(upper.y), scaled(lower.x), scaled(lower.y)};
   }
 
   __device__ void add_neighbour(Sums<kMode>& sums, const Terms& terms, float exponent,
@@ -258,7 +255,7 @@ class Lane {
 
   const unsigned* column_;
   const Weighting& weighting_;
-  Across<kPatch> across_;
+  BandProduct<kPatch> product_;
   unsigned own_[kSpan][2];
   Sums<kMode> sums_[kRows][2];
 };
@@ -298,7 +295,7 @@ __device__ inline void load_tile(uint4* tile, View<const unsigned> in, int2 corn
   }
 }
 
-template <int kPatch, Mode kMode>
+template <int kPatch, Mode kMode, Across kAcross>
 __global__ __launch_bounds__(kThreads,
                              2) void nlm_kernel(const __grid_constant__ Frames<Rgba> frames,
                                                 View<unsigned> out, int search, float mix,
@@ -312,7 +309,7 @@ __global__ __launch_bounds__(kThreads,
   constexpr int kRows = lane_rows(kPatch, kMode);
   const int first_row = threadIdx.y * kRows;
   const int first_column = 2 * threadIdx.x;
-  Lane<kPatch, kMode> lane(
+  Lane<kPatch, kMode, kAcross> lane(
       &tile->x + (first_row + search) * kTilePitch + early + search + first_column, weighting);
   for (int frame = 0;;) {
     load_tile(tile, frames.views[frame], {left - search - early, top - search - kPatch},
