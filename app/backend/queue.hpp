@@ -57,7 +57,8 @@ class Queue {
   // Notes the time at which the work enqueued so far ends.
   virtual void mark() = 0;
 
-  // Waits for all work. Returns the milliseconds from each mark to the next, and forgets the marks.
+  // Waits for all work. Returns the milliseconds that the work between each mark and the next took,
+  // and forgets the marks.
   virtual std::vector<float> finish() = 0;
 
   // Asks for a record of the kernels that are launched from now until finish(). It adds a few

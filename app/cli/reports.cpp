@@ -107,6 +107,7 @@ std::string stats_report(BackendKind backend, std::optional<PresentPath> present
       {"version", 1},           {"backend", name_of(backend)}, {"present", name_of(present)},
       {"frames", stats.frames}, {"dropped", stats.dropped},    {"fps", stats.fps},
       {"stages", stages}};
+  if (present) report["redraws"] = stats.redraws;
   report["measured"] = stats.measured;
   if (!stats.last_metrics) return report.dump(2) + "\n";
 

@@ -147,6 +147,7 @@ struct RunStats {
   std::int64_t frames = 0;
   std::int64_t dropped = 0;
   double fps = 0;
+  std::int64_t redraws = 0;  // Of the window.
   std::vector<Stage> stages;
 
   // Means over the frames that were measured.

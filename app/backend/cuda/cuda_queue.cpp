@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
+#include <thread>
 #include <utility>
 
 #include "backend/cuda/handles.hpp"
@@ -58,6 +60,7 @@ class CudaQueue final : public Queue, private CudaContext {
     if (image->memory() == Memory::device) {
       auto download = downloads_.acquire(image->size(), image->format());
       copy(image->bytes(), download->bytes());
+      if (image->bytes().pitch * image->size().height <= kSmallDownload) poll_briefly();
       wait();
       return download;
     }
@@ -65,19 +68,22 @@ class CudaQueue final : public Queue, private CudaContext {
     return image;
   }
 
+  // A span starts with its first work, so that it leaves out the time that the GPU waits for that.
   void mark() override {
-    if (marks_ == events_.size()) events_.push_back(make_event());
-    check_cuda(cudaEventRecord(events_[marks_++].get(), stream()));
+    while (events_.size() < 2 * (marks_ + 1)) events_.push_back(make_event());
+    if (marks_ > 0) check_cuda(cudaEventRecord(events_[2 * marks_ - 1].get(), stream()));
+    span_start_ = events_[2 * marks_++].get();
   }
 
   std::vector<float> finish() override {
     std::vector<float> spans(std::max<std::size_t>(marks_, 1) - 1);
     marks_ = 0;
+    span_start_ = nullptr;
     const bool was_recording = std::exchange(is_recording_, false);
     wait();
     if (was_recording) launches_ = log_.take(spans.size());
     for (std::size_t i = 0; i < spans.size(); ++i) {
-      check_cuda(cudaEventElapsedTime(&spans[i], events_[i].get(), events_[i + 1].get()));
+      check_cuda(cudaEventElapsedTime(&spans[i], events_[2 * i].get(), events_[2 * i + 1].get()));
     }
     return spans;
   }
@@ -89,7 +95,11 @@ class CudaQueue final : public Queue, private CudaContext {
 
  private:
   AnyContext context() override { return static_cast<CudaContext*>(this); }
-  Stream stream() const override { return stream_.get(); }
+  Stream stream() const override {
+    if (span_start_ != nullptr)
+      check_cuda(cudaEventRecord(std::exchange(span_start_, nullptr), stream_.get()));
+    return stream_.get();
+  }
 
   YuvPlanes within_reach(const YuvPlanes& planes) override {
     return planes.memory == Memory::device ? planes : on_device(planes);
@@ -171,6 +181,16 @@ class CudaQueue final : public Queue, private CudaContext {
     return planes;
   }
 
+  // A stage that fetches a measurement leaves the GPU idle until this thread has woken. So it stays
+  // awake, for about as long as waking takes.
+  static constexpr std::ptrdiff_t kSmallDownload = 1 << 17;
+  void poll_briefly() const {
+    const auto limit = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (cudaStreamQuery(stream()) == cudaErrorNotReady &&
+           std::chrono::steady_clock::now() < limit)
+      std::this_thread::yield();
+  }
+
   void wait() {
     check_cuda(cudaStreamSynchronize(stream()));
     pinned_.reset();
@@ -183,7 +203,8 @@ class CudaQueue final : public Queue, private CudaContext {
   Buffer small_table_ = Buffer::on_host(1 << 16);
   Arena pinned_{allocate_pinned};
   Arena uploads_{allocate_device};
-  std::vector<OwnedEvent> events_;
+  std::vector<OwnedEvent> events_;            // The start and the end of each span.
+  mutable cudaEvent_t span_start_ = nullptr;  // Until it is recorded.
   std::size_t marks_ = 0;
   bool is_recording_ = false;
   LaunchLog log_;
