@@ -75,7 +75,8 @@ void run_deep_row(benchmark::State& state, BackendKind kind, Size size, std::str
 void add_deep_rows(BackendKind kind) {
   const Size large = kind == BackendKind::cuda ? k4k : k1080p;
   const Size small = kind == BackendKind::cuda ? k1080p : k720p;
-  for (const std::string stage : {"nlm:search=1",
+  for (const std::string stage : {"denoise:history=0",
+                                  "nlm:search=1",
                                   "nlm:search=3:patch=3",
                                   "nlm:search=10:patch=3",
                                   "nlm:search=10:patch=7",
@@ -103,7 +104,7 @@ void add_deep_rows(BackendKind kind) {
                                   "noise",
                                   "lut",
                                   "boxes"}) {
-    const Size size = stage.starts_with("nlm") ? small : large;
+    const Size size = stage.starts_with("nlm") || stage.starts_with("denoise") ? small : large;
     add_timed(fmt::format("{}/deep/{}p/{}", name_of(kind), size.height, stage),
               [=](benchmark::State& state) { run_deep_row(state, kind, size, stage); });
   }

@@ -281,7 +281,7 @@ std::vector<std::string> default_stages(const Options& options) {
 void choose_stages(const std::vector<std::string>& stages, Options& options) {
   options.names_stages = !stages.empty() || !options.preset.empty();
   Pipeline& pipeline = options.pipeline;
-  if (!options.preset.empty()) pipeline = load_preset(options.preset);
+  if (!options.preset.empty()) pipeline = load_preset(options.preset, BackendKind::cpu);
   if (!options.preset.empty() && !options.input.has_boxes()) {
     options.input.detection = with_preset_detector(
         options.input.detection, detector_of_preset(options.preset), options.preset);
@@ -301,6 +301,12 @@ void choose_stages(const std::vector<std::string>& stages, Options& options) {
 }
 
 }  // namespace
+
+Options suited_to(BackendKind backend, Options options) {
+  if (!options.preset.empty() && preset_file(options.preset).empty())
+    std::ranges::copy(load_preset(options.preset, backend), options.pipeline.begin());
+  return options;
+}
 
 std::variant<Options, HelpText> parse_options(int argc, const char* const* argv) {
   Options options;

@@ -69,4 +69,7 @@ struct HelpText {
 // Throws UsageError, or Error for a bad preset or a stage's file that cannot be read.
 std::variant<Options, HelpText> parse_options(int argc, const char* const* argv);
 
+// A built-in preset's stages are those for the CPU until this is called.
+Options suited_to(BackendKind backend, Options options);
+
 }  // namespace filterscope

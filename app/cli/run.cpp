@@ -47,7 +47,7 @@ class FilterRun {
  public:
   FilterRun(const Options& options, const BackendChoice& choice, std::stop_token stop, Note note,
             Batch::Progress progress)
-      : options_(options),
+      : options_(suited_to(choice.backend->kind(), options)),
         choice_(choice),
         stop_(std::move(stop)),
         note_(std::move(note)),
@@ -56,6 +56,8 @@ class FilterRun {
     input_.source = suited_to(*choice_.backend, input_.source);
     input_.source.with_audio = options.window || options.output != "null";
   }
+
+  const Pipeline& pipeline() const { return options_.pipeline; }
 
   // Returns whether the output is whole.
   bool without_window() {
@@ -180,7 +182,7 @@ class FilterRun {
     write_side_file(options_.stats, stats_report(choice_.backend->kind(), present, stats));
   }
 
-  const Options& options_;
+  const Options options_;
   const BackendChoice& choice_;
   std::stop_token stop_;
   Note note_;
@@ -242,7 +244,7 @@ void run_single(const Options& options, Console& console, const std::stop_token&
   FilterRun run(options, choice, stop, std::bind_front(&Console::say, &console),
                 std::bind_front(&Console::show, &console));
   const bool whole = run.without_window();
-  save_preset(options, options.pipeline, options.input.detection);
+  save_preset(options, run.pipeline(), options.input.detection);
   // Stopping a virtual camera leaves nothing unfinished.
   if (!whole && !is_virtual_camera(options.output)) throw Error(cut_short(options.output));
 }
@@ -276,7 +278,7 @@ void run_batch(Options options, Console& console, const std::stop_token& stop) {
 
   const auto export_file = [&](std::size_t place, const Note& note,
                                const Batch::Progress& progress) {
-    Options own = options_for(sources[place], options);
+    Options own = suited_to(choice.backend->kind(), options_for(sources[place], options));
     if (place > 0) own.save_preset.clear();
     check_side_files(own);
     save_preset(own, own.pipeline, own.input.detection);

@@ -51,6 +51,7 @@ class Viewer {
 
   ViewerResult run() {
     const std::stop_callback on_stop(options_.stop, [this] { wake(); });
+    std::int64_t redraws = 0;
     while (!options_.stop.stop_requested() && !state_.quits) {
       const bool has_changed = await_change();
       if (window_.take_close_request()) {
@@ -66,6 +67,7 @@ class Viewer {
       }
       draw();
       window_.swap();
+      ++redraws;
       measure_latency();
     }
     if (!options_.screenshot.empty()) take_screenshot();
@@ -76,7 +78,9 @@ class Viewer {
       }
     });
     engine_.close();
-    return {engine_.stats(), presenter_.path(), pipeline_, engine_.status().input.detection,
+    RunStats stats = engine_.stats();
+    stats.redraws = redraws;
+    return {stats, presenter_.path(), pipeline_, engine_.status().input.detection,
             restart_arguments()};
   }
 
@@ -321,7 +325,7 @@ class Viewer {
   // Their threads wake the window, so they are destroyed before that.
   ThumbnailCache thumbnails_{*backend_.backend, [this] { wake(); }};
   Engine engine_;
-  WindowState state_{engine_, saved_.boxes, {saved_.settings}};
+  WindowState state_{engine_, saved_.boxes, backend_.backend->kind(), {saved_.settings}};
   EngineSnapshot& snapshot_ = state_.snapshot;
   Pipeline& pipeline_ = state_.document.pipeline;
 };

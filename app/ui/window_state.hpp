@@ -15,6 +15,7 @@ namespace filterscope {
 struct WindowState {
   Engine& engine;
   SavedBoxes& saved_boxes;
+  BackendKind backend;
   ViewState view;
   Document document;
   Dialogs dialogs;
@@ -25,7 +26,7 @@ struct WindowState {
   bool quits = false;
 
   SourceSettingsEditor input{engine, snapshot, saved_boxes, document.pipeline};
-  PresetLoader presets{document.pipeline, view.settings.tab, input, dialogs};
+  PresetLoader presets{document.pipeline, view.settings.tab, input, dialogs, backend};
   TrackEditor review{engine, input, snapshot, view.review};
   KernelEditor editor{dialogs.toasts};
 };

@@ -7,6 +7,8 @@ namespace filterscope {
 using ThisContext = CudaContext;
 }
 
+#include "kernels/portable/align_frame.hpp"
 #include "kernels/portable/background.hpp"
+#include "kernels/portable/denoise.hpp"
 #include "kernels/portable/person_mask.hpp"
 #include "kernels/portable/resample_nearest.hpp"

@@ -72,6 +72,13 @@ TEST_F(Presets, AreFoundByName) {
   EXPECT_TRUE(fails(1, "cannot read yours.toml", discard({"-p", "yours.toml"})));
 }
 
+TEST_F(Presets, ForACallDenoiseAsTheBackEndAllows) {
+  const Options call = options_of({"-p", "call", "-f", "gray"});
+  EXPECT_EQ(suited_to(BackendKind::cpu, call).pipeline.front().type().name, "nlm");
+  EXPECT_EQ(suited_to(BackendKind::cuda, call).pipeline.front().type().name, "denoise");
+  EXPECT_EQ(suited_to(BackendKind::cuda, call).pipeline.back().type().name, "gray");
+}
+
 TEST_F(Presets, OfTheFirstVersionRun) {
   EXPECT_THAT(stages_of({"-p", source_dir() / "tests/fixtures/version-1.toml"}),
               ElementsAre("noise", "nlm", "blur", "pixelate", "lut", "boxes"));

@@ -118,7 +118,9 @@ TEST_P(Deep, NlmSearchesEarlierFramesOfTheSameFormat) {
     return from_backend(
         runner.run(pipeline, {to_backend(picture), Alpha::opaque, {index++}}).frame.image);
   };
-  const Image first = scene({40, 20}, 1), second = scene({40, 20}, 2);
+  const Image first = scene({40, 20}, 1);
+  const Image second =
+      reference::deepened(reference::noisy_scene({40, 20}, 1), 2);  // It has not moved.
   next(reference::noisy_scene({40, 20}, 3));
   EXPECT_TRUE(within(kHalfATenBitStep, next(first), reference::nlm(first, {2, 1})));
   EXPECT_TRUE(within(kHalfATenBitStep, next(second), reference::nlm(second, {2, 1}, {first})));

@@ -1,228 +1,139 @@
-// The `nlm` stage's automatic values, and its history.
-#include <gmock/gmock.h>
-
+// The `denoise` stage, as a user meets it: blind, on stills and on clips.
 #include <cmath>
-#include <set>
 
-#include "filters/runtime/runner.hpp"
-#include "filters/runtime/stage_host.hpp"
-#include "kernels/cpu/parallel.hpp"
 #include "kernels/pixel_math.hpp"
+#include "tests/filters/with_runner.hpp"
+#include "tests/reference/denoise.hpp"
 #include "tests/reference/measures.hpp"
-#include "tests/support/on_backend.hpp"
 
 namespace filterscope::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::IsEmpty;
-
-constexpr Size kSize{160, 128};
-
-// A sky over textured ground. In the sky, from `left`, is a square that is brighter by `contrast`.
-Image scene(float light = 0, int left = 0, float contrast = 0) {
-  Image picture(kSize);
-  fill_pixels(picture.view(), [&](int x, int y) {
-    const bool is_square = x >= left && x < left + 32 && y >= 16 && y < 48;
-    const double ground = 35 * std::sin(0.002 * x * x + y * 0.7) * std::cos(0.006 * y * y + x);
-    const float level =
-        light + (is_square ? contrast : 0) + static_cast<float>(y < 64 ? x * 0.1 : ground);
-    return Rgba{to_level(100 + level), to_level(120 + level), to_level(140 + level), 255};
+// A sky over ground whose texture never repeats.
+Image valley(double left = 0, double gain = 1) {
+  return reference::paint({192, 144}, [&](int column, int y) {
+    const double x = column + left;
+    double level = x * 0.1;
+    for (int i = 0; i < 12 && y > 48; ++i) {
+      const double frequency = 0.06 * std::pow(1.3, i);
+      level += (13 - i) * std::sin(frequency * (x * std::cos(2.4 * i) + y * std::sin(2.4 * i)));
+    }
+    const auto sample = [&](int base) {
+      return to_level(static_cast<float>((base + level) * gain));
+    };
+    return Rgba{sample(100), sample(115), sample(125), 255};
   });
-  return picture;
 }
 
-double chosen(const RunResult& result, const std::string& key) {
-  return std::get<double>(result.stages.back().report.chosen.at(key));
-}
-
-class Denoise : public OnBackend {
+class DenoiseStage : public WithRunner {
  protected:
-  // Each call with the same `runner` meets the same two stages, whose values it replaces.
-  RunResult run(Runner& runner, const std::string& stage, const Image& clean, double sigma,
-                std::int64_t index = 0, std::uint64_t shot = 0) {
-    pipeline_[0].set("sigma", sigma);
-    pipeline_[1].reset();
-    const StageConfig wanted = parse_stage(stage);
-    for (const auto& [key, value] : wanted.given()) pipeline_[1].set(key, value);
-    return runner.run(pipeline_,
-                      {.image = to_backend(clean), .time{.index = index}, .segment = shot});
-  }
+  using Clip = std::function<Image(int index)>;
 
-  RunResult run(const std::string& stage, const Image& clean, double sigma, int index = 0) {
+  // The result for the last of three frames, which get noise of sigma 20.
+  Image after(const std::string& stage, const Clip& clip, const std::string& file_name = "") {
+    const Pipeline pipeline = parse_pipeline(std::vector<std::string>{"noise:sigma=20", stage});
     Runner runner(backend());
-    return run(runner, stage, clean, sigma, index);
+    std::shared_ptr<const Image> last;
+    for (int i = 0; i < 3; ++i) {
+      const Frame frame{.image = to_backend(clip(i)), .time{.index = i}, .file_name = file_name};
+      last = runner.run(pipeline, frame).frame.image;
+    }
+    return from_backend(last);
   }
 
-  // The last of five frames, each of which is `clean_at(index)` with noise.
-  template <typename CleanAt>
-  Image after_clip(const std::string& stage, const CleanAt& clean_at) {
-    Runner runner(backend());
-    for (int i = 0; i < 4; ++i) run(runner, stage, clean_at(i), 20, i);
-    return pixels(run(runner, stage, clean_at(4), 20, 4));
+  double psnr_after(const std::string& stage, const Clip& clip) {
+    return reference::psnr(after(stage, clip).view(), clip(2).view());
+  }
+  double gain_of_history(const Clip& clip) {
+    return psnr_after("denoise", clip) - psnr_after("denoise:history=0", clip);
   }
 
-  Image pixels(const RunResult& result) { return from_backend(result.frame.image); }
-  static double psnr(const Image& a, const Image& b) { return reference::psnr(a.view(), b.view()); }
-
- private:
-  Pipeline pipeline_{parse_stage("noise"), parse_stage("nlm")};
+  const Clip still_ = [](int) { return valley(); };
 };
-ON_EACH_BACKEND(Denoise);
+ON_EACH_BACKEND(DenoiseStage);
 
-TEST_P(Denoise, AutoBeatsEveryPlainStrength) {
-  const Image clean = scene();
-  for (const int sigma : {10, 25, 40}) {
-    const double automatic = psnr(pixels(run("nlm:auto=1", clean, sigma)), clean);
-    for (const double factor : {0.6, 0.8, 1.0, 1.3}) {
-      const std::string plain = "nlm:search=7:strength=" + to_text(factor * sigma);
-      EXPECT_GT(automatic, psnr(pixels(run(plain, clean, sigma)), clean)) << plain;
+TEST_P(DenoiseStage, BeatsNlmAndDoesAsWellBlindAsWhenToldTheNoise) {
+  const double blind = psnr_after("denoise:history=0", still_);
+  EXPECT_GT(blind, psnr_after("nlm:auto=1", still_) + 1);
+  EXPECT_GT(blind, psnr_after("denoise:history=0:sigma=20", still_) - 0.2);
+  EXPECT_NEAR(psnr_after("denoise:history=0:quality=fast", still_), blind - 0.25, 0.25);
+}
+
+TEST_P(DenoiseStage, LeavesACleanPictureAloneAndAnyPictureAtAmountZero) {
+  EXPECT_GT(reference::psnr(filtered("denoise", valley(), {}).view(), valley().view()), 48);
+  const Image noisy = reference::noisy_scene({64, 48}, 1);
+  EXPECT_TRUE(within(0, filtered("denoise:amount=0", noisy, {}), noisy));
+}
+
+TEST_P(DenoiseStage, PassesItsKeysOn) {
+  const Image noisy = reference::noisy_scene({64, 48}, 1);
+  EXPECT_TRUE(within(0.6, filtered("denoise:sigma=24:amount=0.5:chroma=3:quality=fast", noisy, {}),
+                     reference::denoise(noisy, {12, 3, true})));
+}
+
+TEST_P(DenoiseStage, GainsFromEarlierFramesWhenStillAndInAPan) {
+  EXPECT_GT(gain_of_history(still_), 1.5);
+  EXPECT_GT(gain_of_history([](int i) { return valley(3.4 * i); }), 1);
+  const Clip pan = [](int i) { return valley(9 * i); };
+  EXPECT_GT(psnr_after("nlm:auto=1:history=2", pan), psnr_after("nlm:auto=1", pan) + 0.5);
+}
+
+TEST_P(DenoiseStage, LosesNothingAtACutOrAFlash) {
+  EXPECT_GT(gain_of_history([](int i) { return valley(i < 2 ? 700 : 0); }), -0.1);
+  EXPECT_GT(gain_of_history([](int i) { return valley(0, i < 2 ? 1 : 1.4); }), -0.1);
+}
+
+TEST_P(DenoiseStage, LeavesNoGhostOfAThingThatHasGone) {
+  for (const int contrast : {6, 15, 60}) {
+    const auto is_inside = [](int x, int y) { return x >= 60 && x < 92 && y >= 8 && y < 40; };
+    const Image clean = valley();
+    const Image result = after("denoise", [&](int i) {
+      return reference::paint(clean.size(), [&](int x, int y) {
+        Rgba pixel = clean.view()(x, y);
+        if (i < 2 && is_inside(x, y)) pixel.g += contrast;
+        return pixel;
+      });
+    });
+    double ghost = 0;
+    for (int y = 8; y < 40; ++y) {
+      for (int x = 60; x < 92; ++x)
+        ghost += (result.view()(x, y).g - clean.view()(x, y).g) / 1024.0;
     }
+    EXPECT_NEAR(ghost, 0, 1.5) << contrast;
   }
 }
 
-TEST_P(Denoise, AutoLeavesACleanPictureAlone) {
-  EXPECT_TRUE(within(1, pixels(run("nlm:auto=1", scene(), 0)), scene()));
-  const Image tiny = reference::random_picture({3, 2}, 1);
-  EXPECT_TRUE(within(0, pixels(run("nlm:auto=1", tiny, 0)), tiny));
-}
-
-TEST_P(Denoise, AutoReportsExactlyWhatItUsedAndKeepsWhatWasGiven) {
-  const RunResult automatic = run("nlm:auto=1:search=3:chroma=1", scene(), 20);
-  std::string spelled = "nlm:search=3:chroma=1";
-  std::vector<std::string> keys;
-  for (const auto& [key, value] : automatic.stages.back().report.chosen) {
-    spelled += ":" + key + "=" + to_text(value);
-    keys.push_back(key);
-  }
-  EXPECT_THAT(keys, ElementsAre("falloff", "motion", "noise", "patch", "strength"));
-  EXPECT_TRUE(within(0, pixels(run(spelled, scene(), 20)), pixels(automatic)));
-  EXPECT_THAT(automatic.stages.back().report.remark, testing::MatchesRegex("noise (19|20|21)\\.."));
-  EXPECT_THAT(run("nlm", scene(), 20).stages.back().report.chosen, IsEmpty());
-}
-
-TEST_P(Denoise, AutoIsSteadyWhileTheNoiseWavers) {
+TEST_P(DenoiseStage, IsNotWeakenedByARepeatedFrame) {
+  const Image noisy = filtered("noise:sigma=20", valley(), {});
+  const Pipeline pipeline{parse_stage("denoise")};
   Runner runner(backend());
-  const Image clean = scene();
-  double before = chosen(run(runner, "nlm:auto=1", clean, 10), "strength");
-  for (int i = 1; i < 12; ++i) {
-    const double sigma = i % 4 == 0 ? 14 : 10;
-    const RunResult first = run(runner, "nlm:auto=1", clean, sigma, i);
-    EXPECT_NEAR(chosen(first, "strength"), before, 0.05 * before) << i;
-    EXPECT_TRUE(within(0, pixels(run(runner, "nlm:auto=1", clean, sigma, i)), pixels(first)));
-    before = chosen(first, "strength");
+  for (int i = 0; i < 3; ++i) {
+    const RunResult result = runner.run(pipeline, {to_backend(noisy), Alpha::opaque, {i}});
+    EXPECT_TRUE(within(0, from_backend(result.frame.image), filtered("denoise", noisy, {})));
   }
 }
 
-TEST_P(Denoise, AutoFollowsAtOnceAnotherSceneASeekOrAChangeUpstream) {
-  const Image clean = scene();
-  Runner runner(backend());
-  const auto is_as_if_first = [&](double sigma, int index, std::uint64_t shot) {
-    return chosen(run(runner, "nlm:auto=1", clean, sigma, index, shot), "strength") ==
-           chosen(run("nlm:auto=1", clean, sigma, index), "strength");
-  };
-  EXPECT_TRUE(is_as_if_first(5, 0, 0));
-  EXPECT_TRUE(is_as_if_first(25, 1, 0));
-  EXPECT_FALSE(is_as_if_first(20, 2, 0));
-  EXPECT_TRUE(is_as_if_first(22, 2, 0));
-  EXPECT_TRUE(is_as_if_first(18, 3, 1));
+TEST_P(DenoiseStage, TreatsAFoldersImagesAloneUnlessHistoryIsGiven) {
+  const Image alone = after("denoise:history=0", still_, "a.png");
+  EXPECT_TRUE(within(0, after("denoise", still_, "a.png"), alone));
+  EXPECT_FALSE(within(0, after("denoise:history=2", still_, "a.png"), alone));
 }
 
-TEST_P(Denoise, HistoryGainsOnAStillScene) {
-  const auto still = [](int) { return scene(); };
-  for (const std::string stage : {"nlm:auto=1", "nlm:strength=16"}) {
-    EXPECT_GT(psnr(after_clip(stage + ":history=4", still), scene()),
-              psnr(after_clip(stage, still), scene()) + 1.5)
-        << stage;
+TEST_P(DenoiseStage, FollowsAChangeOfGainWithinASecondAtAnyFrameRate) {
+  const auto image = to_backend(valley());
+  for (const int rate : {5, 30}) {
+    Pipeline pipeline = parse_pipeline(std::vector<std::string>{"noise", "denoise:amount=0"});
+    Runner runner(backend());
+    const auto measured = [&](int index, double sigma) {
+      pipeline[0].set("sigma", sigma);
+      const Frame frame{.image = image, .time{.index = index, .pts = index, .tick{1, rate}}};
+      return runner.run(pipeline, frame).stages[1].report.noise.value_or(NoiseSpectrum{}).sigma();
+    };
+    EXPECT_NEAR(measured(0, 8), 8, 0.5);
+    EXPECT_LT(measured(1, 14), 11.5);
+    for (int i = 2; i < rate; ++i) measured(i, 14);
+    EXPECT_NEAR(measured(rate, 14), 14, 0.8) << rate;
   }
-}
-
-// The mean error of the brightness, in a square.
-double bias(const Image& actual, const Image& clean, int left, int top, int side) {
-  double sum = 0;
-  for (int y = top; y < top + side; ++y) {
-    for (int x = left; x < left + side; ++x) {
-      const Rgba is = actual.view()(x, y);
-      const Rgba due = clean.view()(x, y);
-      sum += is.r + is.g + is.b - due.r - due.g - due.b;
-    }
-  }
-  return sum / (3 * side * side);
-}
-
-TEST_P(Denoise, HistoryLeavesNoGhost) {
-  const auto ghost = [&](const std::string& stage, float contrast) {
-    const auto leaving = [&](int i) { return scene(0, i < 4 ? 32 : 112, contrast); };
-    return std::abs(bias(after_clip(stage, leaving), leaving(4), 36, 20, 24));
-  };
-  EXPECT_LT(ghost("nlm:strength=20:history=4", 60), 1.5);
-  for (const float contrast : {10.0F, 20.0F, 60.0F}) {
-    EXPECT_LT(ghost("nlm:auto=1:history=4", contrast), 1.5) << contrast;
-  }
-  EXPECT_GT(ghost("nlm:auto=1:history=4:motion=0", 10), 3);  // Patches alone miss a faint thing.
-}
-
-TEST_P(Denoise, HistoryDoesNotLagBehindTheLight) {
-  const auto dawn = [](int i) { return scene(3.0F * static_cast<float>(i)); };
-  const Image result = after_clip("nlm:auto=1:history=4", dawn);
-  EXPECT_NEAR(bias(result, dawn(4), 0, 0, 128), 0, 0.5);
-  EXPECT_GT(psnr(result, dawn(4)), psnr(after_clip("nlm:auto=1", dawn), dawn(4)) + 1.5);
-}
-
-TEST_P(Denoise, HistoryStartsAfreshAtASeekOrAChangeOfSize) {
-  const std::string stage = "nlm:search=1:strength=30:history=2";
-  Runner runner(backend());
-  const auto is_as_if_first = [&](const Image& clean, int index, std::uint64_t shot) -> bool {
-    return within(0, pixels(run(runner, stage, clean, 20, index, shot)),
-                  pixels(run(stage, clean, 20, index)));
-  };
-  EXPECT_TRUE(is_as_if_first(scene(), 5, 0));
-  EXPECT_TRUE(is_as_if_first(scene(), 5, 0));
-  EXPECT_FALSE(is_as_if_first(scene(), 6, 0));
-  EXPECT_TRUE(is_as_if_first(scene(), 2, 0));
-  EXPECT_TRUE(is_as_if_first(scene(), 3, 1));
-  EXPECT_TRUE(is_as_if_first(reference::noisy_scene({31, 17}, 1), 4, 1));
-}
-
-TEST_P(Denoise, ASweepOfHistoryGivesWhatEachValueWouldAlone) {
-  const auto stage = [](int history) {
-    return "nlm:search=1:strength=30:motion=3:history=" + std::to_string(history);
-  };
-  const Image clean = scene();
-  Runner swept(backend());
-  for (int i = 0; i < 4; ++i) {
-    for (const int history : {0, 4, 1}) run(swept, stage(history), clean, 20, i);
-  }
-  for (const int history : {0, 2, 4, 1}) {
-    EXPECT_TRUE(within(0, pixels(run(swept, stage(history), clean, 20, 4)),
-                       after_clip(stage(history), [](int) { return scene(); })));
-  }
-}
-
-TEST_P(Denoise, TheHistoryOverwritesItsImagesInPlace) {
-  static std::set<const Image*> images;
-  struct Observer final : Stage {
-    void run(const StageCall& call) override {
-      images.insert(call.earlier.begin(), call.earlier.end());
-      EXPECT_EQ(call.alpha == Alpha::translucent, call.frame.time.index / 5 == 2);
-    }
-  };
-  StageType type = parse_stage("nlm").type();
-  type.create = create_stage<Observer>;
-  StageConfig config(type);
-  config.set("history", 4.0);
-  StageReport report;
-  StageHost host;
-  images.clear();
-  Frame frame{to_backend(reference::random_picture({16, 16}, 1))};
-  const int frames = GetParam() == BackendKind::cuda ? 100'000 : 1'000;
-  for (; frame.time.index < frames; ++frame.time.index) {
-    frame.alpha = frame.time.index == 10 ? Alpha::translucent : Alpha::opaque;
-    host.run(
-        {config, frame, frame.image.get(), nullptr, frame.alpha, queue(), backend(), report, {}});
-  }
-  queue().finish();
-  EXPECT_EQ(images.size(), 5U);
 }
 
 }  // namespace

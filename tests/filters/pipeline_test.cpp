@@ -24,8 +24,8 @@ TEST(ParseStage, KeepsTheDefaultsOfKeysThatAreNotGiven) {
 
 TEST(ParseStage, NamesTheCauseAndWhatIsAllowed) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"", "unknown stage ''; the stages are nlm, blur"},
-      {"smudge", "unknown stage 'smudge'; the stages are nlm, blur"},
+      {"", "unknown stage ''; the stages are denoise, nlm, blur"},
+      {"smudge", "unknown stage 'smudge'; the stages are denoise, nlm, blur"},
       {"blur:size=3", "blur: unknown key 'size'; the keys are kind, radius, passes"},
       {"blur:3", "'3' is not of the form KEY=VALUE"},
       {"blur:radius=129", "blur: radius must be a number from 0 to 128, not '129'"},

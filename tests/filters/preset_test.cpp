@@ -173,7 +173,8 @@ TEST(Preset, KeepsTheValuesThatAKernelDeclaresWhateverTheirNames) {
 TEST(BuiltInPresets, SurviveBeingSaved) {
   EXPECT_EQ(built_in_presets().size(), 6U);
   for (const BuiltInPreset& preset : built_in_presets()) {
-    EXPECT_TRUE(has_same_values(parsed(preset_text(preset.pipeline())), preset.pipeline()));
+    const Pipeline stages = preset.pipeline(BackendKind::cuda);
+    EXPECT_TRUE(has_same_values(parsed(preset_text(stages)), stages));
   }
 }
 

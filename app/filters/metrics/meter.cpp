@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "core/error.hpp"
-#include "kernels/noise_level.hpp"
+#include "kernels/noise_estimate.hpp"
 
 namespace filterscope {
 namespace {
@@ -51,14 +51,14 @@ Measures Meter::measure(const Image& image, const Image* reference) {
   Totals* const out = totals_.view().data;
   queue_->dispatch([&](auto& context) {
     histogram(shown->view(), &out->histogram, context);
-    tally_noise(shown->view(), &out->noise, context);
+    tally_noise(shown->view(), {}, &out->noise, context);
     if (reference == nullptr) return;
     difference(shown->view(), clean->view(), &out->difference, context);
     similarity(shown->view(), clean->view(), &out->similarity, context);
   });
   const Totals totals = totals_.fetch(*queue_);
 
-  Measures measures{totals.histogram, noise_level(totals.noise)};
+  Measures measures{totals.histogram, estimate_noise(totals.noise).spectrum.sigma()};
   if (reference == nullptr) return measures;
   measures.psnr = psnr_of(totals.difference, image.size());
   measures.largest_difference = static_cast<int>(totals.difference.largest);

@@ -19,22 +19,30 @@ const BuiltInPreset* find_built_in(std::string_view name) {
 
 }  // namespace
 
+Pipeline BuiltInPreset::pipeline(BackendKind backend) const {
+  Pipeline result = parse_pipeline(stages);
+  if (backend == BackendKind::cuda && !first_with_gpu.empty())
+    result.front() = parse_stage(first_with_gpu);
+  return result;
+}
+
 std::span<const BuiltInPreset> built_in_presets() {
   static const std::vector<BuiltInPreset> presets{
       {"call",
        "Call",
        "Cleans the picture, mends its light, softens the room and sharpens the person.",
-       {"nlm:auto=1:search=3", "light", "background:amount=0.75",
-        "sharpen:amount=0.4:threshold=1"}},
+       {"nlm:auto=1:search=3", "light", "background:amount=0.75", "sharpen:amount=0.4:threshold=1"},
+       "",
+       "denoise:quality=fast"},
       {"webcam-cleanup",
        "Webcam cleanup",
        "Measures a camera's grain and removes it, with the help of two earlier frames.",
-       {"nlm:auto=1:history=2"}},
+       {"denoise:quality=fast"}},
       {"low-light",
        "Low light",
        "Removes the heavy noise of a dark scene, with the help of four earlier frames, and "
        "brightens it.",
-       {"nlm:auto=1:history=4", "light"}},
+       {"denoise:quality=fast:history=4", "light"}},
       {"privacy",
        "Privacy",
        "Hides what is in the boxes, however large they are. With no boxes or detector, it finds "
@@ -86,9 +94,9 @@ PresetDetector detector_of_preset(std::string_view file_or_name) {
   return {std::string(preset != nullptr ? preset->detector : "")};
 }
 
-Pipeline load_preset(std::string_view file_or_name) {
+Pipeline load_preset(std::string_view file_or_name, BackendKind backend) {
   if (const fs::path file = preset_file(file_or_name); !file.empty()) return read_preset(file);
-  if (const BuiltInPreset* preset = find_built_in(file_or_name)) return preset->pipeline();
+  if (const BuiltInPreset* preset = find_built_in(file_or_name)) return preset->pipeline(backend);
   std::vector<std::string> names;
   for (const BuiltInPreset& preset : built_in_presets()) names.emplace_back(preset.name);
   for (const fs::path& file : user_presets()) {

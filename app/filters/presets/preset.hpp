@@ -44,8 +44,9 @@ struct BuiltInPreset {
   std::string_view summary;
   std::vector<std::string> stages;  // As -f spells them.
   std::string_view detector;  // As --detect spells it. It is used if nothing else gives boxes.
+  std::string_view first_with_gpu;  // Replaces the first stage there. A CPU is too slow for it.
 
-  Pipeline pipeline() const { return parse_pipeline(stages); }
+  Pipeline pipeline(BackendKind backend) const;
 };
 
 std::span<const BuiltInPreset> built_in_presets();
@@ -64,6 +65,6 @@ std::filesystem::path preset_file(std::string_view file_or_name);
 
 // What has a slash or ends in .toml is a file. A name is that of a user's preset, or else of a
 // built-in one, or else of a file. Throws UsageError for an unknown name, and Error for a bad file.
-Pipeline load_preset(std::string_view file_or_name);
+Pipeline load_preset(std::string_view file_or_name, BackendKind backend);
 
 }  // namespace filterscope

@@ -8,6 +8,7 @@ namespace filterscope {
 
 // Each is defined in the file of that name in stages/.
 #define FILTERSCOPE_STAGES(STAGE) \
+  STAGE(denoise)                  \
   STAGE(nlm)                      \
   STAGE(blur)                     \
   STAGE(background)               \

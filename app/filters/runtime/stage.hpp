@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 #include "backend/backend.hpp"
 #include "core/frame.hpp"
 #include "core/param.hpp"
+#include "kernels/noise_spectrum.hpp"
 #include "kernels/resample.hpp"
 
 namespace filterscope {
@@ -22,6 +24,7 @@ struct StageReport {
   GivenValues chosen;   // For its automatic parameters.
   std::string remark;   // A few words: "noise 12.5", "compiling".
   std::string problem;  // Why it does not do what was asked, but carries on. May have many lines.
+  std::optional<NoiseSpectrum> noise;  // In its input.
 
   // How its output differs from its input, which the stages after it must allow for.
   bool adds_transparency = false;
@@ -42,8 +45,8 @@ struct StageCall {
   // call a copy of this from there to be run again, and may report a problem in place of throwing.
   // If it is empty the pixels are to be kept, so they must be right.
   const std::function<void()>& again;
-  // The inputs before this one, the newest first: as many as the stage needs, once there are so
-  // many.
+  // The inputs before this one, the newest first and each aligned with it: as many as the stage
+  // needs, once there are so many.
   std::span<const Image* const> earlier;
 
   // Calls `launch(in, out, context)` with the views and the context that pick a kernel's overload.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "filters/runtime/pipeline.hpp"
+#include "kernels/align_frame.hpp"
 
 namespace filterscope {
 
@@ -19,6 +20,7 @@ void StageHost::add_earlier_frames(StageCall& call, int count) {
   const Continuity::Step step = continuity_.see(call.frame);
   if (step == Continuity::Step::discontinuity) {
     history_.clear();
+    aligned_.clear();
     history_length_ = 0;
   }
   history_length_ = std::max(history_length_, count);
@@ -34,7 +36,11 @@ void StageHost::add_earlier_frames(StageCall& call, int count) {
 
   earlier_.clear();
   for (int age = 1; age <= count && age < std::ssize(history_); ++age) {
-    earlier_.push_back(history_[age].image.get());
+    if (std::ssize(aligned_) < age) aligned_.push_back(call.backend.acquire_like(*call.in));
+    call.queue.dispatch(*call.in, *aligned_[age - 1], [&](auto now, auto out, auto& context) {
+      align_frame(now, history_[age].image->view_like(now), out, context);
+    });
+    earlier_.push_back(aligned_[age - 1].get());
     if (history_[age].alpha == Alpha::translucent) call.alpha = Alpha::translucent;
   }
   call.earlier = earlier_;

@@ -28,6 +28,7 @@ class StageHost {
   // on each frame, so the history does not shrink.
   int history_length_ = 0;
   std::vector<Slot> history_;  // The present input, and then the earlier ones.
+  std::vector<std::shared_ptr<Image>> aligned_;
   std::vector<const Image*> earlier_;
   std::shared_ptr<Image> narrow_in_;
   std::shared_ptr<Image> narrow_out_;

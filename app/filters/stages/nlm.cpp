@@ -5,6 +5,7 @@
 #include "filters/runtime/stage_host.hpp"
 #include "filters/stages/nlm_auto.hpp"
 #include "filters/stages/nlm_settings.hpp"
+#include "filters/stages/noise_follower.hpp"
 #include "kernels/match_frame.hpp"
 
 namespace filterscope {
@@ -26,8 +27,8 @@ std::vector<Param> nlm_params(const GivenValues& given) {
        "The size of the squares that are compared. Larger ones resist heavier noise."},
       {"history", "History",
        Number{.max = NlmParams::kMaxHistory, .whole = true, .unit = "frames", .zero = "off"},
-       "Also searches this many earlier frames, which keeps more detail where the picture is "
-       "still. Each adds the time of a search."},
+       "Also searches this many earlier frames, and follows their motion, which keeps more "
+       "detail. Each adds the time of a search."},
       {"motion", "Motion", Number{.max = 50, .logarithmic = true, .zero = "off"},
        "Leaves out the parts of earlier frames that have changed by more than this many levels, "
        "and allows for changes of light. Start near a sixth of the noise."},
@@ -63,9 +64,9 @@ class NlmStage final : public Stage {
 
     std::vector<std::string> remarks;
     if (call.config.is_on("auto")) {
-      const NoiseSpectrum noise = noise_.see(call);
+      const NoiseEstimate noise = noise_.see(call);
       call.report.chosen = choose_nlm_values(call.config, noise, count);
-      remarks.push_back(fmt::format("noise {:.1f}", noise_level(noise)));
+      remarks.push_back(fmt::format("noise {:.1f}", noise.spectrum.sigma()));
     }
     if (count < history) remarks.push_back(fmt::format("{} of {} earlier frames", count, history));
     call.report.remark = fmt::to_string(fmt::join(remarks, ", "));

@@ -23,7 +23,7 @@ void PresetLoader::load(Pipeline stages, const std::string& name) {
 void PresetLoader::load(const BuiltInPreset& preset) {
   if (!preset.detector.empty() && !input.current().has_boxes())
     input.choose_detector(std::string(preset.detector));
-  load(preset.pipeline(), std::string(preset.name));
+  load(preset.pipeline(backend), std::string(preset.name));
 }
 
 void PresetLoader::load_file(const std::string& path) {

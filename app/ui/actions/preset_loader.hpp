@@ -17,6 +17,7 @@ struct PresetLoader {
   SideTab& tab;
   SourceSettingsEditor& input;
   Dialogs& dialogs;
+  BackendKind backend;
 
   void load(Pipeline stages, const std::string& name);
   void load(const BuiltInPreset& preset);

@@ -5,6 +5,7 @@
 #include "core/limits.hpp"
 #include "filters/runtime/registry.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/widgets/noise_plot.hpp"
 #include "ui/widgets/number_format.hpp"
 #include "ui/widgets/param_control.hpp"
 
@@ -111,6 +112,7 @@ void draw_edit_button(KernelEditor& editor, const StageConfig& stage) {
 }
 
 void draw_report(const StageReport& report) {
+  if (report.noise) noise_plot(*report.noise);
   const UseFont font(Font::small);
   if (!report.remark.empty()) paragraph(report.remark, colour::kMuted, ImGui::CalcItemWidth());
   constexpr std::size_t kMostShown = 600;

@@ -1,0 +1,53 @@
+#include "filters/stages/noise_follower.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace filterscope {
+namespace {
+
+// A key frame may well double the noise of a compressed clip. More than that is another scene.
+bool is_another_scene(const NoiseEstimate& before, const NoiseEstimate& now) {
+  const auto [less, more] = std::minmax({before.spectrum.sigma(), now.spectrum.sigma()});
+  return more > 2 * less + 2;
+}
+
+// How far a frame moves the estimate: 95% of the way in a second, or in 30 frames if that is
+// sooner.
+float share_after(double seconds) {
+  return static_cast<float>(1 - std::exp(-3 * std::max(seconds, 1.0 / 30)));
+}
+
+}  // namespace
+
+NoiseFollower::Measurement NoiseFollower::measure(const StageCall& call) {
+  if (!tallies_) tallies_.emplace(call.backend, Size{1, 2});
+  const View<NoiseTally> tallies = tallies_->view();
+  call.dispatch([&](auto in, auto /*out*/, auto& context) {
+    tally_noise(in, {}, &tallies(0, 0), context);
+    if (!call.earlier.empty())
+      tally_noise(in, call.earlier.front()->view_like(in), &tallies(0, 1), context);
+  });
+  const Plane<NoiseTally> fetched = tallies_->to_host(call.queue);
+  const View<const NoiseTally> found = fetched.view();
+  const NoiseEstimate alone = estimate_noise(found(0, 0));
+  return {alone, call.earlier.empty() ? alone : estimate_noise(found(0, 0), found(0, 1))};
+}
+
+NoiseEstimate NoiseFollower::see(const StageCall& call) {
+  const auto [alone, with_change] = measure(call);
+  const Continuity::Step step = continuity_.see(call.frame);
+  if (step != Continuity::Step::same) {
+    const double elapsed = call.frame.time.seconds() - seconds_;
+    const bool starts_afresh = step == Continuity::Step::discontinuity ||
+                               call.frame.stands_alone() || is_another_scene(measured_, alone);
+    steadied_ = starts_afresh ? alone : between(last_, with_change, share_after(elapsed));
+    seconds_ = call.frame.time.seconds();
+    measured_ = alone;
+  }
+  // If the same frame measures differently, an earlier stage was changed, which must show at once.
+  last_ = alone == measured_ ? steadied_ : alone;
+  return last_;
+}
+
+}  // namespace filterscope

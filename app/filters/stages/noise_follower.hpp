@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "backend/plane.hpp"
+#include "filters/runtime/continuity.hpp"
+#include "filters/runtime/stage.hpp"
+#include "kernels/noise_estimate.hpp"
+
+namespace filterscope {
+
+// The noise in a stage's input, steadied from frame to frame so that the picture does not flicker.
+class NoiseFollower {
+ public:
+  // Waits for the call's queue.
+  NoiseEstimate see(const StageCall& call);
+
+ private:
+  struct Measurement {
+    NoiseEstimate alone;
+    NoiseEstimate with_change;  // From the frame before, if the call has it.
+  };
+
+  Measurement measure(const StageCall& call);
+
+  Continuity continuity_;
+  std::optional<Plane<NoiseTally>> tallies_;
+  double seconds_ = 0;      // The time of the present frame,
+  NoiseEstimate measured_;  // what it showed alone at first sight,
+  NoiseEstimate steadied_;  // and what came of that.
+  NoiseEstimate last_;      // The latest answer.
+};
+
+}  // namespace filterscope
