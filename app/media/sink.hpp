@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "backend/backend.hpp"
 #include "core/frame.hpp"
 #include "core/note.hpp"
 #include "media/input_files.hpp"
@@ -58,10 +59,12 @@ class Sink {
   virtual SinkFormats formats() const { return {}; }
   // The image is on the host, in one of those formats.
   virtual void write(const Frame& frame) = 0;
-  // The same in two steps, so that one frame can be converted while another is encoded. Unlike the
-  // other functions, this one may be called on a second thread. Call its results in order.
-  virtual std::function<void()> prepare(const Frame& frame) {
-    return [this, frame] { write(frame); };
+  // The same in two steps, for an image that is still on the back end, so that one frame can be
+  // converted and downloaded while another is encoded. Unlike the other functions, this one may be
+  // called on a second thread. Call its results in order.
+  virtual std::function<void()> prepare(Frame frame, Backend& /*backend*/, Queue& queue) {
+    if (needs_pixels()) frame.image = queue.to_host(std::move(frame.image));
+    return [this, frame = std::move(frame)] { write(frame); };
   }
   virtual void write_audio(const AudioPackets& /*packets*/) {}
   virtual void finish() = 0;

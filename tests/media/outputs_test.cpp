@@ -36,6 +36,15 @@ TEST_P(Outputs, TheTagsAgreeWithTheData) {
   }
 }
 
+TEST_P(Outputs, PlanesFromAGpuAreThoseOfTheCpu) {
+  if (GetParam() == BackendKind::cpu) GTEST_SKIP() << "this compares the GPU with the CPU";
+  make("in.png", "testsrc2=s=130x74,format=rgb24", {"-frames:v", "1"});
+  ASSERT_TRUE(succeeds(filterscope({"in.png", "-o", "gpu.y4m"})));
+  common_arguments_ = {"--backend", "cpu"};
+  ASSERT_TRUE(succeeds(filterscope({"in.png", "-o", "cpu.y4m"})));
+  EXPECT_TRUE(within(3, first_picture("gpu.y4m"), first_picture("cpu.y4m")));
+}
+
 TEST_P(Outputs, MkvAndPngLoseNothingNotEvenAlpha) {
   for (const char* size : {"1x1", "33x17"}) {
     for (const char* alpha : {"255", "X*7"}) {

@@ -49,9 +49,9 @@ void Writer::download(Backend& backend, Sink& sink) {
   while (std::optional<Frame> frame = to_download_.pop()) {
     if (needs_pixels_) {
       if (!format || formats_.may_vary) format = formats_.nearest_to(*frame);
-      frame->image = queue->to_host(converter.convert(std::move(frame->image), *format, *queue));
+      frame->image = converter.convert(std::move(frame->image), *format, *queue);
     }
-    if (!to_encode_.push({sink.prepare(*frame), std::move(frame->audio)})) return;
+    if (!to_encode_.push({sink.prepare(*frame, backend, *queue), std::move(frame->audio)})) return;
   }
 }
 

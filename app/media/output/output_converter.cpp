@@ -2,9 +2,16 @@
 
 #include <fmt/core.h>
 
+extern "C" {
+#include <libavutil/csp.h>
+}
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "backend/plane.hpp"
+#include "kernels/encoder_planes.hpp"
 
 namespace filterscope::media {
 namespace {
@@ -24,10 +31,60 @@ OwnedFrame borrow(View<const Pixel> pixels) {
   return frame;
 }
 
+// Nothing if to_planes() cannot make this layout from such an image.
+std::optional<PlaneLayout> planes_for(const Layout& layout, const Image& image) {
+  const bool is_deep = image.format().is_deep();
+  if (layout.size != image.size()) return {};
+  if (layout.format == AV_PIX_FMT_BGR0 && !is_deep) return {{PlaneLayout::Kind::bgra, layout.size}};
+  if (layout.format != (is_deep ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P) ||
+      layout.size != evened(layout.size) || layout.range != AVCOL_RANGE_MPEG ||
+      layout.siting != AVCHROMA_LOC_LEFT)
+    return {};
+  const AVLumaCoefficients& luma = *av_csp_luma_coeffs_from_avcsp(layout.matrix);
+  return {{PlaneLayout::Kind::yuv420, layout.size, is_deep, static_cast<float>(av_q2d(luma.cr)),
+           static_cast<float>(av_q2d(luma.cb))}};
+}
+
+// A frame that shares the bytes, since an encoder may keep it for a while.
+OwnedFrame share(const Plane<std::byte>& bytes, const PlaneLayout& planes, const Layout& layout) {
+  OwnedFrame frame = make_frame();
+  frame->width = layout.size.width;
+  frame->height = layout.size.height;
+  frame->format = layout.format;
+  frame->colorspace = layout.matrix;
+  frame->color_range = layout.range;
+  frame->chroma_location = layout.siting;
+  const ByteView all = bytes.view();
+  for (int i = 0; i < av_pix_fmt_count_planes(layout.format); ++i) {
+    frame->data[i] = reinterpret_cast<std::uint8_t*>(planes.starts(all)[i]);
+    frame->linesize[i] = static_cast<int>(all.pitch);
+  }
+  using Owner = std::shared_ptr<const void>;
+  frame->buf[0] = allocated(av_buffer_create(
+      frame->data[0], all.pitch * all.height,
+      [](void* owner, std::uint8_t*) { delete static_cast<Owner*>(owner); },
+      new Owner(bytes.owner()), AV_BUFFER_FLAG_READONLY));
+  return frame;
+}
+
 }  // namespace
 
 Layout video_layout(Size size, AVPixelFormat format) {
   return {size, format, customary_matrix(size), AVCOL_RANGE_MPEG, AVCHROMA_LOC_LEFT};
+}
+
+OwnedFrame OutputConverter::download(const Frame& frame, Backend& backend, Queue& queue) {
+  const Image& image = *frame.image;
+  const std::optional<PlaneLayout> planes = planes_for(layout_, image);
+  // On the CPU, FFmpeg's own conversion is the quicker.
+  if (!planes || image.memory() == Memory::host || frame.alpha == Alpha::translucent)
+    return fit(*queue.to_host(frame.image), frame.alpha);
+  const Plane<std::byte> bytes(backend, planes->bytes());
+  image.format().visit([&]<typename Pixel>(Pixel) {
+    queue.dispatch(
+        [&](auto& context) { to_planes(image.view<Pixel>(), *planes, bytes.view(), context); });
+  });
+  return share(bytes.to_host(queue), *planes, layout_);
 }
 
 template <AnyPixel Pixel>

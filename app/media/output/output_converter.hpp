@@ -19,6 +19,8 @@ class OutputConverter {
   OutputConverter(const Layout& layout, Note note) : layout_(layout), note_(std::move(note)) {}
 
   const Layout& layout() const { return layout_; }
+  // Converts a frame of the back end: on the GPU if it can, which leaves less to download.
+  OwnedFrame download(const Frame& frame, Backend& backend, Queue& queue);
   // `pixels` are on the host.
   template <AnyPixel Pixel>
   OwnedFrame fit(View<const Pixel> pixels, Alpha alpha);

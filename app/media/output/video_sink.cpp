@@ -38,18 +38,16 @@ class VideoSink final : public Sink {
     return formats;
   }
 
-  void write(const Frame& frame) override { prepare(frame)(); }
-
-  std::function<void()> prepare(const Frame& frame) override {
+  void write(const Frame& frame) override {
     if (!converter_) choose_layout(frame);
-    const std::shared_ptr<AVFrame> picture = converter_->fit(*frame.image, frame.alpha);
+    encode(*converter_->fit(*frame.image, frame.alpha), frame.time, frame.image->format());
+  }
+
+  std::function<void()> prepare(Frame frame, Backend& backend, Queue& queue) override {
+    if (!converter_) choose_layout(frame);
+    const std::shared_ptr<AVFrame> picture = converter_->download(frame, backend, queue);
     return [this, picture, time = frame.time, pixels = frame.image->format()] {
-      if (!muxer_) begin(time, pixels);
-      picture->pts = place(time);
-      // An encoder with a fixed quantiser reads it from each frame.
-      picture->quality = std::max(encoder_->settings().global_quality, 0);
-      encoder_->encode(picture.get(), [&](AVPacket& packet) { mux(packet); });
-      ++frames_;
+      encode(*picture, time, pixels);
     };
   }
 
@@ -126,6 +124,15 @@ class VideoSink final : public Sink {
     side_tracks_->write_subtitles_until(INT64_MAX, muxer);
     muxer.end();
     whole.commit();
+  }
+
+  void encode(AVFrame& picture, const FrameTime& time, const PixelFormat& pixels) {
+    if (!muxer_) begin(time, pixels);
+    picture.pts = place(time);
+    // An encoder with a fixed quantiser reads it from each frame.
+    picture.quality = std::max(encoder_->settings().global_quality, 0);
+    encoder_->encode(&picture, [&](AVPacket& packet) { mux(packet); });
+    ++frames_;
   }
 
   // The first frame decides the size and the format.
@@ -224,7 +231,7 @@ class VideoSink final : public Sink {
   std::optional<Encoder> encoder_;
   SideData light_levels_;
   std::optional<PartialFile> file_;
-  // Only prepare() changes these two.
+  // The thread that converts owns these two.
   const VideoCodec* codec_ = nullptr;
   std::optional<OutputConverter> converter_;
   std::optional<Muxer> muxer_;
