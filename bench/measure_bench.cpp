@@ -6,7 +6,7 @@
 #include "bench/harness.hpp"
 #include "bench/rows.hpp"
 #include "filters/metrics/meter.hpp"
-#include "kernels/noise_tally.hpp"
+#include "kernels/noise_histograms.hpp"
 #include "tests/reference/measures.hpp"
 #include "tests/reference/pictures.hpp"
 
@@ -37,7 +37,7 @@ Verifier check_measures(Backend& backend, Queue& queue) {
 
 struct Results {
   Histogram histogram;
-  NoiseTally noise;
+  NoiseHistograms noise;
   Difference difference;
   Similarity similarity;
 };
@@ -69,7 +69,7 @@ void add_measure_rows(BackendKind kind) {
   };
   const auto all = [](ConstImageView a, ConstImageView b, Results* out, auto& context) {
     histogram(a, &out->histogram, context);
-    tally_noise(a, {}, &out->noise, context);
+    sample_noise(a, {}, &out->noise, context);
     difference(a, b, &out->difference, context);
     similarity(a, b, &out->similarity, context);
   };
@@ -77,7 +77,7 @@ void add_measure_rows(BackendKind kind) {
   add("all/flat", target, [=](auto in, auto flat, auto* out, auto& c) { all(flat, in, out, c); });
   add("histogram", {},
       [](auto in, auto, auto* out, auto& c) { histogram(in, &out->histogram, c); });
-  add("noise", {}, [](auto in, auto, auto* out, auto& c) { tally_noise(in, {}, &out->noise, c); });
+  add("noise", {}, [](auto in, auto, auto* out, auto& c) { sample_noise(in, {}, &out->noise, c); });
   add("psnr", {},
       [](auto a, auto b, auto* out, auto& c) { difference(a, b, &out->difference, c); });
   add("ssim", {},

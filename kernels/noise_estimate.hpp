@@ -1,8 +1,8 @@
-// Judges how much of what a NoiseTally found is noise, and how much is texture.
+// Judges how much of what sample_noise() found is noise, and how much is texture.
 #pragma once
 
+#include "kernels/noise_histograms.hpp"
 #include "kernels/noise_spectrum.hpp"
-#include "kernels/noise_tally.hpp"
 
 namespace filterscope {
 
@@ -13,16 +13,17 @@ struct NoiseEstimate {
   // needs more than its spectrum says.
   float luma_strength = 0;
   float chroma_strength = 0;
-  float plain = 0;  // The share of the picture that has little texture beside the noise.
+  float plain = 0;     // The share of the picture that has little texture beside the noise.
+  float quietest = 0;  // The sigma of fine luma detail in the quietest squares, be it noise or not.
 
   bool operator==(const NoiseEstimate&) const = default;
 };
 
-NoiseEstimate estimate_noise(const NoiseTally& picture);
+NoiseEstimate estimate_noise(const NoiseHistograms& picture);
 
-// `change` is the tally of the difference from an aligned earlier frame. What is new in each frame
+// `change` was sampled from the difference from an aligned earlier frame. What is new in each frame
 // is noise, even if one frame alone would leave that in doubt.
-NoiseEstimate estimate_noise(const NoiseTally& picture, const NoiseTally& change);
+NoiseEstimate estimate_noise(const NoiseHistograms& picture, const NoiseHistograms& change);
 
 // Moves `share` of the way from one to the other.
 NoiseEstimate between(NoiseEstimate from, const NoiseEstimate& to, float share);

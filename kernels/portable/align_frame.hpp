@@ -86,9 +86,9 @@ inline void find_offsets(Level level, View<const Candidate> coarser, ThisContext
     const int x = column / kCandidates, which = column % kCandidates;
     Candidate candidate = candidate_of(coarser, x, y, which);
     // In a plain area some offset matches the noise by chance, so the likely ones get a discount.
-    const int price = which == kStill ? 63 : which == kInherited ? 62 : 64;
-    candidate.cost = price * sum_of_differences(level.now, level.earlier, x * kBlock, y * kBlock,
-                                                candidate.dx, candidate.dy);
+    const int factor = which == kStill ? 63 : which == kInherited ? 62 : 64;
+    candidate.cost = factor * sum_of_differences(level.now, level.earlier, x * kBlock, y * kBlock,
+                                                 candidate.dx, candidate.dy);
     return candidate;
   });
   fill_pixels(level.offsets, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
@@ -105,7 +105,7 @@ inline void find_offsets(Level level, View<const Candidate> coarser, ThisContext
 // point is, in steps from the middle one of three. A shallow one may be noise, and counts for less.
 FILTERSCOPE_HOST_DEVICE inline int lowest_step(std::int64_t before, std::int64_t middle,
                                                std::int64_t after) {
-  // Even if a shift were the cause of the whole middle sum, it would be no larger than this.
+  // A shift of d pixels gives sums in the ratio d to 1 - d, and noise only evens them out.
   const std::int64_t twice_most = 2 * kSteps * middle / (middle + std::min(before, after) + 1);
   before *= before, middle *= middle, after *= after;
   const std::int64_t depth = std::max<std::int64_t>(before + after - 2 * middle, 0) + middle / 12;

@@ -139,6 +139,21 @@ FILTERSCOPE_HOST_DEVICE inline float unclipped(float mean, float dark_sigma, flo
   return mean - bias(mean, dark_sigma) + bias(255 - mean, bright_sigma);
 }
 
+// Whether a pixel is in a run of one colour, as in a border. It then has no noise to be clipped.
+template <AnyPixel Pixel>
+FILTERSCOPE_HOST_DEVICE bool is_in_run(View<const Pixel> in, int x, int y) {
+  const Pixel own = in(x, y);
+  if (own.g == 0 || own.g == Pixel::kMax) return false;  // Clipping makes runs too.
+  const auto holds_along = [&](int dx, int dy) {
+    if (dx * in.width + dy * in.height < kPatch) return false;
+    for (int i = -6; i <= 6; i += 2) {
+      if (in(mirror(x + i * dx, in.width), mirror(y + i * dy, in.height)) != own) return false;
+    }
+    return true;
+  };
+  return holds_along(1, 0) || holds_along(0, 1);
+}
+
 template <AnyPixel Pixel>
 void write_denoised(View<const Pixel> in, Scale scale, const NoiseSpectrum& noise, View<Pixel> out,
                     ThisContext& context) {
@@ -147,7 +162,12 @@ void write_denoised(View<const Pixel> in, Scale scale, const NoiseSpectrum& nois
   fill_pixels(out, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
     const Pixel pixel = in(x, y);
     const Vector4 rgb = opponent::to_rgb(scale.result(x, y));
-    const auto sample = [&](float mean) { return unclipped(mean, dark, bright) * Pixel::kLevel; };
+    const bool is_biased = (std::min({rgb.r, rgb.g, rgb.b}) < 4 * dark ||
+                            std::max({rgb.r, rgb.g, rgb.b}) > 255 - 4 * bright) &&
+                           !is_in_run(in, x, y);
+    const auto sample = [&](float mean) {
+      return (is_biased ? unclipped(mean, dark, bright) : mean) * Pixel::kLevel;
+    };
     return pixel.a == 0 ? pixel : with_colour(pixel, sample(rgb.r), sample(rgb.g), sample(rgb.b));
   });
 }

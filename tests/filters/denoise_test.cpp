@@ -65,6 +65,24 @@ TEST_P(DenoiseStage, LeavesACleanPictureAloneAndAnyPictureAtAmountZero) {
   EXPECT_TRUE(within(0, filtered("denoise:amount=0", noisy, {}), noisy));
 }
 
+TEST_P(DenoiseStage, KeepsABorderAndTheRimOfACutOut) {
+  const Image clean = valley(), noisy = filtered("noise:sigma=20", clean, {});
+  const auto beside = [&](Rgba left) {
+    const auto at = [&](int x, int y) { return x < 110 ? left : noisy.view()(x, y); };
+    return filtered("denoise", reference::paint(noisy.size(), at), {}, Alpha::translucent);
+  };
+  EXPECT_EQ(beside({16, 16, 16, 255}).view()(40, 70), (Rgba{16, 16, 16, 255}));
+
+  const auto psnr_of_rim = [&](const Image& result) {
+    const auto rim = [](const Image& picture) {
+      return ConstImageView{&picture.view()(110, 0), 2, picture.size().height,
+                            picture.view().pitch};
+    };
+    return reference::psnr(rim(result), rim(clean));
+  };
+  EXPECT_GT(psnr_of_rim(beside({})), psnr_of_rim(filtered("denoise", noisy, {})) - 3);
+}
+
 TEST_P(DenoiseStage, PassesItsKeysOn) {
   const Image noisy = reference::noisy_scene({64, 48}, 1);
   EXPECT_TRUE(within(0.6, filtered("denoise:sigma=24:amount=0.5:chroma=3:quality=fast", noisy, {}),

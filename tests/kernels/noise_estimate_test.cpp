@@ -16,22 +16,22 @@ constexpr Size kSize{320, 240};
 
 class Estimate : public OnBackend {
  protected:
-  static NoiseTally tally_on(Backend& backend, const Image& picture,
-                             const Image* earlier = nullptr) {
+  static NoiseHistograms histograms_on(Backend& backend, const Image& picture,
+                                       const Image* earlier = nullptr) {
     const auto queue = backend.make_queue();
     const auto in = backend.acquire(picture.size()), before = backend.acquire(picture.size());
     queue->ingest(RgbaPlane{picture.view()}, *in);
     if (earlier != nullptr) queue->ingest(RgbaPlane{earlier->view()}, *before);
-    const Plane<NoiseTally> tally(backend, {1, 1});
+    const Plane<NoiseHistograms> histograms(backend, {1, 1});
     queue->dispatch([&](auto& context) {
-      tally_noise<Rgba>(in->view(), earlier != nullptr ? before->view() : ImageView{},
-                        tally.view().data, context);
+      sample_noise<Rgba>(in->view(), earlier != nullptr ? before->view() : ImageView{},
+                         histograms.view().data, context);
     });
-    return tally.fetch(*queue);
+    return histograms.fetch(*queue);
   }
 
   NoiseSpectrum spectrum(const Image& picture) {
-    return estimate_noise(tally_on(backend(), picture)).spectrum;
+    return estimate_noise(histograms_on(backend(), picture)).spectrum;
   }
   float level(const Image& picture) { return spectrum(picture).sigma(); }
 };
@@ -72,7 +72,8 @@ TEST_P(Estimate, IgnoresBordersHighlightsTextureAndWhatIsInvisible) {
   const auto beside = [&](const auto& pixel_at) {
     return level(mostly(noisy_slope(kSize, 3, 10), pixel_at));
   };
-  for (const Rgba flat : {Rgba{0, 0, 0, 255}, {16, 16, 16, 255}, {255, 255, 255, 255}}) {
+  for (const Rgba flat :
+       {Rgba{0, 0, 0, 255}, {16, 16, 16, 255}, {128, 128, 128, 255}, {255, 255, 255, 255}}) {
     EXPECT_NEAR(beside([&](int, int) { return flat; }), 10, 1) << int{flat.r};
   }
   EXPECT_NEAR(beside([&](int x, int y) { return texture.view()(x, y); }), 10, 1.2);
@@ -86,8 +87,15 @@ TEST_P(Estimate, IgnoresBordersHighlightsTextureAndWhatIsInvisible) {
 }
 
 TEST_P(Estimate, FindsNoneInADrawingOrATinyPicture) {
-  const auto paper = [](int, int) { return Rgba{200, 210, 220, 255}; };
-  EXPECT_EQ(level(mostly(random_picture(kSize, 5), paper)), 0);
+  const Image dice = random_picture(kSize, 5);
+  for (const std::uint8_t paper : {0, 200, 255}) {
+    const auto lettering = [&](int x, int y) {
+      const bool is_ink = y % 14 < 10 && dice.view()(x, y / 2).r < 90;
+      const std::uint8_t grey = is_ink ? dice.view()(x, y).g : paper;
+      return Rgba{grey, grey, grey, 255};
+    };
+    EXPECT_EQ(level(paint(kSize, lettering)), 0) << int{paper};
+  }
   EXPECT_EQ(level(random_picture({7, 300}, 5)), 0);
   EXPECT_EQ(level(random_picture({1, 1}, 5)), 0);
 }
@@ -114,28 +122,34 @@ TEST_P(Estimate, FindsHowTheNoiseDependsOnTheLevel) {
     EXPECT_NEAR(found.sigma() * found.by_level.at(level), sigma_at(level), 0.2 * sigma_at(level));
 }
 
-TEST_P(Estimate, BelievesCoarseGreyNoiseOnlyIfItIsNewInEachFrame) {
-  const auto blotches = [](unsigned seed) {
-    const Image small = noisy_slope({161, 121}, seed, 10);
+// The left of the picture is coarse grey noise alone. Texture on the right makes it uneven.
+TEST_P(Estimate, BelievesCoarseGreyNoiseIfItIsEvenOrNewInEachFrame) {
+  const auto blotches = [](unsigned seed, int texture_from) {
+    const Image small = noisy_slope({161, 121}, seed, 6), texture = noisy_slope(kSize, 9, 25);
     return paint(kSize, [&](int x, int y) {
-      const std::uint8_t grey = small.view()(x / 2, y / 2).r;
+      const int own = small.view()(x / 2, y / 2).r;
+      const auto grey =
+          to_level(x < texture_from ? own : own + texture.view()(x, y).r - 60 - x / 3.0F);
       return Rgba{grey, grey, grey, 255};
     });
   };
-  const Image now = blotches(1), before = blotches(2);
+  EXPECT_NEAR(level(blotches(1, kSize.width)), 6, 2);
+
+  const Image now = blotches(1, 120), before = blotches(2, 120);
   const auto beside = [&](const Image& earlier) {
-    return estimate_noise(tally_on(backend(), now), tally_on(backend(), now, &earlier))
+    return estimate_noise(histograms_on(backend(), now), histograms_on(backend(), now, &earlier))
         .spectrum.sigma();
   };
   EXPECT_LT(beside(now), 2);
-  EXPECT_NEAR(beside(before), 10, 2.5);
+  EXPECT_NEAR(beside(before), 6, 2);
 }
 
 TEST_P(Estimate, IsWhatTheCpuFinds) {
   const auto cpu = choose_backend(BackendKind::cpu).backend;
   for (const Size size : {Size{8, 8}, {33, 47}, {330, 200}}) {
     const Image picture = noisy_slope(size, 7);
-    EXPECT_NEAR(level(picture), estimate_noise(tally_on(*cpu, picture)).spectrum.sigma(), 0.02);
+    EXPECT_NEAR(level(picture), estimate_noise(histograms_on(*cpu, picture)).spectrum.sigma(),
+                0.02);
   }
 }
 

@@ -129,6 +129,30 @@ ExactImage merged(const ExactImage& now, const std::vector<LevelView>& earlier, 
 }
 
 using Place = std::pair<int, int>;
+
+Place visible_for(LevelView in, int x, int y) {
+  const auto is_visible = [&](int u, int v) {
+    return u >= 0 && v >= 0 && u < in.width && v < in.height && in(u, v)[3] > 0;
+  };
+  for (int d = 1; d <= 12 && !is_visible(x, y); ++d) {
+    for (const auto& [dx, dy] : {Place{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+      if (!is_visible(x + d * dx, y + d * dy)) continue;
+      const int far = is_visible(x + (2 * d - 1) * dx, y + (2 * d - 1) * dy) ? 2 * d - 1 : d;
+      return {x + far * dx, y + far * dy};
+    }
+  }
+  return {x, y};
+}
+
+bool is_in_border(LevelView in, int x, int y) {
+  bool across = in.width >= 8, down = in.height >= 8;
+  for (const int i : {-6, -4, -2, 2, 4, 6}) {
+    across = across && in(reflect(x + i, in.width), y) == in(x, y);
+    down = down && in(x, reflect(y + i, in.height)) == in(x, y);
+  }
+  return (across || down) && in(x, y)[1] > 0 && in(x, y)[1] < 255;
+}
+
 using Group = std::array<Place, 8>;
 
 // `guide` has whole levels in its first channel. Ties go to the first in reading order.
@@ -276,8 +300,10 @@ ExactImage denoise(LevelView in, const Denoising& params, const std::vector<Leve
   using namespace collaborative;
   const ExactImage mean = merged(to_opponent(in), earlier, params.sigma);
   const ExactImage noisy =
-      exact_image({std::max(in.width, 40), std::max(in.height, 24)},
-                  [&](int x, int y) { return mean(reflect(x, in.width), reflect(y, in.height)); });
+      exact_image({std::max(in.width, 40), std::max(in.height, 24)}, [&](int x, int y) {
+        const auto [u, v] = visible_for(in, reflect(x, in.width), reflect(y, in.height));
+        return mean(u, v);
+      });
   const ExactImage result = over_scales(noisy, rounded(noisy, 1 / std::sqrt(3)), params, 3);
   const auto bias = [&](double distance) {
     return 0.4 * params.sigma * std::exp(-2.35 * (distance / params.sigma - 0.4));
@@ -288,7 +314,8 @@ ExactImage denoise(LevelView in, const Denoising& params, const std::vector<Leve
       double level = 0;
       for (int k = 0; k < 3; ++k) level += kOpponent[k][c] * result(x, y)[k];
       level = std::clamp(level, 0.0, 255.0);
-      pixel[c] = std::clamp(level - bias(level) + bias(255 - level), 0.0, 255.0);
+      if (!is_in_border(in, x, y)) level += bias(255 - level) - bias(level);
+      pixel[c] = std::clamp(level, 0.0, 255.0);
     }
     return pixel;
   });

@@ -31,7 +31,7 @@ void check_sizes(Size picture, Size reference) {
 // Side by side, so that one copy fetches them all.
 struct Meter::Totals {
   Histogram histogram;
-  NoiseTally noise;
+  NoiseHistograms noise;
   Difference difference;
   Similarity similarity;
 };
@@ -51,7 +51,7 @@ Measures Meter::measure(const Image& image, const Image* reference) {
   Totals* const out = totals_.view().data;
   queue_->dispatch([&](auto& context) {
     histogram(shown->view(), &out->histogram, context);
-    tally_noise(shown->view(), {}, &out->noise, context);
+    sample_noise(shown->view(), {}, &out->noise, context);
     if (reference == nullptr) return;
     difference(shown->view(), clean->view(), &out->difference, context);
     similarity(shown->view(), clean->view(), &out->similarity, context);

@@ -16,7 +16,8 @@ std::vector<Param> denoise_params(const GivenValues& /*given*/) {
           {"chroma", "Chroma", Number{.max = 8, .initial = 1, .logarithmic = true, .zero = "off"},
            "Scales it again for colour alone. Raise it if coloured blotches remain.", kAdvanced},
           {"sigma", "Sigma", Number{.max = 100, .logarithmic = true, .zero = "measured"},
-           "The standard deviation of white noise, in levels, to assume in place of a measurement.",
+           "The standard deviation of white noise, in levels, to assume in place of a measurement. "
+           "For grey noise, give 1.7 times its own.",
            kAdvanced},
           {"history", "History",
            Number{.max = DenoiseParams::kMaxHistory,
@@ -41,9 +42,9 @@ class DenoiseStage final : public Stage {
     if (amount * (noise.luma_strength + noise.chroma_strength) == 0) return call.pass_through();
 
     // With less noise to explain their differences, the earlier frames count for less too.
-    const float admitted = std::min(amount, 1.0F);
+    const float share_of_noise = std::min(amount, 1.0F);
     const DenoiseParams params{
-        noise.spectrum.scaled(admitted, admitted),
+        noise.spectrum.scaled(share_of_noise, share_of_noise),
         filter_strength(noise).scaled(amount, amount * call.config.number("chroma")),
         call.config.choice("quality") == "fast" ? DenoiseQuality::fast : DenoiseQuality::best};
     const bool uses_history = !call.frame.stands_alone() || call.config.given().contains("history");
@@ -59,7 +60,7 @@ class DenoiseStage final : public Stage {
  private:
   NoiseEstimate noise_in(const StageCall& call) {
     const float sigma = call.config.number("sigma");
-    if (sigma == 0) return follower_.see(call);
+    if (sigma == 0) return follower_.estimate(call);
     return {NoiseSpectrum::white(sigma), sigma, sigma};
   }
 

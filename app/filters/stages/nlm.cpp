@@ -64,7 +64,7 @@ class NlmStage final : public Stage {
 
     std::vector<std::string> remarks;
     if (call.config.is_on("auto")) {
-      const NoiseEstimate noise = noise_.see(call);
+      const NoiseEstimate noise = noise_.estimate(call);
       call.report.chosen = choose_nlm_values(call.config, noise, count);
       remarks.push_back(fmt::format("noise {:.1f}", noise.spectrum.sigma()));
     }

@@ -33,7 +33,7 @@ GivenValues choose_nlm_values(const StageConfig& config, const NoiseEstimate& no
                                              (variance_of_mean(spectrum.luma, 1) + kFaint)),
                                    1.0);
   const double plain = noise.plain - 0.35;  // Above 0, there is less texture to lose than usual.
-  const double light = 25 / std::max(sigma, 10.0);
+  const double faintness = 25 / std::max(sigma, 10.0);
 
   // A step in a radius would show as a flicker, so they stay, and the falloff sets the reach.
   const auto radius = [&](std::string_view key, int usual) {
@@ -43,9 +43,9 @@ GivenValues choose_nlm_values(const StageConfig& config, const NoiseEstimate& no
   const int patch = radius("patch", 2);
 
   const double allowance = sigma * (0.87 + 0.25 * blotchy) * std::exp(0.35 * plain) *
-                           std::pow(light, 0.08) * (1 - 0.16 * earlier / (earlier + 2));
+                           std::pow(faintness, 0.08) * (1 - 0.16 * earlier / (earlier + 2));
   const double strength = sigma * (0.6 + 0.85 * blotchy + 0.27 * (1 - coloured)) *
-                          std::pow(light, 0.29) * std::pow(5.0 / (2 * patch + 1), 0.3) /
+                          std::pow(faintness, 0.29) * std::pow(5.0 / (2 * patch + 1), 0.3) /
                           (1 + 0.25 * earlier);
   // The same spot in an earlier frame is a better match than a far one, above all in a texture.
   const double nearer = 1 + 3.5 * earlier * std::min(std::exp(-3 * plain), 2.0);

@@ -7,9 +7,12 @@ namespace filterscope {
 namespace {
 
 // A key frame may well double the noise of a compressed clip. More than that is another scene.
+// Less noise alone is not, since the judgement of coarse noise can waver.
 bool is_another_scene(const NoiseEstimate& before, const NoiseEstimate& now) {
-  const auto [less, more] = std::minmax({before.spectrum.sigma(), now.spectrum.sigma()});
-  return more > 2 * less + 2;
+  const auto far_exceeds = [](float more, float less) { return more > 2 * less + 2; };
+  const float was = before.spectrum.sigma(), is = now.spectrum.sigma();
+  return far_exceeds(is, was) ||
+         (far_exceeds(was, is) && far_exceeds(before.quietest, now.quietest));
 }
 
 // How far a frame moves the estimate: 95% of the way in a second, or in 30 frames if that is
@@ -21,20 +24,20 @@ float share_after(double seconds) {
 }  // namespace
 
 NoiseFollower::Measurement NoiseFollower::measure(const StageCall& call) {
-  if (!tallies_) tallies_.emplace(call.backend, Size{1, 2});
-  const View<NoiseTally> tallies = tallies_->view();
+  if (!histograms_) histograms_.emplace(call.backend, Size{1, 2});
+  const View<NoiseHistograms> both = histograms_->view();
   call.dispatch([&](auto in, auto /*out*/, auto& context) {
-    tally_noise(in, {}, &tallies(0, 0), context);
+    sample_noise(in, {}, &both(0, 0), context);
     if (!call.earlier.empty())
-      tally_noise(in, call.earlier.front()->view_like(in), &tallies(0, 1), context);
+      sample_noise(in, call.earlier.front()->view_like(in), &both(0, 1), context);
   });
-  const Plane<NoiseTally> fetched = tallies_->to_host(call.queue);
-  const View<const NoiseTally> found = fetched.view();
+  const Plane<NoiseHistograms> fetched = histograms_->to_host(call.queue);
+  const View<const NoiseHistograms> found = fetched.view();
   const NoiseEstimate alone = estimate_noise(found(0, 0));
   return {alone, call.earlier.empty() ? alone : estimate_noise(found(0, 0), found(0, 1))};
 }
 
-NoiseEstimate NoiseFollower::see(const StageCall& call) {
+NoiseEstimate NoiseFollower::estimate(const StageCall& call) {
   const auto [alone, with_change] = measure(call);
   const Continuity::Step step = continuity_.see(call.frame);
   if (step != Continuity::Step::same) {

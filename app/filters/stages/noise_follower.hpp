@@ -13,7 +13,7 @@ namespace filterscope {
 class NoiseFollower {
  public:
   // Waits for the call's queue.
-  NoiseEstimate see(const StageCall& call);
+  NoiseEstimate estimate(const StageCall& call);
 
  private:
   struct Measurement {
@@ -24,7 +24,7 @@ class NoiseFollower {
   Measurement measure(const StageCall& call);
 
   Continuity continuity_;
-  std::optional<Plane<NoiseTally>> tallies_;
+  std::optional<Plane<NoiseHistograms>> histograms_;
   double seconds_ = 0;      // The time of the present frame,
   NoiseEstimate measured_;  // what it showed alone at first sight,
   NoiseEstimate steadied_;  // and what came of that.

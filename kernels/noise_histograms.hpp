@@ -14,7 +14,7 @@
 namespace filterscope {
 
 // Votes for the mean square of some coefficients. White noise gives its variance, at any scale.
-struct EnergyVotes {
+struct EnergyHistogram {
   static constexpr int kBins = 192;
   // A float's top bits are its logarithm, with eight steps to a doubling. Bin 0 is at 1/64.
   static constexpr int kShift = 20;
@@ -28,7 +28,7 @@ struct EnergyVotes {
   static float start_of(int bin) { return std::bit_cast<float>((bin + kFirst) << kShift); }
 };
 
-struct NoiseTally {
+struct NoiseHistograms {
   // Coefficients of each channel in the outer ring, which makes band 0 at the finest scale, and in
   // the middle ring, which makes another band at each scale.
   static constexpr int kOuterRing = 42;
@@ -38,27 +38,29 @@ struct NoiseTally {
 
   template <int kCount>
   struct Bands {
-    EnergyVotes luma[kCount];
-    EnergyVotes chroma[kCount];
+    EnergyHistogram luma[kCount];
+    EnergyHistogram chroma[kCount];
   };
 
   Bands<NoiseSpectrum::kBands> all;
   Bands<kFineBands> by_level[LevelGains::kCount];
   // The last band's chroma, less what follows the luma's pattern, as shading and edges do.
-  EnergyVotes unrelated_chroma;
-  int flat;  // The smallest squares that have no noise at all. They cast no other vote.
+  EnergyHistogram unrelated_chroma;
+  // Of the smallest squares, those that cast no other vote because they have no noise at all,
+  int flat;
+  int drawn;  // and because they have strong detail on a noiseless ground, as lettering has.
 };
 
-// If `earlier` is not empty, this tallies the change since then, in which white noise has the same
-// strength as in one frame. `tally` is where the kernel runs, and need not be cleared.
+// If `earlier` is not empty, this samples the change since then, in which white noise has the same
+// strength as in one frame. `histograms` is where the kernel runs, and need not be cleared.
 template <AnyPixel Pixel>
-void tally_noise(View<const Pixel> in, InputView<Pixel> earlier, NoiseTally* tally,
-                 CpuContext& context);
+void sample_noise(View<const Pixel> in, InputView<Pixel> earlier, NoiseHistograms* histograms,
+                  CpuContext& context);
 template <AnyPixel Pixel>
-void tally_noise(View<const Pixel> in, InputView<Pixel> earlier, NoiseTally* tally,
-                 CudaContext& context);
+void sample_noise(View<const Pixel> in, InputView<Pixel> earlier, NoiseHistograms* histograms,
+                  CudaContext& context);
 
-namespace noise_survey {
+namespace noise_sampling {
 
 inline constexpr int kSide = 8;         // Cells along a square.
 inline constexpr int kMostAcross = 32;  // Squares along the picture, at each scale.
@@ -76,7 +78,9 @@ FILTERSCOPE_HOST_DEVICE inline int start_of(int i, int count, int length, int sc
 struct Square {
   float channels[3][kSide][kSide];  // Opponent colours, and then their DCTs.
   float brightness[kSide][kSide];
-  int spoilt[kSide][kSide];  // How many of three samples are clipped; a great many if invisible.
+  // How many of three samples are clipped; a great many if the pixel is invisible.
+  int clipped[kSide][kSide];
+  bool repeats[kSide][kSide];  // A pixel a few steps away has exactly the same colour.
 
   template <int kScale, AnyPixel Pixel>
   FILTERSCOPE_HOST_DEVICE void read_cell(View<const Pixel> in, View<const Pixel> earlier, int left,
@@ -85,8 +89,9 @@ struct Square {
     left += x * kCell, top += y * kCell;
     const auto is_clipped = [](int sample) { return sample == 0 || sample == Pixel::kMax ? 1 : 0; };
     const Pixel first = in(left, top);
-    spoilt[y][x] = first.a == 0 ? 3 * kSide * kSide
-                                : is_clipped(first.r) + is_clipped(first.g) + is_clipped(first.b);
+    clipped[y][x] = first.a == 0 ? 3 * kSide * kSide
+                                 : is_clipped(first.r) + is_clipped(first.g) + is_clipped(first.b);
+    repeats[y][x] = first == in(left + (x < kSide / 2 ? 3 : -3), top + (y < kSide / 2 ? 2 : -2));
     brightness[y][x] = opponent::brightness(opponent::from_pixel(first));
     const auto sum_of = [&](View<const Pixel> picture) {
       Vector4 sum;
@@ -116,17 +121,18 @@ struct Ring {
 
 // Calls `count(int& votes)` for each vote of a square whose DCTs have been taken.
 template <typename Count>
-FILTERSCOPE_HOST_DEVICE void vote(const Square& square, int scale, NoiseTally& tally,
+FILTERSCOPE_HOST_DEVICE void vote(const Square& square, int scale, NoiseHistograms& histograms,
                                   const Count& count) {
-  constexpr float kBlack = 20;    // Levels. A video's black is 16 if its range is mislabelled.
   constexpr float kNone = 0.01F;  // An energy that is only the rounding of floats.
+  constexpr float kStrong = 100;  // Noise with this variance seldom repeats a colour.
   Ring outer, middle;
   float level = 0;
-  int spoilt = 0;
+  int clipped = 0, repeats = 0;
   for (int v = 0; v < kSide; ++v) {
     for (int u = 0; u < kSide; ++u) {
       level += square.brightness[v][u] * (1.0F / (kSide * kSide));
-      spoilt += square.spoilt[v][u];
+      clipped += square.clipped[v][u];
+      repeats += square.repeats[v][u] ? 1 : 0;
       const float l = square.channels[0][v][u], r = square.channels[1][v][u];
       const float g = square.channels[2][v][u];
       const int radius_squared = u * u + v * v;
@@ -134,26 +140,30 @@ FILTERSCOPE_HOST_DEVICE void vote(const Square& square, int scale, NoiseTally& t
       if (radius_squared > 6 && radius_squared <= 21) middle.add(l, r, g);
     }
   }
-  if (spoilt > kSide * kSide) return;
-  if (outer.luma + outer.chroma() + middle.luma + middle.chroma() < kNone) {
-    if (scale == 0 && level > kBlack) count(tally.flat);
+  const float energy = outer.luma + outer.chroma() + middle.luma + middle.chroma();
+  const bool is_drawn =
+      6 * repeats > kSide * kSide &&
+      energy > kStrong * (NoiseHistograms::kOuterRing + NoiseHistograms::kMiddleRing);
+  if (energy < kNone || is_drawn) {
+    if (scale == 0) count(is_drawn ? histograms.drawn : histograms.flat);
     return;
   }
+  if (clipped > kSide * kSide) return;
   const auto vote_for = [&](auto& bands, int band, const Ring& ring, int coefficients) {
     count(bands.luma[band].count_of(ring.luma / coefficients));
     count(bands.chroma[band].count_of(ring.chroma() / (2 * coefficients)));
   };
-  vote_for(tally.all, scale + 1, middle, NoiseTally::kMiddleRing);
-  if (scale == NoiseTally::kScales - 1) {
-    constexpr int kLeft = 2 * (NoiseTally::kMiddleRing - 1);
-    count(tally.unrelated_chroma.count_of(middle.unrelated_chroma() / kLeft));
+  vote_for(histograms.all, scale + 1, middle, NoiseHistograms::kMiddleRing);
+  if (scale == NoiseHistograms::kScales - 1) {
+    constexpr int kLeft = 2 * (NoiseHistograms::kMiddleRing - 1);
+    count(histograms.unrelated_chroma.count_of(middle.unrelated_chroma() / kLeft));
   }
   if (scale != 0) return;
-  auto& at_level = tally.by_level[static_cast<int>(LevelGains::position(level) + 0.5F)];
-  vote_for(tally.all, 0, outer, NoiseTally::kOuterRing);
-  vote_for(at_level, 0, outer, NoiseTally::kOuterRing);
-  vote_for(at_level, 1, middle, NoiseTally::kMiddleRing);
+  auto& at_level = histograms.by_level[static_cast<int>(LevelGains::position(level) + 0.5F)];
+  vote_for(histograms.all, 0, outer, NoiseHistograms::kOuterRing);
+  vote_for(at_level, 0, outer, NoiseHistograms::kOuterRing);
+  vote_for(at_level, 1, middle, NoiseHistograms::kMiddleRing);
 }
 
-}  // namespace noise_survey
+}  // namespace noise_sampling
 }  // namespace filterscope

@@ -1,4 +1,4 @@
-#include "kernels/noise_tally.hpp"
+#include "kernels/noise_histograms.hpp"
 
 #include <atomic>
 
@@ -6,11 +6,12 @@
 #include "kernels/transforms.hpp"
 
 namespace filterscope {
-namespace noise_survey {
+namespace noise_sampling {
 namespace {
 
 template <int kScale, AnyPixel Pixel>
-void survey_row(View<const Pixel> in, View<const Pixel> earlier, int row, NoiseTally& tally) {
+void sample_row(View<const Pixel> in, View<const Pixel> earlier, int row,
+                NoiseHistograms& histograms) {
   const Size squares = squares_in(in.size(), kScale);
   if (row >= squares.height) return;
   const int top = start_of(row, squares.height, in.height, kScale);
@@ -24,26 +25,26 @@ void survey_row(View<const Pixel> in, View<const Pixel> earlier, int row, NoiseT
       for (auto& line : channel) dct(every<1>(line));
       for (int x = 0; x < kSide; ++x) dct(every<kSide>(&channel[0][x]));
     }
-    vote(square, kScale, tally, [](int& votes) { ++std::atomic_ref(votes); });
+    vote(square, kScale, histograms, [](int& votes) { ++std::atomic_ref(votes); });
   }
 }
 
 }  // namespace
-}  // namespace noise_survey
+}  // namespace noise_sampling
 
 template <AnyPixel Pixel>
-void tally_noise(View<const Pixel> in, InputView<Pixel> earlier, NoiseTally* tally,
-                 CpuContext& /*context*/) {
-  using namespace noise_survey;
-  *tally = {};
+void sample_noise(View<const Pixel> in, InputView<Pixel> earlier, NoiseHistograms* histograms,
+                  CpuContext& /*context*/) {
+  using namespace noise_sampling;
+  *histograms = {};
   parallel_rows(kMostAcross, [&](int row) {
-    survey_row<0>(in, earlier, row, *tally);
-    survey_row<1>(in, earlier, row, *tally);
-    survey_row<2>(in, earlier, row, *tally);
+    sample_row<0>(in, earlier, row, *histograms);
+    sample_row<1>(in, earlier, row, *histograms);
+    sample_row<2>(in, earlier, row, *histograms);
   });
 }
 
-template void tally_noise(ConstImageView, ConstImageView, NoiseTally*, CpuContext&);
-template void tally_noise(ConstDeepView, ConstDeepView, NoiseTally*, CpuContext&);
+template void sample_noise(ConstImageView, ConstImageView, NoiseHistograms*, CpuContext&);
+template void sample_noise(ConstDeepView, ConstDeepView, NoiseHistograms*, CpuContext&);
 
 }  // namespace filterscope
