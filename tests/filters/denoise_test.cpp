@@ -80,7 +80,7 @@ TEST_P(DenoiseStage, KeepsABorderAndTheRimOfACutOut) {
     };
     return reference::psnr(rim(result), rim(clean));
   };
-  EXPECT_GT(psnr_of_rim(beside({})), psnr_of_rim(filtered("denoise", noisy, {})) - 3);
+  EXPECT_GT(psnr_of_rim(beside({})), psnr_of_rim(noisy) + 10);
 }
 
 TEST_P(DenoiseStage, PassesItsKeysOn) {

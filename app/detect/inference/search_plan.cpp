@@ -100,6 +100,8 @@ std::vector<Tile> plan_search(Size picture, Size input, FaceSearch search) {
                 {.most = 2 * kTileOverlap});
   };
   add_pyramid(1.5F, 3, 0);  // The network is unsure of a 12-pixel face unless that is enlarged.
+  // A small face in poor light needs more still, which would cost too much in a larger picture.
+  if (picture.width * picture.height <= 1280 * 720) add_level(3, 0, {.most = 72});
   for (const int degrees : {-90, 90}) add_pyramid(1, 4, degrees);
   for (const int degrees : {-45, 45}) add_pyramid(0.25F, 4, degrees);  // Finer ones cost too much.
   return tiles;
