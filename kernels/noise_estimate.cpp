@@ -195,6 +195,14 @@ NoiseEstimate estimate_noise(const NoiseHistograms& picture, const NoiseHistogra
   return estimate(picture, NoiseSpectrum{fresh.luma, fresh.chroma}.scaled(trust, trust));
 }
 
+bool is_cut(const NoiseHistograms& picture, const NoiseHistograms& change,
+            const NoiseSpectrum& noise) {
+  constexpr Quantile kBusy{0.8F, 0.8416F};
+  const float changed = sigma_at(change.all.luma[2], ring_of(2), kBusy);
+  return changed > 0.7F * sigma_at(picture.all.luma[2], ring_of(2), kBusy) &&
+         changed > 2 * noise.luma[2];
+}
+
 NoiseEstimate between(NoiseEstimate from, const NoiseEstimate& to, float share) {
   const auto move = [&](float& value, float target) { value = std::lerp(value, target, share); };
   for (int band = 0; band < NoiseSpectrum::kBands; ++band) {

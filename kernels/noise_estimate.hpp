@@ -25,6 +25,11 @@ NoiseEstimate estimate_noise(const NoiseHistograms& picture);
 // is noise, even if one frame alone would leave that in doubt.
 NoiseEstimate estimate_noise(const NoiseHistograms& picture, const NoiseHistograms& change);
 
+// Whether the change is that of two unrelated pictures: about as strong as the picture's own
+// detail, and far stronger than its noise.
+bool is_cut(const NoiseHistograms& picture, const NoiseHistograms& change,
+            const NoiseSpectrum& noise);
+
 // Moves `share` of the way from one to the other.
 NoiseEstimate between(NoiseEstimate from, const NoiseEstimate& to, float share);
 

@@ -26,7 +26,7 @@ const char* name_of(std::optional<PresentPath> present) {
 }
 
 std::string kernels_table(Backend& backend) {
-  constexpr const char* kRow = "{:<10}{:<14}{:>9}{:>7}{:>11}{:>10}{:>11}{:>8}{:>7}\n";
+  constexpr const char* kRow = "{:<11}{:<21}{:>9}{:>7}{:>11}{:>10}{:>11}{:>8}{:>7}\n";
   std::string table = "\nEach stage's kernels at its defaults, on a 1920x1080 frame:\n";
   table += fmt::format(kRow, "stage", "kernel", "grid", "block", "registers", "shared B",
                        "occupancy", "ms", "GB/s");

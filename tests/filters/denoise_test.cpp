@@ -97,7 +97,12 @@ TEST_P(DenoiseStage, GainsFromEarlierFramesWhenStillAndInAPan) {
 }
 
 TEST_P(DenoiseStage, LosesNothingAtACutOrAFlash) {
-  EXPECT_GT(gain_of_history([](int i) { return valley(i < 2 ? 700 : 0); }), -0.1);
+  for (const int first : {1, 2}) {
+    const Clip cut = [=](int i) { return valley(i < first ? 700 : 0); };
+    EXPECT_GT(gain_of_history(cut), -0.1) << first;
+    EXPECT_GT(psnr_after("nlm:auto=1:history=2", cut), psnr_after("nlm:auto=1", cut) - 0.1)
+        << first;
+  }
   EXPECT_GT(gain_of_history([](int i) { return valley(0, i < 2 ? 1 : 1.4); }), -0.1);
 }
 

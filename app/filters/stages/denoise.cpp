@@ -47,10 +47,11 @@ class DenoiseStage final : public Stage {
         noise.spectrum.scaled(share_of_noise, share_of_noise),
         filter_strength(noise).scaled(amount, amount * call.config.number("chroma")),
         call.config.choice("quality") == "fast" ? DenoiseQuality::fast : DenoiseQuality::best};
+    const bool is_measured = call.config.number("sigma") == 0;
     const bool uses_history = !call.frame.stands_alone() || call.config.given().contains("history");
     call.dispatch([&](auto in, auto out, auto& context) {
       std::vector<decltype(in)> earlier;
-      for (const Image* frame : call.earlier) {
+      for (const Image* frame : is_measured ? follower_.since_cut(call) : call.earlier) {
         if (uses_history) earlier.push_back(frame->view_like(in));
       }
       denoise(in, out, params, context, earlier);

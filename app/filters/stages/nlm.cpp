@@ -60,11 +60,12 @@ class NlmStage final : public Stage {
  public:
   void run(const StageCall& call) override {
     const int history = call.config.whole("history");
-    const int count = static_cast<int>(call.earlier.size());
+    int count = static_cast<int>(call.earlier.size());
 
     std::vector<std::string> remarks;
     if (call.config.is_on("auto")) {
       const NoiseEstimate noise = noise_.estimate(call);
+      count = static_cast<int>(noise_.since_cut(call).size());
       call.report.chosen = choose_nlm_values(call.config, noise, count);
       remarks.push_back(fmt::format("noise {:.1f}", noise.spectrum.sigma()));
     }

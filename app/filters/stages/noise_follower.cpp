@@ -34,12 +34,20 @@ NoiseFollower::Measurement NoiseFollower::measure(const StageCall& call) {
   const Plane<NoiseHistograms> fetched = histograms_->to_host(call.queue);
   const View<const NoiseHistograms> found = fetched.view();
   const NoiseEstimate alone = estimate_noise(found(0, 0));
-  return {alone, call.earlier.empty() ? alone : estimate_noise(found(0, 0), found(0, 1))};
+  if (call.earlier.empty()) return {alone, alone};
+  const NoiseEstimate with_change = estimate_noise(found(0, 0), found(0, 1));
+  return {alone, with_change, is_cut(found(0, 0), found(0, 1), with_change.spectrum)};
+}
+
+std::span<const Image* const> NoiseFollower::since_cut(const StageCall& call) const {
+  return call.earlier.first(std::min(call.earlier.size(), frames_since_cut_.value_or(SIZE_MAX)));
 }
 
 NoiseEstimate NoiseFollower::estimate(const StageCall& call) {
-  const auto [alone, with_change] = measure(call);
+  const auto [alone, with_change, follows_cut] = measure(call);
   const Continuity::Step step = continuity_.see(call.frame);
+  if (step == Continuity::Step::next && frames_since_cut_) ++*frames_since_cut_;
+  if (follows_cut) frames_since_cut_ = 0;
   if (step != Continuity::Step::same) {
     const double elapsed = call.frame.time.seconds() - seconds_;
     const bool starts_afresh = step == Continuity::Step::discontinuity ||
