@@ -159,7 +159,7 @@ FILTERSCOPE_HOST_DEVICE void vote(const Square& square, int scale, NoiseHistogra
     count(histograms.unrelated_chroma.count_of(middle.unrelated_chroma() / kLeft));
   }
   if (scale != 0) return;
-  auto& at_level = histograms.by_level[static_cast<int>(LevelGains::position(level) + 0.5F)];
+  auto& at_level = histograms.by_level[lrintf(LevelGains::position(level))];
   vote_for(histograms.all, 0, outer, NoiseHistograms::kOuterRing);
   vote_for(at_level, 0, outer, NoiseHistograms::kOuterRing);
   vote_for(at_level, 1, middle, NoiseHistograms::kMiddleRing);

@@ -29,8 +29,9 @@ TEST(SearchPlans, ShowEveryFaceWholeAndLargeEnoughInSomeUprightTile) {
 }
 
 TEST(SearchPlans, FitTheInputAndCostWhatTheManualSays) {
-  for (const auto& [picture, full, upright] :
-       {std::tuple{Size{640, 360}, 17U, 12U}, {{1920, 1080}, 40U, 19U}, {{3840, 2160}, 149U, 76U}}) {
+  for (const auto& [picture, full, upright] : {std::tuple{Size{640, 360}, 17U, 12U},
+                                               {{1920, 1080}, 40U, 19U},
+                                               {{3840, 2160}, 149U, 76U}}) {
     const std::vector<Tile> tiles = plan_search(picture, kYunetInput, FaceSearch::full);
     EXPECT_EQ(tiles.size(), full);
     EXPECT_EQ(plan_search(picture, kYunetInput, FaceSearch::upright).size(), upright);
