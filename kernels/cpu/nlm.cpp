@@ -1,21 +1,17 @@
 // Non-local means, one offset at a time over a tile that fits a core's cache; a lane is a pixel.
 //
 // For one offset, all patch distances are a box filter of the squared differences between the tile
-// and its shifted self. Exact integer column sums slide down the tile, so a row costs the same
-// whatever the patch's height. The weight of q for p is also that of p for q: only half of the
-// offsets are visited, and each weight is used twice. A batch of offsets goes down the tile
-// together, so that the rows they share come from the first-level cache. An earlier
-// frame has no such symmetry, so all of its offsets are visited.
+// and its shifted self. Exact integer sums slide down the columns and then along the row, so a
+// patch costs the same whatever its size. The weight of q for p is also that of p for q: only half
+// of the offsets are visited, and each weight is used twice. A batch of offsets goes down the tile
+// together, so that the rows they share come from the first-level cache. An earlier frame has no
+// such symmetry, so all of its offsets are visited.
 //
-// The bound is loads that straddle cache lines: for each vector of pixels and pair of opposite
-// offsets there are 10, and one more for each column of the patch, beside about 40 operations.
+// The bound is vector arithmetic. For each vector of pixels and pair of opposite offsets, the
+// columns take 8 operations, the row 2, the weight 8 and the two sums 8.
 #include "filterscope/nlm.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <numbers>
-#include <utility>
 
 #include "kernels/cpu/parallel.hpp"
 #include "kernels/cpu/targets.hpp"
@@ -25,6 +21,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/cpu/nlm_tile-inl.hpp"
+#include "kernels/cpu/nlm_weights-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace filterscope::HWY_NAMESPACE {
@@ -35,154 +32,80 @@ using namespace nlm_cpu;
 // Offsets (dx, dy) to (dx + count - 1, dy). In the tile's own frame, their opposites too.
 struct Batch {
   int dx, dy, count;
-  bool is_earlier;
-
-  Pixels& searched(Tile& tile) const { return is_earlier ? tile.earlier : tile.own; }
+  Pixels* searched;
 };
-
-struct Span {
-  int begin, end;
-};
-
-// The whole vectors that cover each pixel that is in the tile or lends a weight to one there, and
-// `extra` more on either side.
-Span span_of(const Tile& tile, Batch batch, int extra = 0) {
-  if (batch.is_earlier) return {-round_up(extra, kLanes), tile.width + extra};
-  return {-round_up(std::max(batch.dx + batch.count - 1, 0) + extra, kLanes),
-          tile.width + std::max(-batch.dx, 0) + extra};
-}
-
-// The base-2 logarithm of a weight, as a function of a patch's sum of squared differences.
-struct Exponent {
-  // Columns start this far below zero, which takes nearly all of the noise's share off a patch's
-  // sum while it is an exact integer.
-  std::int32_t column_allowance;
-  float slope, at_zero;
-
-  Exponent(const NlmParams& params, double strength) {
-    const int side = 2 * params.patch + 1;
-    const double samples = 3.0 * side * side;
-    const double allowance = 2 * samples * params.noise * params.noise;
-    column_allowance = static_cast<std::int32_t>(allowance / side);
-    slope = static_cast<float>(-std::numbers::log2e / (samples * strength * strength));
-    at_zero = static_cast<float>(-slope * (allowance - column_allowance * side));
-  }
-};
-
-// In a float from 256 to 512, the top 8 bits of the mantissa are the whole part above 256. With
-// this bias added to t, those are the exponent bits of 2^t, and the bits below are t's fraction.
-constexpr float kBias = 256 + 127;
-
-// 2^t from t + kBias, within 0.01%: a cubic gives the power of the fraction.
-HWY_INLINE Floats exp2_biased(Floats biased) {
-  // Fainter weights change nothing, and would lead to slow subnormal numbers.
-  const Ints bits = hn::ShiftLeft<8>(hn::BitCast(kInts, hn::Max(biased, splat(kBias - 60))));
-  const Floats whole_power = hn::BitCast(kFloats, hn::And(bits, splat(0x7F800000)));
-  const Floats one_plus_fraction =
-      hn::BitCast(kFloats, hn::OrAnd(splat(0x3F800000), bits, splat(0x007FFFFF)));
-  Floats power = hn::MulAdd(splat(0.07802452F), one_plus_fraction, splat(-0.00800641F));
-  power = hn::MulAdd(power, one_plus_fraction, splat(0.47777279F));
-  power = hn::MulAdd(power, one_plus_fraction, splat(0.45213432F));
-  return hn::Mul(power, whole_power);
-}
-
-struct Levels {
-  Ints red_green, blue0;
-};
-
-HWY_INLINE Levels levels_at(Pixels& pixels, std::ptrdiff_t x, int y) {
-  return {load(pixels.red_green[y] + x), load(pixels.blue0[y] + x)};
-}
-
-// One instruction squares both 16-bit halves of a lane and adds them.
-HWY_INLINE Ints distance(Ints a, Ints b) {
-  constexpr hn::ScalableTag<std::int16_t> kHalves;
-  const auto difference = hn::Sub(hn::BitCast(kHalves, a), hn::BitCast(kHalves, b));
-  Ints odd = splat(0);
-  const Ints even = hn::ReorderWidenMulAccumulate(kInts, difference, difference, splat(0), odd);
-  return hn::RearrangeToOddPlusEven(even, odd);
-}
-
-HWY_INLINE Ints distance(Levels a, Levels b) {
-  return hn::Add(distance(a.red_green, b.red_green), distance(a.blue0, b.blue0));
-}
 
 // Sums the columns of the patches around row `y`.
 void start_columns(Tile& tile, Batch batch, int patch, int y, std::int32_t allowance) {
-  Pixels& other = batch.searched(tile);
-  const auto [begin, end] = span_of(tile, batch, patch);
-  for (int i = 0; i < batch.count; ++i) {
-    for (int x = begin; x < end; x += kLanes) {
+  const std::ptrdiff_t* const places = tile.layout.places();
+  for (int step = 0; step < tile.layout.steps(); ++step) {
+    for (int i = 0; i < batch.count; ++i) {
       Ints sum = splat(-allowance);
       for (int row = y - patch; row <= y + patch; ++row) {
-        sum = hn::Add(sum, distance(levels_at(tile.own, x, row),
-                                    levels_at(other, x + batch.dx + i, row + batch.dy)));
+        const Levels gap =
+            minus(tile.own.levels.at(places[step], row),
+                  batch.searched->levels.at(places[step + batch.dx + i], row + batch.dy));
+        sum = add_dot(sum, gap, gap);
       }
-      store(sum, tile.columns[i] + x);
+      store(sum, tile.columns[i] + places[step]);
     }
   }
 }
 
-// Moves them from the row above to row `y`.
-HWY_NOINLINE void slide_columns(Tile& tile, Batch batch, int patch, int y) {
-  const int enters = y + patch;
-  const int leaves = y - patch - 1;
-  Pixels& other = batch.searched(tile);
-  const auto [begin, end] = span_of(tile, batch, patch);
-  for (int x = begin; x < end; x += kLanes) {
-    const Levels entering = levels_at(tile.own, x, enters);
-    const Levels leaving = levels_at(tile.own, x, leaves);
-    for (std::ptrdiff_t i = 0; i < batch.count; ++i) {
-      const std::ptrdiff_t other_x = x + batch.dx + i;
-      const Ints change = hn::Sub(distance(entering, levels_at(other, other_x, enters + batch.dy)),
-                                  distance(leaving, levels_at(other, other_x, leaves + batch.dy)));
-      store(hn::Add(load(tile.columns[i] + x), change), tile.columns[i] + x);
+// Moves them from the row above to row `y`. With gaps e and l in the rows that enter and leave, a
+// sum grows by e^2 - l^2, which is the one product (e + l) (e - l).
+HWY_NOINLINE void slide_columns(Tile& tile, Batch batch, int y) {
+  Pixels& other = *batch.searched;
+  const std::ptrdiff_t* places = tile.layout.places() + batch.dx;
+  for (std::ptrdiff_t x = 0, end = tile.layout.length(); x < end; x += kLanes, ++places) {
+    const Levels sum = tile.own.end_sums.at(x, y);
+    const Levels difference = tile.own.end_differences.at(x, y);
+#pragma GCC unroll kBatch
+    for (int i = 0; i < kBatch; ++i) {
+      if (i == batch.count) break;
+      const Levels gap_sum = minus(sum, other.end_sums.at(places[i], y + batch.dy));
+      const Levels gap_difference =
+          minus(difference, other.end_differences.at(places[i], y + batch.dy));
+      store(add_dot(load(tile.columns[i] + x), gap_sum, gap_difference), tile.columns[i] + x);
     }
   }
 }
 
-struct Weighing {
-  Exponent brightness, colour;
-  bool colour_differs;
-  float falloff;  // Of the exponent, for each square pixel of distance.
-};
-
-// Turns the column sums into weights.
-template <int Patch>
-void weigh(Tile& tile, Batch batch, const Weighing weighing) {
-  for (int i = 0; i < batch.count; ++i) {
-    const int dx = batch.dx + i;
-    const float most = kBias - weighing.falloff * static_cast<float>(dx * dx + batch.dy * batch.dy);
-    const auto weight = [most](Floats sum, Exponent exponent) HWY_ATTR {
-      const Floats line = hn::MulAdd(sum, splat(exponent.slope), splat(most + exponent.at_zero));
-      return exp2_biased(hn::Min(line, splat(most)));
-    };
-    const auto [begin, end] = span_of(tile, {dx, batch.dy, 1, batch.is_earlier});
-    for (int x = begin; x < end; x += kLanes) {
-      const std::int32_t* const columns = tile.columns[i] + x;
-      Ints sum = load(columns);
-#pragma GCC unroll 8
-      for (int j = 1; j <= Patch; ++j) {
-        sum = hn::Add(sum, hn::Add(load(columns - j), load(columns + j)));
-      }
-      store(weight(to_floats(sum), weighing.brightness), tile.weights[i] + x);
-      if (weighing.colour_differs) {
-        store(weight(to_floats(sum), weighing.colour), tile.colour_weights[i] + x);
-      }
+// Slides a patch along the column sums, and turns its distances into weights.
+template <bool ColourDiffers>
+HWY_NOINLINE void weigh(Tile& tile, Batch batch, int patch, const Weighing& given) {
+  const Weighing weighing = given;  // No store can change a local copy, so it stays in registers.
+  const std::ptrdiff_t* places = tile.layout.places();
+  Ints sums[kBatch];  // Of all but the last column of each patch.
+#pragma GCC unroll kBatch
+  for (Ints& sum : sums) sum = splat(0);
+  for (int step = -patch; step < patch; ++step) {
+#pragma GCC unroll kBatch
+    for (int i = 0; i < kBatch; ++i)
+      sums[i] = hn::Add(sums[i], load(tile.columns[i] + places[step]));
+  }
+  for (std::ptrdiff_t x = 0, end = tile.layout.length(); x < end; x += kLanes, ++places) {
+    const std::ptrdiff_t enters = places[patch], leaves = places[-patch];
+#pragma GCC unroll kBatch
+    for (int i = 0; i < kBatch; ++i) {
+      if (i == batch.count) break;
+      const Ints sum = hn::Add(sums[i], load(tile.columns[i] + enters));
+      sums[i] = hn::Sub(sum, load(tile.columns[i] + leaves));
+      const Floats distance = weighing.distance(sum);
+      store(weighing.brightness.weight(distance, i), tile.weights[i] + x);
+      if (ColourDiffers) store(weighing.colour.weight(distance, i), tile.colour_weights[i] + x);
     }
   }
 }
-
-constexpr std::array<decltype(&weigh<0>), NlmParams::kMaxPatch + 1> kWeigh{
-    weigh<0>, weigh<1>, weigh<2>, weigh<3>, weigh<4>, weigh<5>, weigh<6>, weigh<7>};
 
 // Adds to row `y` its neighbours at the batch's offsets (`Sign` 1) or at their opposites (-1). A
 // pair's weight is stored at the pixel that the offset leads from.
 template <int Sign, Alpha Kind, bool ColourDiffers>
 HWY_NOINLINE void accumulate(Tile& tile, Batch batch, int y) {
-  Pixels& other = batch.searched(tile);
+  Pixels& other = *batch.searched;
   const int from_y = y + Sign * batch.dy;
-  for (int x = 0, width = tile.width; x < width; x += kLanes) {
+  const std::ptrdiff_t* places = tile.layout.places() + Sign * batch.dx;
+  for (std::ptrdiff_t x = 0, end = tile.layout.length(); x < end; x += kLanes, ++places) {
     Floats brightness = load(tile.brightness_sum[y] + x);
     Floats red = load(tile.red_sum[y] + x);
     Floats blue = load(tile.blue_sum[y] + x);
@@ -191,7 +114,7 @@ HWY_NOINLINE void accumulate(Tile& tile, Batch batch, int y) {
 #pragma GCC unroll kBatch
     for (int i = 0; i < kBatch; ++i) {
       if (i == batch.count) break;
-      const std::ptrdiff_t from_x = std::ptrdiff_t{x} + Sign * (std::ptrdiff_t{batch.dx} + i);
+      const std::ptrdiff_t from_x = places[Sign * i];
       const std::ptrdiff_t stored_x = Sign > 0 ? x : from_x;
       const Floats weight = load(tile.weights[i] + stored_x);
       const Floats colour_weight = ColourDiffers ? load(tile.colour_weights[i] + stored_x) : weight;
@@ -211,34 +134,29 @@ HWY_NOINLINE void accumulate(Tile& tile, Batch batch, int y) {
 }
 
 template <Alpha Kind, bool ColourDiffers>
-void add_batch(Tile& tile, Batch batch, int patch, const Weighing& weighing) {
-  const int first = batch.is_earlier ? 0 : -batch.dy;
-  start_columns(tile, batch, patch, first, weighing.brightness.column_allowance);
+void add_batch(Tile& tile, Batch batch, const NlmParams& params) {
+  const Weighing weighing(params, batch.dx, batch.dy);
+  const bool is_symmetric = batch.searched == &tile.own;
+  const int first = is_symmetric ? -batch.dy : 0;
+  start_columns(tile, batch, params.patch, first, weighing.column_allowance);
   for (int y = first; y < tile.height; ++y) {
-    if (y > first) slide_columns(tile, batch, patch, y);
-    kWeigh[patch](tile, batch, weighing);
+    if (y > first) slide_columns(tile, batch, y);
+    weigh<ColourDiffers>(tile, batch, params.patch, weighing);
     if (y >= 0) accumulate<1, Kind, ColourDiffers>(tile, batch, y);
-    if (batch.is_earlier || y + batch.dy >= tile.height) continue;
-    accumulate<-1, Kind, ColourDiffers>(tile, batch, y + batch.dy);
+    if (is_symmetric && y + batch.dy < tile.height)
+      accumulate<-1, Kind, ColourDiffers>(tile, batch, y + batch.dy);
   }
 }
 
 // Visits the search square: in the tile's own frame, the half that follows its centre in reading
 // order.
 template <Alpha Kind>
-void search(Tile& tile, const NlmParams& params, bool is_earlier) {
-  const int side = 2 * params.search + 1;
-  const Weighing weighing{
-      .brightness{params, params.strength},
-      .colour{params, static_cast<double>(params.strength) * params.chroma},
-      .colour_differs = params.chroma != 1,
-      .falloff = params.falloff * std::numbers::log2e_v<float> / static_cast<float>(side * side)};
-  const auto add = weighing.colour_differs ? add_batch<Kind, true> : add_batch<Kind, false>;
-  for (int dy = is_earlier ? -params.search : 0; dy <= params.search; ++dy) {
-    for (int dx = dy == 0 && !is_earlier ? 1 : -params.search; dx <= params.search; dx += kBatch) {
-      add(tile, {dx, dy, std::min(kBatch, params.search + 1 - dx), is_earlier}, params.patch,
-          weighing);
-    }
+void search(Tile& tile, const NlmParams& params, Pixels& searched) {
+  const bool is_symmetric = &searched == &tile.own;
+  const auto add = params.chroma != 1 ? add_batch<Kind, true> : add_batch<Kind, false>;
+  for (int dy = is_symmetric ? 0 : -params.search; dy <= params.search; ++dy) {
+    for (int dx = is_symmetric && dy == 0 ? 1 : -params.search; dx <= params.search; dx += kBatch)
+      add(tile, {dx, dy, std::min(kBatch, params.search + 1 - dx), &searched}, params);
   }
 }
 
@@ -250,20 +168,23 @@ void denoise(InputView<Pixel> in, View<Pixel> out, Alpha alpha, NlmParams params
   const auto search_in =
       alpha == Alpha::opaque ? search<Alpha::opaque> : search<Alpha::translucent>;
   const int reach = params.search + params.patch;
-  const int across = ceil_div(in.width, kTileWidth);
-  parallel_ranges(across * ceil_div(in.height, kTileHeight), [&](int begin, int end) {
+  const int across = ceil_div(in.width, kLongestRow - 2 * reach);
+  const int down = ceil_div(in.height, kTileHeight);
+  parallel_ranges(across * down, [&](int begin, int end) {
     Tile& tile = *thread_scratch<Tile>();
     for (int i = begin; i < end; ++i) {
-      tile.left = i % across * kTileWidth;
-      tile.top = i / across * kTileHeight;
-      tile.width = std::min(kTileWidth, round_up(in.width - tile.left, kLanes));
-      tile.height = std::min(kTileHeight, in.height - tile.top);
-      read_tile(in, alpha, tile, reach, tile.own);
+      const int column = i % across, row = i / across;
+      tile.left = in.width * column / across;
+      tile.top = in.height * row / down;
+      tile.width = in.width * (column + 1) / across - tile.left;
+      tile.height = in.height * (row + 1) / down - tile.top;
+      tile.layout = RowLayout(tile.width + 2 * reach);
+      read_tile(in, alpha, tile, params, tile.own);
       start_sums(alpha, tile);
-      search_in(tile, params, false);
+      search_in(tile, params, tile.own);
       for (const View<const Pixel> frame : earlier) {
-        read_tile(frame, alpha, tile, reach, tile.earlier);
-        search_in(tile, params, true);
+        read_tile(frame, alpha, tile, params, tile.earlier);
+        search_in(tile, params, tile.earlier);
       }
       write_tile(tile, in, out, params);
     }

@@ -7,6 +7,8 @@
 #define FILTERSCOPE_NLM_TILE_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 
@@ -17,11 +19,35 @@
 HWY_BEFORE_NAMESPACE();
 namespace filterscope::HWY_NAMESPACE::nlm_cpu {
 
-inline constexpr int kTileWidth = 128;
-inline constexpr int kTileHeight = 64;
-inline constexpr int kMargin = 32;  // Around a tile. Whole vectors, and more than search + patch.
+inline constexpr int kLongestRow = 256;  // Of a tile, with all that its search reaches.
+inline constexpr int kTileHeight = 40;
+inline constexpr int kMostReach = NlmParams::kMaxSearch + NlmParams::kMaxPatch;
 inline constexpr int kBatch = 7;
-static_assert(kMargin > NlmParams::kMaxSearch + NlmParams::kMaxPatch);
+inline constexpr float kFullWeight = 1.5F;  // That of a patch which is the same.
+
+// A row is cut into a run of pixels for each lane, and vector s holds pixel s of every run. So the
+// neighbours of a vector's pixels are another whole vector, whose load straddles no cache lines.
+class RowLayout {
+ public:
+  explicit RowLayout(int pixels) : steps_(ceil_div(pixels, kLanes)) {
+    for (int step = -kMostReach; std::ptrdiff_t & place : places_) {
+      const int within = (step % steps_ + steps_) % steps_;
+      place = within * kLanes + (step - within) / steps_;
+      ++step;
+    }
+  }
+
+  int steps() const { return steps_; }
+  int length() const { return steps_ * kLanes; }
+  int pixel_at(int place) const { return place % kLanes * steps_ + place / kLanes; }
+  // Where each vector starts. One beyond the runs' ends is in the neighbouring runs, a lane along;
+  // its lanes that leave the row hold other values, which reach no pixel of the tile.
+  const std::ptrdiff_t* places() const { return places_.data() + kMostReach; }
+
+ private:
+  int steps_;
+  std::array<std::ptrdiff_t, kLongestRow / kLanes + 2 * kMostReach> places_{};
+};
 
 // Patches are compared in this many steps to a level. With more, the largest sum would overflow.
 template <AnyPixel Pixel>
@@ -33,56 +59,135 @@ HWY_INLINE Ints in_patch_steps(Ints samples) {
   return rounded(hn::Mul(to_floats(samples), splat(1.0F * kPatchSteps<Pixel> / Pixel::kLevel)));
 }
 
-// Rows of a tile's values, where the coordinates may reach into the margin.
+// Rows of a tile's values, each in the order of a RowLayout.
 template <typename Value, int Rows, int RowsAbove = 0>
 struct alignas(64) Plane {
-  static constexpr int kPitch = kTileWidth + 2 * kMargin + 16;
-  // The spare row keeps planes from lying whole pages apart, where they would share cache sets.
-  std::array<Value, (RowsAbove + Rows + 1) * kPitch> values;
+  static constexpr int kGap = 16;  // Between rows. It is at least a vector.
+  static constexpr int kPitch = kLongestRow + kGap;
+  std::array<Value, kGap + (RowsAbove + Rows) * kPitch> values;
 
-  Value* operator[](std::ptrdiff_t y) { return values.data() + (RowsAbove + y) * kPitch + kMargin; }
+  Value* operator[](std::ptrdiff_t y) { return values.data() + kGap + (RowsAbove + y) * kPitch; }
+
+  // What is read beside a row is never used, but a subnormal number there would be slow.
+  void clear_beside(int y, int length) {
+    store(splat(Value{}), (*this)[y] - kLanes);
+    store(splat(Value{}), (*this)[y] + length);
+  }
 };
 
 template <typename Value>
-using InputPlane = Plane<Value, kTileHeight + kMargin, kMargin>;
+using InputPlane = Plane<Value, kTileHeight + kMostReach, kMostReach>;
+
+// Colours as pairs of 16-bit numbers, which one instruction multiplies and adds.
+struct Levels {
+  Ints red_green, blue0;
+};
+
+inline constexpr hn::ScalableTag<std::int16_t> kHalves;
+
+HWY_INLINE Levels plus(Levels a, Levels b) {
+  // Levels are not negative, so no half carries into the other.
+  return {hn::Add(a.red_green, b.red_green), hn::Add(a.blue0, b.blue0)};
+}
+
+HWY_INLINE Levels minus(Levels a, Levels b) {
+  const auto by_halves = [](Ints p, Ints q) HWY_ATTR {
+    return hn::BitCast(kInts, hn::Sub(hn::BitCast(kHalves, p), hn::BitCast(kHalves, q)));
+  };
+  return {by_halves(a.red_green, b.red_green), by_halves(a.blue0, b.blue0)};
+}
+
+HWY_INLINE Ints add_dot(Ints sum, Levels a, Levels b) {
+  const auto dot = [](Ints p, Ints q) HWY_ATTR {
+    Ints odd = splat(0);
+    const Ints even = hn::ReorderWidenMulAccumulate(kInts, hn::BitCast(kHalves, p),
+                                                    hn::BitCast(kHalves, q), splat(0), odd);
+    return hn::RearrangeToOddPlusEven(even, odd);
+  };
+  return hn::Add(sum, hn::Add(dot(a.red_green, b.red_green), dot(a.blue0, b.blue0)));
+}
+
+struct LevelPlanes {
+  InputPlane<std::int32_t> red_green, blue0;
+
+  HWY_INLINE Levels at(std::ptrdiff_t x, std::ptrdiff_t y) {
+    return {load(red_green[y] + x), load(blue0[y] + x)};
+  }
+  HWY_INLINE void set(std::ptrdiff_t x, std::ptrdiff_t y, Levels levels) {
+    store(levels.red_green, red_green[y] + x);
+    store(levels.blue0, blue0[y] + x);
+  }
+};
 
 // A tile of one frame. Brightness is R + G + B. What remains of the colour is `red` and `blue`, 3 R
 // and 3 B less that.
 struct Pixels {
-  InputPlane<std::int32_t> red_green, blue0;  // Pairs of 16-bit numbers, for distances.
-  InputPlane<float> brightness, red, blue;    // Multiplied by alpha, in a translucent image.
+  LevelPlanes levels;
+  // Of the two rows that enter and leave a patch as it moves down to this one.
+  LevelPlanes end_sums, end_differences;
+  InputPlane<float> brightness, red, blue;  // Multiplied by alpha, in a translucent image.
   InputPlane<float> alpha;
 };
 
 struct Tile {
-  int left, top;
-  int width, height;  // The width is a whole number of vectors.
+  int left, top, width, height;
+  RowLayout layout;  // Of the width, and the reach of the search on either side.
   Pixels own, earlier;
   Plane<std::int32_t, kBatch> columns;  // For each offset of a batch, at the current row.
   Plane<float, kBatch> weights, colour_weights;
   Plane<float, kTileHeight> brightness_sum, red_sum, blue_sum, weight_sum, colour_weight_sum;
 };
 
-// Reads the tile and `reach` pixels around it.
+// Moves pixels between a row of the picture and the order of the tile's rows.
 template <AnyPixel Pixel>
-void read_tile(View<const Pixel> in, Alpha alpha, const Tile& tile, int reach, Pixels& to) {
-  const int left = tile.left;
-  const int begin = -round_up(reach, kLanes);
-  const int end = tile.width - begin;
-  const int inside_begin = std::max(begin, -left);
-  const int inside_end = std::min(end, in.width - left);
-  std::array<Pixel, kTileWidth + 2 * kMargin> mirrored{};
-  for (int y = -reach; y < tile.height + reach; ++y) {
-    const Pixel* const source = in.row(mirror(tile.top + y, in.height));
-    const Pixel* row = source + left;
-    if (inside_begin != begin || inside_end != end) {
-      Pixel* const copy = mirrored.data() + kMargin;
-      for (int x = -reach; x < inside_begin; ++x) copy[x] = source[mirror(left + x, in.width)];
-      std::copy(row + inside_begin, row + inside_end, copy + inside_begin);
-      for (int x = inside_end; x < end; ++x) copy[x] = source[mirror(left + x, in.width)];
-      row = copy;
+class RowShuffle {
+ public:
+  RowShuffle(const Tile& tile, int reach, int picture_width)
+      : length_(tile.layout.length()), left_(tile.left), width_(tile.width) {
+    for (int place = 0; place < length_; ++place) {
+      const int x = tile.layout.pixel_at(place) - reach;
+      columns_[place] = mirror(left_ + x, picture_width);
+      if (x >= 0) places_[x] = place;
     }
-    for (int x = begin; x < end; x += kLanes) {
+  }
+
+  // The processor cannot foresee the shuffled order, or where the tile's next row starts.
+  void prefetch(const Pixel* row) const {
+    for (int x = left_; x < left_ + width_; x += 64 / sizeof(Pixel)) hwy::Prefetch(row + x);
+  }
+
+  // The result lasts until the next call.
+  Pixel* read(const Pixel* row) {
+#pragma GCC unroll 4
+    for (int place = 0, end = length_; place < end; ++place) pixels_[place] = row[columns_[place]];
+    return pixels_.data();
+  }
+
+  // Writes the tile's own part of what read() returned.
+  void write(Pixel* row) const {
+    row += left_;
+#pragma GCC unroll 4
+    for (int x = 0, end = width_; x < end; ++x) row[x] = pixels_[places_[x]];
+  }
+
+ private:
+  alignas(64) std::array<Pixel, kLongestRow> pixels_{};
+  std::array<int, kLongestRow> columns_{}, places_{};
+  int length_, left_, width_;
+};
+
+// Reads the tile, and as much around it as the patches of its search reach.
+template <AnyPixel Pixel>
+void read_tile(View<const Pixel> in, Alpha alpha, const Tile& tile, const NlmParams& params,
+               Pixels& to) {
+  const int patch = params.patch, reach = params.search + patch, length = tile.layout.length();
+  RowShuffle<Pixel> shuffle(tile, reach, in.width);
+  for (int y = -reach; y < tile.height + reach; ++y) {
+    shuffle.prefetch(in.row(mirror(tile.top + y + 2, in.height)));
+    const Pixel* const row = shuffle.read(in.row(mirror(tile.top + y, in.height)));
+    for (auto* plane : {&to.brightness, &to.red, &to.blue, &to.alpha})
+      plane->clear_beside(y, length);
+    for (int x = 0; x < length; x += kLanes) {
       auto [r, g, b, a] = load_channels(row + x);
       Floats share = splat(1.0F);
       if (alpha == Alpha::translucent) {
@@ -91,9 +196,15 @@ void read_tile(View<const Pixel> in, Alpha alpha, const Tile& tile, int reach, P
         share = to_floats(a);
         store(share, to.alpha[y] + x);
       }
-      store(hn::Or(in_patch_steps<Pixel>(r), hn::ShiftLeft<16>(in_patch_steps<Pixel>(g))),
-            to.red_green[y] + x);
-      store(in_patch_steps<Pixel>(b), to.blue0[y] + x);
+      const Levels levels{
+          hn::Or(in_patch_steps<Pixel>(r), hn::ShiftLeft<16>(in_patch_steps<Pixel>(g))),
+          in_patch_steps<Pixel>(b)};
+      to.levels.set(x, y, levels);
+      if (const int leaves = y - 2 * patch - 1; leaves >= -reach) {
+        const Levels leaving = to.levels.at(x, leaves);
+        to.end_sums.set(x, y - patch, plus(levels, leaving));
+        to.end_differences.set(x, y - patch, minus(levels, leaving));
+      }
       const Floats sum = to_floats(hn::Add(hn::Add(r, g), b));
       store(hn::Mul(share, sum), to.brightness[y] + x);
       store(hn::Mul(share, hn::MulSub(splat(3.0F), to_floats(r), sum)), to.red[y] + x);
@@ -102,14 +213,21 @@ void read_tile(View<const Pixel> in, Alpha alpha, const Tile& tile, int reach, P
   }
 }
 
-// Starts each pixel's sums with the pixel itself, whose weight is 1.
+// Starts each pixel's sums with the pixel itself.
 inline void start_sums(Alpha alpha, Tile& tile) {
+  const int length = tile.layout.length();
+  for (int i = 0; i < kBatch; ++i) {
+    tile.weights.clear_beside(i, length);
+    tile.colour_weights.clear_beside(i, length);
+  }
+  const Floats full = splat(kFullWeight);
   for (int y = 0; y < tile.height; ++y) {
-    for (int x = 0; x < tile.width; x += kLanes) {
-      const Floats weight = alpha == Alpha::opaque ? splat(1.0F) : load(tile.own.alpha[y] + x);
-      store(load(tile.own.brightness[y] + x), tile.brightness_sum[y] + x);
-      store(load(tile.own.red[y] + x), tile.red_sum[y] + x);
-      store(load(tile.own.blue[y] + x), tile.blue_sum[y] + x);
+    for (int x = 0; x < length; x += kLanes) {
+      const Floats weight =
+          alpha == Alpha::opaque ? full : hn::Mul(full, load(tile.own.alpha[y] + x));
+      store(hn::Mul(full, load(tile.own.brightness[y] + x)), tile.brightness_sum[y] + x);
+      store(hn::Mul(full, load(tile.own.red[y] + x)), tile.red_sum[y] + x);
+      store(hn::Mul(full, load(tile.own.blue[y] + x)), tile.blue_sum[y] + x);
       store(weight, tile.weight_sum[y] + x);
       store(weight, tile.colour_weight_sum[y] + x);
     }
@@ -121,23 +239,26 @@ void write_tile(Tile& tile, InputView<Pixel> in, View<Pixel> out, const NlmParam
   auto& colour_weight_sum = params.chroma != 1 ? tile.colour_weight_sum : tile.weight_sum;
   const Floats mix = splat(params.mix / 3);
   const Floats keep = splat(1 - params.mix);
+  RowShuffle<Pixel> shuffle(tile, params.search + params.patch, in.width);
   for (int y = 0; y < tile.height; ++y) {
-    for (int x = 0; x < tile.width; x += kLanes) {
+    shuffle.prefetch(out.row(tile.top + y));
+    Pixel* const row = shuffle.read(in.row(tile.top + y));
+    for (int x = 0; x < tile.layout.length(); x += kLanes) {
       const Floats brightness =
           hn::Div(hn::Mul(mix, load(tile.brightness_sum[y] + x)), load(tile.weight_sum[y] + x));
       const Floats scale = hn::Div(mix, load(colour_weight_sum[y] + x));
       const Floats red = hn::Mul(scale, load(tile.red_sum[y] + x));
       const Floats blue = hn::Mul(scale, load(tile.blue_sum[y] + x));
-      const Channels own = load_channels(&in(tile.left + x, tile.top + y));
+      const Channels own = load_channels(row + x);
       const auto is_clear = hn::RebindMask(kFloats, hn::Eq(own.a, splat(0)));
       const auto mixed = [&](Ints was, Floats now) HWY_ATTR {
         return hn::IfThenElse(is_clear, to_floats(was), hn::MulAdd(keep, to_floats(was), now));
       };
       store_channels(mixed(own.r, hn::Add(brightness, red)),
                      mixed(own.g, hn::Sub(brightness, hn::Add(red, blue))),
-                     mixed(own.b, hn::Add(brightness, blue)), own.a,
-                     &out(tile.left + x, tile.top + y));
+                     mixed(own.b, hn::Add(brightness, blue)), own.a, row + x);
     }
+    shuffle.write(out.row(tile.top + y));
   }
 }
 
