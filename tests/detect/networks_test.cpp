@@ -1,3 +1,5 @@
+#include <tbb/task_arena.h>
+
 #include "detect/detector.hpp"
 #include "media/source.hpp"
 #include "tests/detect/tiny_onnx.hpp"
@@ -76,6 +78,27 @@ TEST_P(Networks, GiveTheReferenceBoxes) {
   EXPECT_THAT(detect(*data / "models/yunet/yunet_s_640_640.onnx", astronaut),
               ElementsAre(IsBox("face", 0.94, Edges{179, 63, 91, 111}, kPortrait)));
   EXPECT_EQ(detect(*data / "models/yunet/yunet_n_320_320.onnx", astronaut).size(), 1U);
+}
+
+TEST_P(Networks, FindTheSameFacesWithTilesInTurnAndSideBySide) {
+  const auto data = sample_data({"models/yunet", "photos/astronaut.png"});
+  if (!data) GTEST_SKIP() << "the sample material is absent";
+  const Image astronaut = decoded_picture(*data / "photos/astronaut.png", {512, 512});
+  // One face is upright, and only a rotated tile has the other.
+  const Image both = reference::paint({1024, 512}, [view = astronaut.view()](int x, int y) {
+    return x < 512 ? view(x, y) : view(511 - y, x - 512);
+  });
+  const auto detect_on = [&](int threads) {
+    return tbb::task_arena(threads).execute(
+        [&] { return detect(*data / "models/yunet/yunet_s_640_640.onnx", both); });
+  };
+  const std::vector<Box> in_turn = detect_on(1), side_by_side = detect_on(2);
+  ASSERT_GE(in_turn.size(), 2U);
+  ASSERT_EQ(side_by_side.size(), in_turn.size());
+  for (std::size_t i = 0; i < in_turn.size(); ++i) {
+    for (const auto measure : {&Box::center_x, &Box::center_y, &Box::width, &Box::height})
+      EXPECT_NEAR(side_by_side[i].*measure, in_turn[i].*measure, 1e-4) << i;
+  }
 }
 
 TEST_P(Networks, OfDarknetGiveTheReferenceBoxes) {

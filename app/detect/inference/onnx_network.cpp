@@ -52,7 +52,7 @@ std::unique_ptr<Network> open_onnx_network(const std::filesystem::path& path, Ba
   const Size input = session->input_size().value_or(metadata.trained_size);
   const std::span<const Tensor> outputs = session->run_blank(input, Memory::host);
 
-  if (auto yunet = open_if_yunet(session, outputs, input, backend)) return yunet;
+  if (auto yunet = open_if_yunet(session, outputs, input)) return yunet;
   if (const std::optional<YoloHead> head = recognise_yolo(outputs, input, metadata))
     return std::make_unique<Yolo>(std::move(session), std::move(metadata), *head);
   throw Error(fmt::format(

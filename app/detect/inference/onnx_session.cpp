@@ -74,10 +74,6 @@ const std::string& cuda_provider_problem() {
   return problem;
 }
 
-bool runs_on_gpu(const Backend& backend) {
-  return backend.kind() == BackendKind::cuda && cuda_provider_problem().empty();
-}
-
 Stream stream_of(Queue& queue) {
   Stream stream = nullptr;
   queue.dispatch([&](auto& context) {
@@ -100,6 +96,10 @@ Tensor tensor_of(const Ort::Value& value) {
 }
 
 }  // namespace
+
+bool runs_on_gpu(const Backend& backend) {
+  return backend.kind() == BackendKind::cuda && cuda_provider_problem().empty();
+}
 
 std::string describe_onnx_runtime(const Backend& backend) {
   const std::string name = "ONNX Runtime " + Ort::GetVersionString();
@@ -136,6 +136,7 @@ struct Port {
 
 struct OnnxSession::State {
   std::filesystem::path path;
+  Backend& backend;
   Memory memory;
   InputTensor input;
   std::unique_ptr<Queue> queue;
@@ -190,7 +191,7 @@ struct OnnxSession::State {
 };
 
 OnnxSession::OnnxSession(const std::filesystem::path& path, Backend& backend, int cpu_threads)
-    : state_(new State{path, runs_on_gpu(backend) ? Memory::device : Memory::host,
+    : state_(new State{path, backend, runs_on_gpu(backend) ? Memory::device : Memory::host,
                        InputTensor(backend), backend.make_queue()}) {
   check_file_size(path, kMaxModelBytes);
   try {
@@ -204,6 +205,14 @@ OnnxSession::OnnxSession(const std::filesystem::path& path, Backend& backend, in
 }
 
 OnnxSession::~OnnxSession() = default;
+
+const std::filesystem::path& OnnxSession::path() const {
+  return state_->path;
+}
+
+Backend& OnnxSession::backend() {
+  return state_->backend;
+}
 
 Memory OnnxSession::memory() const {
   return state_->memory;

@@ -15,6 +15,8 @@ namespace filterscope::inference {
 // For --info: the version, where networks run with this back end, and why if that is not the GPU.
 std::string describe_onnx_runtime(const Backend& backend);
 
+bool runs_on_gpu(const Backend& backend);
+
 // An ONNX model that takes one picture, as 1x3xHxW floats. It runs on the GPU if the back end is
 // CUDA and ONNX Runtime's CUDA provider is installed, and otherwise on the CPU. It belongs to one
 // thread, and its functions throw Error.
@@ -23,6 +25,9 @@ class OnnxSession {
   OnnxSession(const std::filesystem::path& path, Backend& backend, int cpu_threads);
   ~OnnxSession();
 
+  const std::filesystem::path& path() const;
+  // The one whose pictures it takes.
+  Backend& backend();
   // Where the network runs.
   Memory memory() const;
   // The stream that it runs on.

@@ -9,8 +9,9 @@
 
 #include "detect/inference/outputs.hpp"
 #include "detect/inference/search_plan.hpp"
+#include "detect/inference/session_pool.hpp"
+#include "detect/inference/tile_pixels.hpp"
 #include "detect/overlap.hpp"
-#include "kernels/cpu/parallel.hpp"
 
 namespace filterscope::inference {
 namespace {
@@ -42,36 +43,24 @@ std::vector<YunetGrid> recognise_yunet(const std::vector<std::string>& names,
   return grids;
 }
 
-ImageView corner_of(ImageView image, Size size) {
+template <typename Pixel>
+View<Pixel> corner_of(View<Pixel> image, Size size) {
   return {image.data, size.width, size.height, image.pitch};
 }
 
-// Fills `out` with a rotated tile, by bilinear interpolation. Both are on the host.
-void render_tile(ConstImageView picture, const Tile& tile, ImageView out) {
-  const auto origin = tile.to_picture(0.5F, 0.5F, picture.size());
-  const auto right = tile.to_picture(tile.size.width + 0.5F, 0.5F, picture.size());
-  const float cosine = (right[0] - origin[0]) / tile.size.width;
-  const float sine = (right[1] - origin[1]) / tile.size.width;
-  parallel_rows(out.height, [&](int row) {
-    Rgba* const line = out.row(row);
-    for (int column = 0; column < out.width; ++column) {
-      const float x = origin[0] + column * cosine - row * sine;
-      const float y = origin[1] + column * sine + row * cosine;
-      line[column] = {0, 0, 0, 255};
-      if (x < 0 || y < 0 || x >= picture.width || y >= picture.height) continue;
-      const int u = std::max(static_cast<int>(x * 256) - 128, 0);
-      const int v = std::max(static_cast<int>(y * 256) - 128, 0);
-      const Rgba* const upper = picture.row(v / 256) + u / 256;
-      const Rgba* const lower = picture.row(std::min(v / 256 + 1, picture.height - 1)) + u / 256;
-      const int next = u / 256 + 1 < picture.width ? 1 : 0, across = u % 256, down = v % 256;
-      for (const auto channel : {&Rgba::r, &Rgba::g, &Rgba::b}) {
-        const int above = upper->*channel * (256 - across) + upper[next].*channel * across;
-        const int below = lower->*channel * (256 - across) + lower[next].*channel * across;
-        line[column].*channel =
-            static_cast<std::uint8_t>((above * (256 - down) + below * down + 32768) >> 16);
-      }
-    }
-  });
+// An image of the session's back end, with the tile in its corner. All have the size `input`, so
+// the pool reuses them.
+std::shared_ptr<const Image> rotated(ConstImageView on_host, const Tile& tile, Size input,
+                                     OnnxSession& session) {
+  const std::shared_ptr<Image> image = session.backend().acquire(input);
+  if (image->memory() == Memory::host) {
+    render_tile(on_host, tile, corner_of(image->view(), tile.size));
+  } else {
+    Image rendered(input);
+    render_tile(on_host, tile, corner_of(rendered.view(), tile.size));
+    session.queue().ingest(RgbaPlane{rendered.view()}, *image);
+  }
+  return image;
 }
 
 struct Candidate {
@@ -107,20 +96,23 @@ std::vector<Candidate> merge_tiles(std::vector<Candidate> candidates, float max_
 
 class Yunet final : public Network {
  public:
-  Yunet(std::unique_ptr<OnnxSession> session, std::vector<YunetGrid> grids, Backend& backend)
-      : session_(std::move(session)), grids_(std::move(grids)), backend_(backend) {}
+  Yunet(std::unique_ptr<OnnxSession> session, std::vector<YunetGrid> grids)
+      : session_(std::move(session)), pool_(session_->path()), grids_(std::move(grids)) {}
 
   std::vector<Box> find(ConstImageView picture, const Options& options) override {
     const Size input = input_for(picture.size());
-    const std::vector<Tile> tiles = plan_search(picture.size(), input, options.search);
-    std::shared_ptr<const Image> on_host;
+    const std::vector<Tile> plan = plan_search(picture.size(), input, options.search);
+    const std::set<std::size_t> chosen = choose_tiles(plan.size(), options.is_real_time);
+    std::vector<Tile> tiles;
+    tiles.reserve(chosen.size());
+    for (const std::size_t place : chosen) tiles.push_back(plan[place]);
+    const std::vector<std::vector<Box>> found = search(picture, tiles, input, options);
+
     std::vector<Candidate> candidates;
     std::vector<Box> in_first;
-    for (const std::size_t place : choose_tiles(tiles.size(), options.is_real_time)) {
-      const Tile& tile = tiles[place];
-      if (tile.degrees != 0 && !on_host) on_host = download(picture);
-      for (Box box : tile.degrees == 0 ? find_upright(picture, tile, input, options)
-                                       : find_rotated(on_host->view(), tile, input, options)) {
+    for (auto in_tile = found.begin(); const std::size_t place : chosen) {
+      const Tile& tile = plan[place];
+      for (Box box : *in_tile++) {
         if (!tile.accepts(box)) continue;
         box = tile.to_picture(box, picture.size());
         // Few faces are not upright, so it takes more to believe in one.
@@ -167,40 +159,50 @@ class Yunet final : public Network {
     return chosen;
   }
 
+  // The boxes of each tile, in its own pixels.
+  std::vector<std::vector<Box>> search(ConstImageView picture, std::span<const Tile> tiles,
+                                       Size input, const Options& options) {
+    const int at_once =
+        session_->memory() == Memory::host
+            ? std::min(SessionPool::most_at_once(input), static_cast<int>(tiles.size()))
+            : 1;
+    const bool needs_host = at_once > 1 || std::ranges::any_of(tiles, [](const Tile& tile) {
+                              return tile.degrees != 0;
+                            });
+    const std::shared_ptr<const Image> downloaded =
+        needs_host && session_->backend().kind() == BackendKind::cuda ? download(picture) : nullptr;
+    const ConstImageView on_host = downloaded ? downloaded->view() : picture;
+
+    std::vector<std::vector<Box>> found(tiles.size());
+    const auto search_tile = [&](std::size_t i, OnnxSession& session) {
+      const Tile& tile = tiles[i];
+      if (tile.degrees == 0) {
+        found[i] =
+            run(session, part_under(tile, at_once > 1 ? on_host : picture), tile, input, options);
+      } else {
+        const std::shared_ptr<const Image> image = rotated(on_host, tile, input, session);
+        found[i] = run(session, corner_of(image->view(), tile.size), tile, input, options);
+      }
+    };
+    if (at_once > 1) {
+      pool_.run(tiles.size(), at_once, search_tile);
+    } else {
+      for (std::size_t i = 0; i < tiles.size(); ++i) search_tile(i, *session_);
+    }
+    return found;
+  }
+
   std::shared_ptr<const Image> download(ConstImageView picture) {
-    const std::shared_ptr<Image> copy = backend_.acquire(picture.size());
+    const std::shared_ptr<Image> copy = session_->backend().acquire(picture.size());
     session_->queue().copy(bytes_of(picture), bytes_of(copy->view()));
     return session_->queue().to_host(copy);
   }
 
-  std::vector<Box> find_upright(ConstImageView picture, const Tile& tile, Size input,
-                                const Options& options) {
-    const auto place = [](int scaled, int whole, int pixels) {
-      return static_cast<int>(std::lround(1.0 * scaled * pixels / whole));
-    };
-    const int left = place(tile.left, tile.whole.width, picture.width);
-    const int top = place(tile.top, tile.whole.height, picture.height);
-    const ConstImageView part{
-        picture.row(top) + left,
-        place(tile.left + tile.size.width, tile.whole.width, picture.width) - left,
-        place(tile.top + tile.size.height, tile.whole.height, picture.height) - top, picture.pitch};
-    return run(part, tile, input, options);
-  }
-
-  std::vector<Box> find_rotated(ConstImageView on_host, const Tile& tile, Size input,
-                                const Options& options) {
-    Image rotated(input);
-    render_tile(on_host, tile, corner_of(rotated.view(), tile.size));
-    const std::shared_ptr<Image> uploaded = backend_.acquire(input);
-    session_->queue().ingest(RgbaPlane{rotated.view()}, *uploaded);
-    return run(corner_of(uploaded->view(), tile.size), tile, input, options);
-  }
-
-  // The boxes are in pixels of the tile.
-  std::vector<Box> run(ConstImageView part, const Tile& tile, Size input, const Options& options) {
+  std::vector<Box> run(OnnxSession& session, ConstImageView part, const Tile& tile, Size input,
+                       const Options& options) const {
     const TensorParams tensor{
         .size = input, .scaled = tile.size, .levels = {.order = ChannelOrder::bgr, .gain = 1}};
-    const auto outputs = session_->run(part, tensor, Memory::host);
+    const auto outputs = session.run(part, tensor, Memory::host);
     BoxDecoder decoder(input, options.min_confidence);
     for (const YunetGrid& grid : grids_) {
       decoder.read_yunet(Table(outputs[grid.face]), Table(outputs[grid.object]),
@@ -212,8 +214,8 @@ class Yunet final : public Network {
   }
 
   std::unique_ptr<OnnxSession> session_;
+  SessionPool pool_;
   std::vector<YunetGrid> grids_;
-  Backend& backend_;
   std::vector<std::size_t> needed_tiles_;
   std::size_t turn_ = 0;
 };
@@ -221,11 +223,10 @@ class Yunet final : public Network {
 }  // namespace
 
 std::unique_ptr<Network> open_if_yunet(std::unique_ptr<OnnxSession>& session,
-                                       std::span<const Tensor> outputs, Size input,
-                                       Backend& backend) {
+                                       std::span<const Tensor> outputs, Size input) {
   std::vector<YunetGrid> grids = recognise_yunet(session->output_names(), outputs, input);
   if (grids.empty()) return nullptr;
-  return std::make_unique<Yunet>(std::move(session), std::move(grids), backend);
+  return std::make_unique<Yunet>(std::move(session), std::move(grids));
 }
 
 }  // namespace filterscope::inference
