@@ -12,6 +12,7 @@
 #include "core/finally.hpp"
 #include "engine/playback/metrics_worker.hpp"
 #include "engine/processing/processor.hpp"
+#include "engine/processing/segmenter_pool.hpp"
 #include "engine/reading/backlog_budget.hpp"
 #include "engine/redaction_summary.hpp"
 #include "engine/stats_accumulator.hpp"
@@ -24,6 +25,19 @@
 namespace filterscope {
 namespace {
 
+// How many frames may be segmented while an earlier one is filtered. A live frame would only grow
+// stale, and a lone image is done sooner by one network on several threads.
+int frames_ahead(const Backend& backend, const SourceInfo& source, const Pipeline& pipeline) {
+  if (!needs_person(pipeline) || source.kind == SourceKind::live || source.frame_count == 1)
+    return 0;
+  return SegmenterPool::threads_for(backend);
+}
+
+struct UploadedFrame {
+  Frame frame;
+  std::future<Segmentation> segmentation;  // Not valid unless frames are segmented ahead.
+};
+
 class Export {
  public:
   Export(Backend& backend, Source& source, bool is_scannable, ExportJob job)
@@ -32,6 +46,7 @@ class Export {
         job_(std::move(job)),
         is_live_(source.info().kind == SourceKind::live),
         is_scannable_(is_scannable),
+        frames_ahead_(frames_ahead(backend, source.info(), job_.pipeline)),
         uploader_(backend, BoxReader(job_.boxes, source.info(), job_.output.note)),
         processor_(backend, job_.output.note),
         settings_{
@@ -45,6 +60,8 @@ class Export {
 
   ExportResult run(const std::stop_token& stop) {
     scan(stop);
+    if (frames_ahead_ > 0)
+      segmenters_.emplace(backend_, job_.input.person_model, frames_ahead_, job_.output.note, stop);
     const std::stop_callback relay(stop, [&] { reading_.request_stop(); });
     auto decoder = std::async(std::launch::async, [&] { return decode(); });
     auto uploader = std::async(std::launch::async, [&] { upload(); });
@@ -135,11 +152,13 @@ class Export {
       Frame frame = uploader_.upload(std::move(*decoded));
       const bool must_replace =
           is_live_ && !budget.spend(has_regions(job_.pipeline), [&] { uploaded_.wait_for_room(); });
-      if (std::optional<Frame> stale = must_replace ? uploaded_.try_pop() : std::nullopt) {
-        frame.replace(std::move(*stale));
+      if (std::optional<UploadedFrame> stale = must_replace ? uploaded_.try_pop() : std::nullopt) {
+        frame.replace(std::move(stale->frame));
         ++dropped_;
       }
-      if (!uploaded_.push(std::move(frame))) return;
+      std::future<Segmentation> segmentation;
+      if (segmenters_) segmentation = segmenters_->submit(frame, job_.input.mirror);
+      if (!uploaded_.push({std::move(frame), std::move(segmentation)})) return;
     }
   }
 
@@ -155,16 +174,19 @@ class Export {
                                          is_live_ || is_virtual_camera(job_.output.target))};
     OutputProgress progress{.target = job_.output.target, .total = expected_frames(job_.output)};
     while (progress.frames != job_.output.frame_limit) {
-      std::optional<Frame> frame = uploaded_.pop();
-      if (!frame || stop.stop_requested()) return;
+      std::optional<UploadedFrame> next = uploaded_.pop();
+      if (!next || stop.stop_requested()) return;
       try {
-        processor_.tracks().update(*frame, settings_.input, mode, stop);
+        processor_.tracks().update(next->frame, settings_.input, mode, stop);
       } catch (const DetectorThread::Cancelled&) {
         return;
       }
+      std::optional<Segmentation> segmentation;
+      if (next->segmentation.valid()) segmentation = next->segmentation.get();
       ProcessedFrame result;
-      processor_.filter(std::move(*frame), settings_, box_log_ ? &*box_log_ : nullptr, result,
-                        stop);
+      processor_.filter(std::move(next->frame), settings_, box_log_ ? &*box_log_ : nullptr, result,
+                        stop, segmentation ? &*segmentation : nullptr);
+      segmentation.reset();
       if (stop.stop_requested()) return;
       if (job_.samples_quality && is_sampled(result, progress.frames) && !filtered_.push(result))
         return;
@@ -194,7 +216,9 @@ class Export {
   const ExportJob job_;
   const bool is_live_;
   const bool is_scannable_;
+  const int frames_ahead_;
   Uploader uploader_;
+  std::optional<SegmenterPool> segmenters_;
   Processor processor_;
   FilterSettings settings_;
   Recording recording_;
@@ -204,7 +228,7 @@ class Export {
 
   std::stop_source reading_;
   Channel<SourceFrame> decoded_{2};
-  Channel<Frame> uploaded_{1};
+  Channel<UploadedFrame> uploaded_{static_cast<std::size_t>(std::max(frames_ahead_, 1))};
   Channel<ProcessedFrame> filtered_{1};
   std::atomic<std::int64_t> dropped_ = 0;
   std::string last_damage_;

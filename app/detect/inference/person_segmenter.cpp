@@ -23,18 +23,18 @@ std::filesystem::path person_model_path(const std::filesystem::path& given, cons
   return given;
 }
 
-// The filters need the other cores, and such small networks gain little from many.
-int segmenter_threads() {
+}  // namespace
+
+// The filters need the others, and such small networks gain little from many.
+int PersonSegmenter::cores() {
   return std::clamp(thread_count() / 2, 1, 4);
 }
 
-}  // namespace
-
 PersonSegmenter::PersonSegmenter(const std::filesystem::path& model, Backend& backend,
-                                 const Note& note, const std::stop_token& stop)
+                                 const Note& note, const std::stop_token& stop, int cpu_threads)
     : backend_(backend),
       path_(person_model_path(model, note, stop)),
-      session_(path_, backend, segmenter_threads()),
+      session_(path_, backend, cpu_threads),
       fixed_size_(session_.input_size()),
       // Neither kind has metadata. MediaPipe's models are 256 wide, and matting models are larger.
       is_matting_(!model.empty() && (!fixed_size_ || fixed_size_->width > kSelfieInput.width)) {

@@ -16,7 +16,10 @@ class PersonSegmenter {
   // An empty `model` is MediaPipe's selfie segmentation, which is downloaded once; `note` hears how
   // that is getting on. A file may be that model too, or a matting model such as MODNet.
   PersonSegmenter(const std::filesystem::path& model, Backend& backend, const Note& note,
-                  const std::stop_token& stop);
+                  const std::stop_token& stop, int cpu_threads = cores());
+
+  // How many of the host's cores go to finding the person.
+  static int cores();
 
   // What the network takes for a picture of this size. The whole picture is stretched to it.
   Size input_size(Size picture) const;

@@ -4,15 +4,10 @@
 #include <future>
 #include <thread>
 
-#include "backend/format_converter.hpp"
-#include "backend/plane.hpp"
 #include "core/note.hpp"
-#include "filters/runtime/continuity.hpp"
-#include "kernels/person_mask.hpp"
+#include "engine/processing/mask_refiner.hpp"
 
 namespace filterscope {
-
-class PersonSegmenter;
 
 // Gives each frame its own person mask, so that none is ever late. It belongs to one thread.
 class PersonMasker {
@@ -31,25 +26,12 @@ class PersonMasker {
   void add_mask(Frame& frame, bool is_mirrored, bool waits, const std::stop_token& stop);
 
  private:
-  struct Refined {
-    Plane<std::uint8_t> mask;
-    Plane<Vector4> cells;
-    bool is_mirrored;
-
-    RefinedMask views() const { return {mask.view(), cells.view()}; }
-  };
-
-  Refined refine(const Frame& frame, PersonSegmenter& segmenter, bool is_mirrored);
-
-  float gain_for(const Image& image);
-
   Backend& backend_;
   std::string model_;
-  FormatConverter converter_;
-  Continuity continuity_;
   bool has_failed_ = false;
-  std::optional<Refined> last_;
   std::unique_ptr<Queue> queue_;
+  FrameSegmenter frames_;
+  MaskRefiner refiner_;
   std::shared_future<std::shared_ptr<PersonSegmenter>> segmenter_;
   std::jthread opener_;
 };

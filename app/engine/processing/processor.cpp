@@ -15,13 +15,15 @@ Processor::Processor(Backend& backend, Note note, std::function<void()> on_late_
       queue_(backend.make_queue()),
       converter_(backend),
       tracks_(backend, std::move(note), std::move(on_late_boxes)),
+      refiner_(backend, *queue_),
       runner_(backend, on_stage_ready),
       previews_(backend, runner_, on_stage_ready) {}
 
 void Processor::filter(Frame frame, const FilterSettings& settings, BoxLog* box_log,
-                       ProcessedFrame& result, const std::stop_token& stop) {
+                       ProcessedFrame& result, const std::stop_token& stop,
+                       const Segmentation* segmentation) {
   try {
-    run_all(std::move(frame), settings, box_log, result, stop);
+    run_all(std::move(frame), settings, box_log, result, stop, segmentation);
   } catch (const DeviceLost&) {
     throw;
   } catch (const std::exception&) {
@@ -45,7 +47,8 @@ std::shared_ptr<const Image> Processor::blank_image(Size size) {
 }
 
 void Processor::run_all(Frame frame, const FilterSettings& settings, BoxLog* box_log,
-                        ProcessedFrame& result, const std::stop_token& stop) {
+                        ProcessedFrame& result, const std::stop_token& stop,
+                        const Segmentation* segmentation) {
   const SourceSettings& input = settings.input;
   frame.annotations = tracks_.all_boxes();
   result = {.before = frame, .after = frame, .boxes = frame.annotations.boxes, .shown = frame};
@@ -54,7 +57,7 @@ void Processor::run_all(Frame frame, const FilterSettings& settings, BoxLog* box
   if (box_log != nullptr) box_log->add(frame);
   if (input.sdr) frame.image = converter_.to_8_bit_srgb(frame.image, *queue_);
   if (input.mirror) frame = mirrored(std::move(frame), backend_, *queue_);
-  supply_needs(frame, settings, stop);
+  supply_needs(frame, settings, stop, segmentation);
   result.shown = result.after = result.before = std::move(frame);
 
   // Trials go first, so that what the stages remember of this frame is from the true run.
@@ -64,7 +67,7 @@ void Processor::run_all(Frame frame, const FilterSettings& settings, BoxLog* box
 }
 
 void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
-                             const std::stop_token& stop) {
+                             const std::stop_token& stop, const Segmentation* segmentation) {
   decltype(stages_seen_) seen;
   for (const StageConfig& stage : settings.pipeline)
     seen.emplace_back(stage.id(), stage.revision());
@@ -84,7 +87,9 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
   const bool needs_mask =
       std::ranges::any_of(pipelines, [](const Pipeline* stages) { return needs_person(*stages); });
   if (!needs_mask || (masker_ && masker_->model() != input.person_model)) masker_.reset();
-  if (needs_mask) {
+  if (segmentation != nullptr) {
+    refiner_.add_mask(frame, input.mirror, [&] { return *segmentation; });
+  } else if (needs_mask) {
     if (!masker_)
       masker_.emplace(backend_, input.person_model, note_, on_stage_ready_, settings.segmenter);
     masker_->add_mask(frame, input.mirror, must_succeed, stop);

@@ -27,14 +27,15 @@ class Processor {
 
   // The second gives that frame its boxes, adds them to `box_log` unless that is null, applies
   // --sdr and --mirror, and runs the stages and the previews. If it throws, `result` has as much as
-  // there is.
+  // there is. Given the frame's `segmentation`, it does not run the person model itself.
   void filter(Frame frame, const FilterSettings& settings, BoxLog* box_log, ProcessedFrame& result,
-              const std::stop_token& stop);
+              const std::stop_token& stop, const Segmentation* segmentation = nullptr);
 
  private:
-  void supply_needs(Frame& frame, const FilterSettings& settings, const std::stop_token& stop);
+  void supply_needs(Frame& frame, const FilterSettings& settings, const std::stop_token& stop,
+                    const Segmentation* segmentation);
   void run_all(Frame frame, const FilterSettings& settings, BoxLog* box_log, ProcessedFrame& result,
-               const std::stop_token& stop);
+               const std::stop_token& stop, const Segmentation* segmentation);
   std::shared_ptr<const Image> blank_image(Size size);
   void run_stages(const FilterSettings& settings, ProcessedFrame& result,
                   const std::stop_token& stop);
@@ -46,6 +47,7 @@ class Processor {
   FormatConverter converter_;
   TrackStore tracks_;
   std::optional<PersonMasker> masker_;
+  MaskRefiner refiner_;  // For frames that come with their segmentation.
   std::map<std::string, BackdropReader> backdrops_;  // By path.
   // The ids and revisions of the stages. What has failed is tried again when they change.
   std::vector<std::pair<StageConfig::Id, std::uint64_t>> stages_seen_;
