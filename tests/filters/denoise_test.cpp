@@ -106,6 +106,24 @@ TEST_P(DenoiseStage, LosesNothingAtACutOrAFlash) {
   EXPECT_GT(gain_of_history([](int i) { return valley(0, i < 2 ? 1 : 1.4); }), -0.1);
 }
 
+TEST_P(DenoiseStage, LeavesOutTheFramesBeforeACutWhenToldTheNoise) {
+  const auto chequered = [](int x, int y) {
+    const std::uint8_t level = (x / 6 + y / 6) % 2 == 0 ? 70 : 170;
+    return Rgba{level, level, level, 255};
+  };
+  const Clip cut = [&](int i) {
+    return i < 2 ? reference::paint(valley().size(), chequered) : valley();
+  };
+  for (const std::string stage :
+       {"denoise:sigma=20", "nlm:strength=20", "nlm:strength=20:motion=3"}) {
+    EXPECT_TRUE(within(0, after(stage + ":history=2", cut), after(stage + ":history=0", cut)))
+        << stage;
+    EXPECT_FALSE(
+        within(0, after(stage + ":history=2", still_), after(stage + ":history=0", still_)))
+        << stage;
+  }
+}
+
 TEST_P(DenoiseStage, LeavesNoGhostOfAThingThatHasGone) {
   for (const int contrast : {6, 15, 60}) {
     const auto is_inside = [](int x, int y) { return x >= 60 && x < 92 && y >= 8 && y < 40; };

@@ -35,7 +35,7 @@ std::vector<Param> denoise_params(const GivenValues& /*given*/) {
 class DenoiseStage final : public Stage {
  public:
   void run(const StageCall& call) override {
-    const NoiseEstimate noise = noise_in(call);
+    const auto [noise, since_cut] = measure(call);
     call.report.noise = noise.spectrum;
     call.report.remark = fmt::format("noise {:.1f}", noise.spectrum.sigma());
     const float amount = call.config.number("amount");
@@ -47,24 +47,26 @@ class DenoiseStage final : public Stage {
         noise.spectrum.scaled(share_of_noise, share_of_noise),
         filter_strength(noise).scaled(amount, amount * call.config.number("chroma")),
         call.config.choice("quality") == "fast" ? DenoiseQuality::fast : DenoiseQuality::best};
-    const bool is_measured = call.config.number("sigma") == 0;
     const bool uses_history = !call.frame.stands_alone() || call.config.given().contains("history");
+    const std::span<const Image* const> used = since_cut.first(uses_history ? since_cut.size() : 0);
     call.dispatch([&](auto in, auto out, auto& context) {
       std::vector<decltype(in)> earlier;
-      for (const Image* frame : is_measured ? follower_.since_cut(call) : call.earlier) {
-        if (uses_history) earlier.push_back(frame->view_like(in));
-      }
+      earlier.reserve(used.size());
+      for (const Image* frame : used) earlier.push_back(frame->view_like(in));
       denoise(in, out, params, context, earlier);
     });
   }
 
  private:
-  NoiseEstimate noise_in(const StageCall& call) {
+  // The noise, and the earlier frames since the last cut.
+  std::pair<NoiseEstimate, std::span<const Image* const>> measure(const StageCall& call) {
     const float sigma = call.config.number("sigma");
-    if (sigma == 0) return follower_.estimate(call);
-    return {NoiseSpectrum::white(sigma), sigma, sigma};
+    if (sigma != 0) return {{NoiseSpectrum::white(sigma), sigma, sigma}, sampler_.since_cut(call)};
+    const NoiseSample sample = sampler_.sample(call);
+    return {follower_.estimate(call.frame, sample), sample.since_cut};
   }
 
+  NoiseSampler sampler_;
   NoiseFollower follower_;
 };
 

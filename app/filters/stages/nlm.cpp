@@ -60,41 +60,47 @@ class NlmStage final : public Stage {
  public:
   void run(const StageCall& call) override {
     const int history = call.config.whole("history");
-    int count = static_cast<int>(call.earlier.size());
-
+    std::span<const Image* const> since_cut;
     std::vector<std::string> remarks;
     if (call.config.is_on("auto")) {
-      const NoiseEstimate noise = noise_.estimate(call);
-      count = static_cast<int>(noise_.since_cut(call).size());
-      call.report.chosen = choose_nlm_values(call.config, noise, count);
+      const NoiseSample sample = sampler_.sample(call);
+      const NoiseEstimate noise = follower_.estimate(call.frame, sample);
+      since_cut = sample.since_cut;
+      call.report.chosen =
+          choose_nlm_values(call.config, noise, static_cast<int>(since_cut.size()));
       remarks.push_back(fmt::format("noise {:.1f}", noise.spectrum.sigma()));
+    } else {
+      since_cut = sampler_.since_cut(call);
     }
+    const int count = static_cast<int>(since_cut.size());
     if (count < history) remarks.push_back(fmt::format("{} of {} earlier frames", count, history));
     call.report.remark = fmt::to_string(fmt::join(remarks, ", "));
 
     const float motion = nlm_number(call.config, call.report.chosen, "motion");
     const NlmParams params = nlm_settings(call.config, call.report.chosen);
-    if (motion > 0) match_earlier_frames(call, motion);
+    if (motion > 0) match_earlier_frames(call, since_cut, motion);
     call.dispatch([&](auto in, auto out, auto& context) {
       std::vector<decltype(in)> earlier;
       earlier.reserve(count);
       for (int i = 0; i < count; ++i)
-        earlier.push_back((motion > 0 ? *matched_[i] : *call.earlier[i]).view_like(in));
+        earlier.push_back((motion > 0 ? *matched_[i] : *since_cut[i]).view_like(in));
       nlm(in, out, call.alpha, params, context, earlier);
     });
   }
 
  private:
-  void match_earlier_frames(const StageCall& call, float motion) {
-    for (std::size_t i = 0; i < call.earlier.size(); ++i) {
+  void match_earlier_frames(const StageCall& call, std::span<const Image* const> earlier,
+                            float motion) {
+    for (std::size_t i = 0; i < earlier.size(); ++i) {
       Image& matched = keep_spare(matched_.at(i), call.backend, call.in->size(), call.in->format());
       call.queue.dispatch(*call.in, matched, [&](auto in, auto out, auto& context) {
-        match_frame(in, call.earlier[i]->view_like(in), motion, out, context);
+        match_frame(in, earlier[i]->view_like(in), motion, out, context);
       });
     }
   }
 
-  NoiseFollower noise_;
+  NoiseSampler sampler_;
+  NoiseFollower follower_;
   std::array<std::shared_ptr<Image>, NlmParams::kMaxHistory> matched_;
 };
 
