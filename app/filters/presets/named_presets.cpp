@@ -31,7 +31,7 @@ std::span<const BuiltInPreset> built_in_presets() {
       {"call",
        "Call",
        "Cleans the picture, mends its light, softens the room and sharpens the person.",
-       {"nlm:auto=1:search=3", "light", "background:amount=0.75", "sharpen:amount=0.4:threshold=1"},
+       {"nlm:auto=1:search=2", "light", "background:amount=0.75", "sharpen:amount=0.4:threshold=1"},
        "",
        "denoise:quality=fast"},
       {"webcam-cleanup",
