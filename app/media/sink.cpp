@@ -15,7 +15,7 @@
 namespace filterscope {
 namespace {
 
-class NullSink final : public Sink {
+class NullSink final : public HostSink {
  public:
   bool needs_pixels() const override { return false; }
   void write(const Frame& /*frame*/) override {}

@@ -57,17 +57,25 @@ class Sink {
   // False for `null`, whose frames need not be brought to the host.
   virtual bool needs_pixels() const { return true; }
   virtual SinkFormats formats() const { return {}; }
-  // The image is on the host, in one of those formats.
-  virtual void write(const Frame& frame) = 0;
-  // The same in two steps, for an image that is still on the back end, so that one frame can be
+  // Writes a frame of the back end, in one of those formats, in two steps, so that one frame can be
   // converted and downloaded while another is encoded. Unlike the other functions, this one may be
   // called on a second thread. Call its results in order.
-  virtual std::function<void()> prepare(Frame frame, Backend& /*backend*/, Queue& queue) {
+  virtual std::function<void()> prepare(Frame frame, Backend& backend, Queue& queue) = 0;
+  virtual void write_audio(const AudioPackets& /*packets*/) {}
+  virtual void finish() = 0;
+};
+
+// A sink that has nothing to do on the back end.
+class HostSink : public Sink {
+ public:
+  std::function<void()> prepare(Frame frame, Backend& /*backend*/, Queue& queue) final {
     if (needs_pixels()) frame.image = queue.to_host(std::move(frame.image));
     return [this, frame = std::move(frame)] { write(frame); };
   }
-  virtual void write_audio(const AudioPackets& /*packets*/) {}
-  virtual void finish() = 0;
+
+ private:
+  // The image is on the host, if the sink needs its pixels.
+  virtual void write(const Frame& frame) = 0;
 };
 
 // Throws UsageError if no source could go to this target, with this encoder and quality.

@@ -5,7 +5,7 @@
 namespace filterscope {
 
 // Lets a Writer convert and download the frames.
-class VirtualCameraFeed::FeedSink final : public Sink {
+class VirtualCameraFeed::FeedSink final : public HostSink {
  public:
   explicit FeedSink(VirtualCameraFeed& feed) : feed_(feed) {}
 

@@ -68,7 +68,7 @@ void encode_image(const Image& image, Alpha alpha, int quality, const Note& note
   }
 }
 
-class ImageSink final : public Sink {
+class ImageSink final : public HostSink {
  public:
   ImageSink(SinkRequest request, TargetName name)
       : request_(std::move(request)), name_(std::move(name)) {

@@ -38,11 +38,6 @@ class VideoSink final : public Sink {
     return formats;
   }
 
-  void write(const Frame& frame) override {
-    if (!converter_) choose_layout(frame);
-    encode(*converter_->fit(*frame.image, frame.alpha), frame.time, frame.image->format());
-  }
-
   std::function<void()> prepare(Frame frame, Backend& backend, Queue& queue) override {
     if (!converter_) choose_layout(frame);
     const std::shared_ptr<AVFrame> picture = converter_->download(frame, backend, queue);

@@ -14,7 +14,7 @@ VirtualCameraRequest camera_request_for(const SinkRequest& request) {
   return camera;
 }
 
-class CameraSink final : public Sink {
+class CameraSink final : public HostSink {
  public:
   explicit CameraSink(const SinkRequest& request)
       : is_live_(request.source.kind == SourceKind::live),
