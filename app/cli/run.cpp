@@ -278,11 +278,12 @@ void run_batch(Options options, Console& console, const std::stop_token& stop) {
 
   const auto export_file = [&](std::size_t place, const Note& note,
                                const Batch::Progress& progress) {
-    Options own = suited_to(choice.backend->kind(), options_for(sources[place], options));
+    Options own = options_for(sources[place], options);
     if (place > 0) own.save_preset.clear();
     check_side_files(own);
-    save_preset(own, own.pipeline, own.input.detection);
-    return FilterRun(own, choice, stop, note, progress).without_window();
+    FilterRun run(own, choice, stop, note, progress);
+    save_preset(own, run.pipeline(), own.input.detection);
+    return run.without_window();
   };
   const BatchResult result =
       batch.run(export_file, say, std::bind_front(&Console::show, &console), stop);
