@@ -4,7 +4,7 @@
 #include <new>
 
 #include "backend/heap.hpp"
-#include "backend/user_kernel/sandbox.hpp"
+#include "backend/user_kernel/child.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/options.hpp"
@@ -18,8 +18,8 @@ namespace {
 
 enum ExitStatus : int { kSuccess = 0, kFailure = 1, kUsageError = 2 };
 
-void report_on_kernel(const std::string& path) {
-  const KernelCheck check = check_kernel(path);
+void report_on_kernel(const std::string& path, std::optional<BackendKind> backend) {
+  const KernelCheck check = check_kernel(path, backend);
   if (!check.messages.empty()) std::fprintf(stderr, "%s\n", check.messages.c_str());
   if (!check.compiles) throw Error(path + " does not compile");
 }
@@ -35,7 +35,7 @@ void perform(const Options& options, Console& console) {
     case Task::list_cameras:
       return print(cameras_report(list_cameras()));
     case Task::check_kernel:
-      return report_on_kernel(options.kernel_to_check);
+      return report_on_kernel(options.kernel_to_check, options.backend);
   }
 }
 

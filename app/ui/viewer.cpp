@@ -252,7 +252,8 @@ class Viewer {
     run_shortcut(state_);
     presenter_.set_timing(state_.view.settings.shows(SideTab::device));
     textures_.begin(window_.size(), window_.scale(), colour::kCanvas);
-    draw_panels(state_, {backend_, presenter_, textures_, thumbnails_, blur_comparison_});
+    draw_panels(state_,
+                {backend_, presenter_, textures_, thumbnails_, blur_comparison_, kernel_tools_});
     start_face_detector_if_needed();
     if (!ImGui::IsAnyMouseDown()) commit_changes();
     engine_.set_pipeline(pipeline_, preview_options_for(state_.document, state_.view, snapshot_));
@@ -324,6 +325,7 @@ class Viewer {
 
   // Their threads wake the window, so they are destroyed before that.
   ThumbnailCache thumbnails_{*backend_.backend, [this] { wake(); }};
+  KernelTools kernel_tools_{[this] { wake(); }};
   Engine engine_;
   WindowState state_{engine_, saved_.boxes, backend_.backend->kind(), {saved_.settings}};
   EngineSnapshot& snapshot_ = state_.snapshot;

@@ -5,8 +5,8 @@
 // its indices give it. Blocks are whole, so the grid may overhang the picture.
 // Memory bounds the speed: two reads and a write for one sum.
 //
-// Exercise: subtract the frames, and add Color(128, 128, 128). What is left?
-// Then remove the `if`, set the block's width to 48, and read the message.
+// Try: remove the `if`, set the block's width to 48, and read the message.
+// Exercise: subtract b from a, and add Color(128, 128, 128). What is left?
 //
 // @run add_frames
 // @int delay = 8 [0, 16] "Delay" How many frames ago the second picture was.

@@ -6,8 +6,9 @@
 // which memory delivers in one piece. That is coalescing, and memory is all
 // that bounds this kernel.
 //
-// Exercise: compare the times of blocks of 32x8, 8x32 and 1x256. Then make only
-// the threads with (blockIdx.x + blockIdx.y) % 2 == 0 write, to see the grid.
+// Try: compare the sectors, and the times, of blocks of 32x8, 4x64 and 1x256.
+// Exercise: make only the threads with (blockIdx.x + blockIdx.y) % 2 == 0
+// write, to see the grid.
 //
 // @run gray
 // @choice weights [luma, equal] "Weights" As the eye sees, or a third each.

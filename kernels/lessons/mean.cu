@@ -4,9 +4,10 @@
 // memory, so those reads bound the speed. Its neighbours read nearly the same
 // pixels, which the next lesson exploits.
 //
-// Exercise: double the radius, and predict the time before you look. Then
-// replace in.mirrored(...) by in(...). Which pixels go wrong, and why are they
-// dark?
+// Try: double the radius, and predict the time before you look. Then replace
+// in.mirrored(...) by in(...). Which pixels go wrong, and why are they dark?
+// Exercise: make a motion blur, by averaging only the pixel's own row of the
+// square.
 //
 // @run mean
 // @int radius = 4 [0, 16] "Radius" How far the square reaches from its centre.

@@ -5,9 +5,10 @@
 // once for the whole block. Then a thread sums its own square from the tile, so
 // reads of shared memory bound the speed.
 //
-// Exercise: remove __syncthreads(), and explain what you see. Why must the `if`
-// that returns come after the loading? Which shape of block has the least apron
-// for its threads?
+// Try: remove __syncthreads(), and explain what you see. Why must the `if` that
+// returns come after the loading? Which shapes of block have bank conflicts?
+// Exercise: write the least red, green and blue in the square, with fminf(), in
+// place of their means.
 //
 // @run mean_tiled
 // @int radius = 4 [0, 16] "Radius" How far the square reaches from its centre.

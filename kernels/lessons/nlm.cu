@@ -6,9 +6,10 @@
 // (2 patch + 1)^2 pixels each. Instructions bound the speed, and most of them
 // repeat what a neighbouring thread has done.
 //
-// Exercise: write `total` as a grey level, to see where matches are many. Then
-// give the block a shared tile. How near do you come to the time of the
+// Try: give the block a shared tile. How near do you come to the time of the
 // built-in stage?
+// Exercise: see where matches are many. Write as a grey level 255 times `total`
+// over the number of neighbours.
 //
 // @run nlm
 // @int search = 5 [1, 10] "Search" How far to look for similar patches.

@@ -5,9 +5,10 @@
 // in the first. Blocks cannot wait for each other, so each pass is a launch of
 // its own. Both are templates on the type of the pixels.
 //
-// Exercise: switch the pixels to float, which moves four times the bytes. What
-// happens to the time? Then sharpen: give `down` an argument `Original
-// original`, and write twice that less the blur.
+// Try: switch the pixels to float, which moves four times the bytes. What
+// happens to the time?
+// Exercise: sharpen. Give `down` an argument `Original original`, and write
+// twice that less the blur.
 //
 // @run across<Pixel> down<Pixel>
 // @int radius = 12 [1, 64] "Radius" Sigma is a third of it.
@@ -18,12 +19,13 @@ __device__ Color blur_line(Input<Pixel> in, int x, int y, int step_x,
                            int step_y, int radius) {
   const float sigma = radius / 3.0f;
   const float falloff = -0.5f / (sigma * sigma);
-  Color sum(0, 0, 0);
-  float total = 0;
-  for (int i = -radius; i <= radius; ++i) {
+  Color sum = in(x, y);
+  float total = 1;
+  for (int i = 1; i <= radius; ++i) {
     const float weight = expf(falloff * i * i);
-    sum += weight * in.mirrored(x + i * step_x, y + i * step_y);
-    total += weight;
+    sum += weight * (in.mirrored(x - i * step_x, y - i * step_y) +
+                     in.mirrored(x + i * step_x, y + i * step_y));
+    total += 2 * weight;
   }
   return sum / total;
 }

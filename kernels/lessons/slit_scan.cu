@@ -6,8 +6,10 @@
 // between frames, the texture unit blends the eight neighbours in hardware, so
 // memory alone bounds the speed.
 //
-// Exercise: let the age grow with the distance from the centre. Then add an
-// argument `Time time`, and make ripples with sinf(time.seconds + y / 20.0f).
+// Try: add an argument `Time time`, and make ripples with
+// sinf(time.seconds + y / 20.0f).
+// Exercise: let `along` be the distance from (width / 2, height / 2), over half
+// the width.
 //
 // @run slit_scan
 // @float depth = 30 [0, 32] "Depth" How many frames ago the far edge was.

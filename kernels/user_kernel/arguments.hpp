@@ -1,4 +1,4 @@
-// What the host hands to a user's kernel. NVRTC compiles this file too, and has no standard
+// What the host hands to a user's kernel. It is compiled with that too, where there are no standard
 // headers.
 #pragma once
 
@@ -45,8 +45,24 @@ struct Moment {
   float seconds;
 };
 
-// Why a thread had to be ended, or from `input` on, which view an access was outside of.
-enum class Target : unsigned char { pointer, assertion, loop, input, output, tile };
+// The kinds of mistake. Those before `input` end their thread.
+enum class Target : unsigned char {
+  pointer,
+  assertion,
+  loop,
+  // Only the emulator finds these.
+  division,
+  missing_return,
+  warp,  // A shuffle or a vote that one of its lanes never reaches.
+  crash,
+  // An access outside a view.
+  input,
+  output,
+  tile,
+  // Only the emulator finds these.
+  race,
+  barrier,
+};
 
 // Such a mistake as one number, so that atomicMin() picks the same one in every run.
 // From the top it holds the Target, the line, y and x.
@@ -54,7 +70,7 @@ using Miss = unsigned long long;
 constexpr Miss kNoMiss = ~Miss{0};
 constexpr int kMissLineBits = 18;
 constexpr int kMissCoordinateBits = 21;
-static_assert(int(Target::tile) < 1 << (64 - kMissLineBits - 2 * kMissCoordinateBits));
+static_assert(int(Target::barrier) < 1 << (64 - kMissLineBits - 2 * kMissCoordinateBits));
 constexpr int kMissOrigin = 1 << (kMissCoordinateBits - 1);
 
 struct Range {

@@ -3,12 +3,19 @@
 
 #include "kernels/user_kernel/arguments.hpp"
 
+// cpu/emulation.cuh has what the host's compiler needs in place of the parts for NVRTC.
+#ifdef __CUDACC__
+#define FILTERSCOPE_COLD
+#define FILTERSCOPE_COPIES(Pixel, Word)
+#endif
+
 // ---- Pixels. A level is from 0 to 255 in both types. ----
 
 struct alignas(16) Color {
   float r, g, b, a;
 
   Color() = default;
+  FILTERSCOPE_COPIES(Color, FourFloats)
   __device__ Color(float red, float green, float blue, float alpha = 255)
       : r(red), g(green), b(blue), a(alpha) {}
 };
@@ -17,10 +24,18 @@ struct alignas(4) Color8 {
   unsigned char r, g, b, a;
 
   Color8() = default;
+  FILTERSCOPE_COPIES(Color8, Word)
   __device__ Color8(Color c) : r(level(c.r)), g(level(c.g)), b(level(c.b)), a(level(c.a)) {}
   __device__ Color8(float red, float green, float blue, float alpha = 255)
       : Color8(Color(red, green, blue, alpha)) {}
-  __device__ operator Color() const { return {float(r), float(g), float(b), float(a)}; }
+  __device__ operator Color() const {
+#ifdef FILTERSCOPE_VECTOR_ARITHMETIC
+    return filterscope::user_kernel::widened<Color>(*this);
+#else
+    const Color8 word = *this;
+    return {float(word.r), float(word.g), float(word.b), float(word.a)};
+#endif
+  }
 
  private:
   // NaN gives 0.
@@ -29,6 +44,9 @@ struct alignas(4) Color8 {
   }
 };
 
+#ifdef FILTERSCOPE_VECTOR_ARITHMETIC
+FILTERSCOPE_VECTOR_ARITHMETIC(Color)
+#else
 __device__ inline Color operator+(Color p, Color q) {
   return {p.r + q.r, p.g + q.g, p.b + q.b, p.a + q.a};
 }
@@ -38,6 +56,7 @@ __device__ inline Color operator-(Color p, Color q) {
 __device__ inline Color operator*(Color p, float k) {
   return {p.r * k, p.g * k, p.b * k, p.a * k};
 }
+#endif
 __device__ inline Color operator*(float k, Color p) {
   return p * k;
 }
@@ -78,7 +97,7 @@ constexpr bool is_pixel<Color> = true;
 // Where writes outside the output go.
 __device__ Color spare_pixel;
 
-__device__ inline void note_miss(Target target, int x, int y, int line) {
+FILTERSCOPE_COLD __device__ inline void note_miss(Target target, int x, int y, int line) {
   const auto field = [](int at) {
     return min(max(at, -kMissOrigin), kMissOrigin - 1) + kMissOrigin;
   };
@@ -87,20 +106,30 @@ __device__ inline void note_miss(Target target, int x, int y, int line) {
   if (miss < filterscope_mailbox.miss) atomicMin(&filterscope_mailbox.miss, miss);
 }
 
+#ifdef __CUDACC__
 __device__ inline void give_up(Target why, int line) {
   note_miss(why, 0, 0, line);
   asm volatile("exit;");
 }
 
-// Ends the thread if the host has asked. Only about one call in 256 reads memory to find out.
-__device__ constexpr void look_up_from_loop(int line) {
-  if (__builtin_is_constant_evaluated() || (clock() & 0xFF00) != 0) return;
-  if (*static_cast<volatile unsigned*>(&filterscope_mailbox.loops_may_run) == 0)
-    give_up(Target::loop, line);
+__device__ inline unsigned dynamic_shared_bytes() {
+  unsigned bytes;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+  return bytes;
 }
+
+template <typename Element>
+__device__ Element* shared_address(Element* memory) {
+  return memory;
+}
+#endif
 
 // Reflects at both ends without repeating them, as often as it takes.
 __device__ inline int mirror(int at, int size) {
+#ifndef __CUDACC__
+  if (unsigned(at) < unsigned(size)) [[likely]]
+    return at;
+#endif
   const unsigned last = size - 1;
   unsigned folded = abs(at);
   if (folded > 2 * last) folded = last == 0 ? 0 : folded % (2 * last);
@@ -213,7 +242,8 @@ class Tile {
 
   // Over `extern __shared__ Element memory[]`.
   __device__ Tile(Element (&memory)[], int columns, int rows)
-      : Tile(memory, dynamic_bytes() / sizeof(Element), columns, rows) {}
+      : Tile(memory, filterscope::user_kernel::dynamic_shared_bytes() / sizeof(Element), columns,
+             rows) {}
   template <unsigned size>
   __device__ Tile(Element (&memory)[size], int columns, int rows)
       : Tile(memory, size, columns, rows) {}
@@ -229,14 +259,8 @@ class Tile {
   __device__ Tile(Element* memory, unsigned size, int columns, int rows)
       : width(columns),
         height(rows),
-        memory_(memory),
+        memory_(filterscope::user_kernel::shared_address(memory)),
         rows_held_(columns > 0 && rows > 0 ? min(unsigned(rows), size / columns) : 0) {}
-
-  __device__ static unsigned dynamic_bytes() {
-    unsigned bytes;
-    asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
-    return bytes;
-  }
 
   Element* const memory_;
   const unsigned rows_held_;  // Fewer than `height` if the memory is too small.
@@ -285,9 +309,3 @@ __device__ char described;
   ((__VA_ARGS__)    \
        ? void()     \
        : filterscope::user_kernel::give_up(filterscope::user_kernel::Target::assertion, __LINE__))
-
-// No call cancels a kernel, so a `while` has a way out. A `for` has one only in a trial, since it
-// would change the times of the inner loops that students are here to compare.
-// clang-format off
-#define while(...) while (filterscope::user_kernel::look_up_from_loop(__LINE__), __VA_ARGS__)
-// clang-format on

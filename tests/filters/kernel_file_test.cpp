@@ -1,8 +1,9 @@
-// What needs no GPU: declarations, compiling, and the stage on the CPU.
+// Declarations and compiling, which need no GPU.
 #include <fmt/core.h>
 
 #include <random>
 
+#include "backend/user_kernel/guard.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "filters/user_kernel/check.hpp"
@@ -182,9 +183,19 @@ TEST_F(Compiling, PutsEachErrorOnTheUsersLine) {
   }
 }
 
+TEST(CheckedBuild, ClaimsNoLaterPtxThanTheDriverKnows) {
+  const auto version_for = [](int driver) {
+    return user_kernel::for_driver("\n.version 8.7\n", driver);
+  };
+  EXPECT_EQ(version_for(12020), "\n.version 8.2\n");
+  EXPECT_EQ(version_for(12060), "\n.version 8.5\n");
+  EXPECT_EQ(version_for(12080), "\n.version 8.7\n");
+  EXPECT_EQ(version_for(13000), "\n.version 8.7\n");
+}
+
 TEST_F(Compiling, AcceptsWhileInItsUsualForms) {
   const KernelCheck result = check(kernel_doing(
-      "int i = x; do { i /= 2; } while (i > y); while (++i, i < 9) {} static_assert(up(5) == 8);",
+      "int i = x; do { i /= 2; } while (i > y); while (int n = --i) {} static_assert(up(5) == 8);",
       "__device__ constexpr int up(int n) { int p = 1; while (p < n) p *= 2; return p; }"));
   EXPECT_TRUE(result.compiles);
   EXPECT_EQ(result.messages, "");
@@ -210,22 +221,34 @@ TEST_P(KernelWithoutGpu, PassesThroughUntilAFileIsChosen) {
   EXPECT_EQ(seen.report.problem, "");
 }
 
-TEST_P(KernelWithoutGpu, FailsAnExport) {
-  save(starter_kernel().source);
-  EXPECT_THAT(error_of([&] { exported("", picture_); }), HasSubstr("needs an NVIDIA GPU"));
+TEST_P(KernelWithoutGpu, NamesTheLineOfWhatItCannotCompile) {
+  struct Case {
+    std::string text;
+    int line;
+    std::string words;
+  };
+  for (const auto& [text, line, words] : std::vector<Case>{
+           {kernel_doing("out(x, y) = inn(x, y);"), 6, "'inn' was not declared"},
+           {kernel_doing("if (x) {"), 3, "expected '}'"},
+           {kernel_doing(R"(asm volatile("exit;");)"), 6, "inline PTX needs a GPU"},
+           {kernel_doing("__reduce_add_sync(~0U, x);"), 6, "a part of CUDA that needs a GPU"},
+           {kernel_doing("", "#include <cuda_runtime.h>"), 2, "cannot include"},
+           {kernel_doing("out(f(), y).r = 0;", "__device__ int f();"), 1, "undefined reference"},
+           {"\n// @run k\n", 2, "'k' was not declared"},
+           {"// @run k\n\n__global__ void k(Output<Color8>, History<33>) {}", 3, "1 to 32"},
+           {"// @run k\n__global__ void k(Output<Color8>, int&) {}", 1, "may take only"},
+           {"// @run k\ntemplate <class T> __global__ void k(Output<T>) {}", 1, "NAME<Pixel>"}}) {
+    save(text);
+    const KernelCheck result = check_kernel(path(), BackendKind::cpu);
+    EXPECT_FALSE(result.compiles) << text;
+    EXPECT_THAT(result.messages,
+                AllOf(StartsWith(fmt::format("{}:{}: ", path(), line)), HasSubstr(words)));
+  }
 }
 
-TEST_P(KernelWithoutGpu, SaysSoAndStillShowsErrors) {
-  if (!FILTERSCOPE_WITH_CUDA) GTEST_SKIP() << "this build has no CUDA";
-  save(kernel_doing("oops;"));
-  StageConfig config = stage();
-  const Seen seen = settle(config, picture_);
-  EXPECT_TRUE(within(0, seen.picture, picture_));
-  EXPECT_THAT(seen.report.problem,
-              AllOf(HasSubstr("needs an NVIDIA GPU"), HasSubstr("\n" + path() + ":6: ")));
-
+TEST_P(KernelWithoutGpu, SaysThatItsFileHasGone) {
   save(kernel_doing(""));
-  EXPECT_THAT(settle(config, picture_).report.problem, Not(HasSubstr("\n")));
+  StageConfig config = stage();
   std::filesystem::remove(path());
   EXPECT_THAT(look(config, picture_).report.problem, HasSubstr("cannot read"));
 }

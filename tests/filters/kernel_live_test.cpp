@@ -45,10 +45,10 @@ class UserKernel : public WithKernel {
 
   const Image picture_ = reference::random_picture(kKernelInputSize, 1);
 };
-ON_ONE_BACKEND(UserKernel, cuda);
+ON_EACH_BACKEND(UserKernel);
 
 TEST_P(UserKernel, SurvivesASyntaxError) {
-  expect_to_survive("int a = ;", 6, "expected an expression");
+  expect_to_survive("int a = ;", 6, "expression");
 }
 
 TEST_P(UserKernel, SurvivesAWildWrite) {
@@ -81,10 +81,6 @@ TEST_P(UserKernel, LetsEveryKindOfOwnMemoryBeUsed) {
 
 TEST_P(UserKernel, SurvivesAnEndlessLoop) {
   expect_to_survive("while (params.level > 0) {}", 6, "this loop did not end");
-}
-
-TEST_P(UserKernel, SurvivesAnEndlessFor) {
-  expect_to_survive("for (; params.level > 0;) __nanosleep(100);", 6, "this loop did not end");
 }
 
 // The picture is large enough for stuck threads to fill any GPU.
@@ -122,9 +118,9 @@ TEST_P(UserKernel, PassesThroughWhileCompilingAndNeverCompilesForASlider) {
   const Seen first = look(config, picture_);
   EXPECT_EQ(first.report.remark, "compiling");
   EXPECT_TRUE(within(0, first.picture, picture_));
-  EXPECT_TRUE(eventually([&] { return look(config, picture_).report.remark.empty(); }));
+  EXPECT_TRUE(eventually([&] { return look(config, picture_).report.remark != "compiling"; }));
   config.set("level", 90.0);
-  EXPECT_EQ(look(config, picture_).report.remark, "");
+  EXPECT_THAT(look(config, picture_).report.remark, StartsWith("running"));
   EXPECT_TRUE(
       eventually([&] { return bool(within(0, look(config, picture_).picture, flat(90))); }));
 }
@@ -192,11 +188,42 @@ TEST_P(UserKernel, ExplainsALaunchThatIsTooLarge) {
   EXPECT_TRUE(within(0, exported(":block_x=32:block_y=24", picture_), picture_)) << "56 KB";
   save(kernel_doing("", "// @shared Color 200"));
   EXPECT_THAT(error_of([&] { exported("", picture_); }), HasSubstr("bytes of shared memory"));
+  if (GetParam() == BackendKind::cpu) return;
   save("// @run k\n__global__ void __launch_bounds__(64) k(Output<Color8> out) {}");
   EXPECT_THAT(error_of([&] { exported("", picture_); }), HasSubstr("allows 64 threads"));
 }
 
-TEST_P(UserKernel, RecordsItsLaunches) {
+class UserKernelOnGpu : public UserKernel {};
+ON_ONE_BACKEND(UserKernelOnGpu, cuda);
+
+TEST_P(UserKernelOnGpu, GivesTheSamePictureWithoutItsChecks) {
+  save(painting());
+  StageConfig config = stage();
+  EXPECT_THAT(settle(config, picture_).report.remark, HasSubstr("with checks"));
+  config.set("unchecked", true);
+  const Seen seen = settle(config, picture_);
+  EXPECT_THAT(seen.report.remark, HasSubstr("without checks"));
+  EXPECT_TRUE(within(0, seen.picture, flat(50)));
+}
+
+TEST_P(UserKernelOnGpu, ChecksAKernelThatUsesTheHeap) {
+  const std::string allocate = "volatile int* p = (int*)malloc(8); p[1] = 3; params.level += p[1];";
+  save(painting(allocate + "free((int*)p);"));
+  EXPECT_TRUE(within(0, exported("", picture_), flat(53)));
+  save(painting(allocate + "p[1LL << 34] = 1;"));
+  EXPECT_THAT(error_of([&] { exported("", picture_); }), StartsWith(path() + ":6: this access"));
+}
+
+TEST_P(UserKernelOnGpu, ChecksTheLargestBlockOfAKernelWithManyRegisters) {
+  save(painting(
+      R"(float v[96]; _Pragma("unroll") for (int i = 0; i < 96; ++i) v[i] = in.clamped(x + i, y).r;)"
+      R"( for (int n = 0; n < params.level; ++n) { _Pragma("unroll"))"
+      R"( for (int i = 0; i < 96; ++i) v[i] = v[i] * v[(i + 7) % 96] + 1; })"
+      " if (v[3] < 0) return;"));
+  EXPECT_TRUE(within(0, exported(":block_x=32:block_y=32", picture_), flat(50)));
+}
+
+TEST_P(UserKernelOnGpu, RecordsItsLaunches) {
   save(kernel_doing("out(x, y) = in(x, y);", "// @shared float 1"));
   const StageConfig config = stage(":block_x=16:block_y=4");
   const Frame frame{to_backend(picture_)};

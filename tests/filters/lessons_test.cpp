@@ -17,8 +17,8 @@ constexpr double kRounding = 0.51;
 class Lessons : public WithKernel {
  protected:
   void open(std::string_view file_name) {
-    const auto lesson = std::ranges::find(lessons(), file_name, &Lesson::file_name);
-    ASSERT_NE(lesson, lessons().end());
+    const Lesson* const lesson = find_lesson(file_name);
+    ASSERT_NE(lesson, nullptr);
     save(lesson->source);
   }
 
@@ -84,7 +84,7 @@ class Lessons : public WithKernel {
 
   const Image picture_ = reference::noisy_scene(kLessonSize, 1);
 };
-ON_ONE_BACKEND(Lessons, cuda);
+ON_EACH_BACKEND(Lessons);
 
 TEST_P(Lessons, StarterInvertsAndKeepsAlpha) {
   save(starter_kernel().source);
@@ -133,6 +133,49 @@ TEST_P(Lessons, SeparableBlur) {
   const ExactImage expected = reference::blur(picture_.view(), {BlurKind::gaussian, 9});
   EXPECT_TRUE(within(1, exported(":radius=9", picture_), expected));
   EXPECT_TRUE(within(kRounding, exported(":radius=9:pixel=float", picture_), expected));
+}
+
+TEST_P(Lessons, ReductionInABlockOfAnySize) {
+  open("reduction.cu");
+  const ConstImageView in = picture_.view();
+  for (const Size block : {Size{32, 8}, {1, 1}, {5, 3}, {7, 11}, {32, 32}}) {
+    ExactImage expected(kLessonSize);
+    for (int y = 0; y < in.height; ++y) {
+      for (int x = 0; x < in.width; ++x) {
+        double sum = 0;
+        for (int i = 0; i < block.width * block.height; ++i) {
+          const Rgba c = in(std::min(x - x % block.width + i % block.width, in.width - 1),
+                            std::min(y - y % block.height + i / block.width, in.height - 1));
+          sum += std::floor((c.r + c.g + c.b) / 3.0);
+        }
+        const double mean = sum / (block.width * block.height);
+        expected(x, y) = {mean, mean, mean, 255};
+      }
+    }
+    const std::string values = fmt::format(":block_x={}:block_y={}", block.width, block.height);
+    EXPECT_TRUE(within(kRounding, exported(values, picture_), expected)) << values;
+  }
+}
+
+// At this width a column is a bin, and a bar is an eighth of its count.
+TEST_P(Lessons, HistogramCountsEachFrameAfresh) {
+  open("histogram.cu");
+  Runner runner(backend());
+  const StageConfig config = stage(":block_x=48:block_y=5");
+  for (const int seed : {1, 2}) {
+    const Image picture = reference::random_picture({256, 203}, seed);
+    std::array<int, 256> bins{};
+    ExactImage expected(picture.view());
+    for (int y = 0; y < 203; ++y) {
+      for (const Rgba c : std::span(picture.view().row(y), 256))
+        ++bins.at((77 * c.r + 150 * c.g + 29 * c.b) / 256);
+    }
+    for (int x = 0; x < 256; ++x) {
+      for (int y = 203 - bins.at(x) / 8; y < 203; ++y) expected(x, y) = {255, 255, 255, 255};
+    }
+    EXPECT_TRUE(
+        within(0, from_backend(runner.run({config}, {to_backend(picture)}).frame.image), expected));
+  }
 }
 
 TEST_P(Lessons, Nlm) {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "backend/heap.hpp"
-#include "backend/user_kernel/sandbox.hpp"
+#include "backend/user_kernel/child.hpp"
 
 int main(int argc, char** argv) {
   filterscope::user_kernel::serve_if_sandbox(argc, argv);

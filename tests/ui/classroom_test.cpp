@@ -1,4 +1,5 @@
 // Lessons, the editor and the explaining views, driven by real input events.
+#include "core/text.hpp"
 #include "tests/support/faults.hpp"
 #include "tests/ui/with_window.hpp"
 
@@ -46,7 +47,7 @@ TEST_P(Classroom, ALessonIsACopyWhoseChangesAreNotLostWithoutAQuestion) {
   make_halves("in.png");
   launch({"in.png", "-f", "gray"});
   learn("A kernel of your own");
-  ASSERT_TRUE(shows(kBesideEditor, has_gpu() ? kCyan : kRed));
+  ASSERT_TRUE(shows(kBesideEditor, kCyan));
   click_on("code");
   desktop_.type("// one");
   desktop_.act("key Escape key ctrl+s");
@@ -61,7 +62,6 @@ TEST_P(Classroom, ALessonIsACopyWhoseChangesAreNotLostWithoutAQuestion) {
 }
 
 TEST_P(Classroom, TheLastGoodKernelCarriesOnThroughEachMistake) {
-  if (!has_gpu()) GTEST_SKIP() << "a kernel needs a GPU";
   make_halves("in.png");
   launch({"in.png", "-f", "gray"});
   learn("A kernel of your own");
@@ -81,18 +81,34 @@ TEST_P(Classroom, TheLastGoodKernelCarriesOnThroughEachMistake) {
   EXPECT_TRUE(succeeds(quit()));
 }
 
-TEST_P(Classroom, AFaultThatTheTrialMissedIsSurvivedOnTheCpu) {
-  if (!has_gpu()) GTEST_SKIP() << "a kernel needs a GPU";
+TEST_P(Classroom, AFaultOfAnUncheckedKernelIsSurvivedOnTheCpu) {
+  if (!has_gpu()) GTEST_SKIP() << "only a GPU can fault";
   SKIP_UNLESS_FAULTS_ARE_ALLOWED();
   make_halves("in.mkv", "200");
   write_file(path("late.cu"), kernel_that("if (time.frame == 150) *(volatile int*)8 = x;"));
-  launch({"in.mkv", "-f", "gray", "-f", "kernel:file=late.cu"});
+  launch({"in.mkv", "-f", "gray", "-f", "kernel:file=late.cu:unchecked=1"});
   ASSERT_TRUE(shows({500, 525}, kDialog));
   EXPECT_THAT(read_file(path("home/.local/state/filterscope/last.toml")),
               HasSubstr("enabled = false"));
   click_on("Carry on with the CPU");
   EXPECT_TRUE(shows(kLeft, kGrayOfRed));
   EXPECT_THAT(read_file(fmt::format("/proc/{}/cmdline", program_->pid())), HasSubstr("cpu"));
+}
+
+TEST_P(Classroom, AWarpShowsItsSectorsAndAnExerciseIsChecked) {
+  make("in.png", "testsrc2=s=256x192", {"-frames:v", "1"});
+  launch({"in.png"});
+  learn("2. RGB to grey");
+  click_on("Warp");
+  control("4 sectors");
+
+  click_on("Check");
+  control("Not yet");
+  const std::string lesson = path("home/.local/share/filterscope/lessons/gray.cu");
+  write_file(lesson, replaced(read_file(lesson), "  const Color c",
+                              "  if ((blockIdx.x ^ blockIdx.y) & 1) return;\n  const Color c"));
+  control("Right");
+  EXPECT_TRUE(succeeds(quit()));
 }
 
 TEST_P(Classroom, APresetThatNamesAKernelWaitsForConsent) {
@@ -104,7 +120,7 @@ TEST_P(Classroom, APresetThatNamesAKernelWaitsForConsent) {
     ASSERT_TRUE(shows({500, 525}, kDialog));
     desktop_.act("mousemove 501 525");
     click_on(agrees ? "Run them" : "Leave them off");
-    EXPECT_TRUE(shows(kLeft, agrees && has_gpu() ? kCyan : kRed));
+    EXPECT_TRUE(shows(kLeft, agrees ? kCyan : kRed));
     EXPECT_EQ(quit().out.find("enabled = false") == std::string::npos, agrees);
   }
 }

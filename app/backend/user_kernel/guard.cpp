@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "backend/user_kernel/assembly.hpp"
 #include "backend/user_kernel/build.hpp"
 #include "core/text.hpp"
 
@@ -29,27 +30,48 @@ setp.le.and.u64 good, begin, bytes, good;
 @good ret;
 )";
 
-// The number in the .file directive of a source.
-std::string file_number(std::string_view ptx, std::string_view name) {
-  const std::size_t end = ptx.rfind(fmt::format("{}\"", name));
-  const std::size_t directive = end == std::string_view::npos ? end : ptx.rfind(".file", end);
-  std::string number;
-  if (directive != std::string_view::npos) {
-    std::istringstream(std::string(ptx.substr(directive + 5, end - directive))) >> number;
-  }
-  return number;
+// Notes the span of all that malloc has given out, in which the check lets an access pass.
+constexpr std::string_view kMalloc =
+    ".func (.param .b64 block) filterscope_malloc(.param .b64 size)";
+constexpr std::string_view kMallocBody = R"({
+.reg .b64 begin, bytes;
+.reg .pred good;
+.param .b64 asked;
+.param .b64 given;
+ld.param.b64 bytes, [size];
+st.param.b64 [asked], bytes;
+call.uni (given), malloc, (asked);
+ld.param.b64 begin, [given];
+st.param.b64 [block], begin;
+setp.ne.u64 good, begin, 0;
+@good red.global.min.u64 [filterscope_heap], begin;
+add.u64 begin, begin, bytes;
+@good red.global.max.u64 [filterscope_heap+8], begin;
+membar.gl;
+ret;
 }
+)";
+constexpr std::string_view kHeapRange = R"(ld.volatile.global.u64 begin, [filterscope_heap];
+ld.volatile.global.u64 bytes, [filterscope_heap+8];
+sub.u64 bytes, bytes, begin;
+)";
 
 class Guard {
  public:
   explicit Guard(std::string_view ptx)
-      : users_file_(file_number(ptx, kSourceName)), prelude_(file_number(ptx, "prelude.cuh")) {
+      : users_file_(file_number(ptx, kSourceName)),
+        prelude_(file_number(ptx, "prelude.cuh")),
+        calls_malloc_(ptx.find(") malloc") != std::string_view::npos) {
     for (std::istringstream lines{std::string(ptx)}; std::getline(lines, line_);) {
       // Initialisers are skipped, since they can be too long for a regex.
       constexpr std::size_t kLongest = 500;
       const std::string statement(trimmed(line_).substr(0, kLongest));
       statement.starts_with('.') ? take_directive(statement) : take_instruction(statement);
       text_ += line_ + "\n";
+    }
+    if (calls_malloc_) {
+      text_ += fmt::format("{}\n{}", kMalloc, kMallocBody);
+      own_ranges_ += fmt::format("{}{}", kHeapRange, kReturnIfWithin);
     }
     add_check();
   }
@@ -66,6 +88,8 @@ class Guard {
       reserves_shared_ = !statement.ends_with("sm_75");
     } else if (statement.starts_with(".address_size")) {
       line_ += fmt::format("\n{};", kCheck);
+      if (calls_malloc_)
+        line_ += fmt::format("\n{};\n.global .u64 filterscope_heap[2] = {{-1, 0}};", kMalloc);
     } else if (std::regex_search(statement, match, kLocation)) {
       if (match[1] == users_file_ && match[2] != "0") users_line_ = std::stoi(match[2]);
       is_in_prelude_ = match[3] == prelude_;
@@ -89,8 +113,11 @@ class Guard {
     static const std::regex kAccess(
         R"(^(@!?%p\d+ )?(?:ld|ldu|st|atom|red)(\.\S+)\s[^\[]*\[([%\w$]+)(?:\+(-?\d+))?\])");
     static const std::regex kBranch(R"(^(?:@\S+ )?bra\S*\s+(\S+);)");
+    static const std::regex kCallOfMalloc(R"((^|, )malloc,)");
     std::smatch match;
-    if (statement.ends_with(':')) {
+    if (std::regex_search(statement, kCallOfMalloc)) {
+      line_ = replaced(line_, "malloc,", "filterscope_malloc,");
+    } else if (statement.ends_with(':')) {
       labels_.insert(statement.substr(0, statement.size() - 1));
     } else if (statement == "trap;") {
       add(fmt::format("setp.eq.u32 bad, 0, 0;\n{}", give_up(miss(Target::assertion))));
@@ -101,7 +128,7 @@ class Guard {
     }
   }
 
-  // As look_up_from_loop() in the prelude.
+  // Ends the thread if the host has asked. Only about one turn in 256 reads memory to find out.
   void guard_loop() {
     add(fmt::format(R"(mov.u32 word, %clock;
 and.b32 word, word, 0xFF00;
@@ -179,6 +206,7 @@ cvta.shared.u64 begin, begin;
 
   const std::string users_file_;
   const std::string prelude_;
+  const bool calls_malloc_;
   std::string line_;
   std::string text_;
   std::string own_ranges_;  // The tests for the kernel's global variables.
@@ -196,9 +224,19 @@ cvta.shared.u64 begin, begin;
 }  // namespace
 
 std::string guarded(std::string_view ptx) {
-  ptx = ptx.substr(0, ptx.find('\0'));
-  // The heap's addresses are unknown, so a kernel that calls malloc is left unguarded.
-  return ptx.find(") malloc") != std::string_view::npos ? std::string(ptx) : Guard(ptx).text();
+  return Guard(ptx.substr(0, ptx.find('\0'))).text();
+}
+
+std::string for_driver(std::string ptx, int driver_version) {
+  // CUDA 12.N has PTX 8.N, except that 12.6, 12.8 and 12.9 have the one before. 13.N has 9.N.
+  const int release = driver_version % 1000 / 10;
+  const int major = driver_version / 1000 - 4;
+  const std::string newest =
+      fmt::format("{}.{}", major, major == 8 && release > 5 ? release - 1 : release);
+  constexpr std::string_view kDirective = "\n.version ";
+  const std::size_t at = ptx.find(kDirective) + kDirective.size();
+  if (ptx.compare(at, newest.size(), newest) > 0) ptx.replace(at, newest.size(), newest);
+  return ptx;
 }
 
 }  // namespace filterscope::user_kernel

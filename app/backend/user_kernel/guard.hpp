@@ -12,4 +12,8 @@ namespace filterscope::user_kernel {
 // `ptx` is NVRTC's, with line information.
 std::string guarded(std::string_view ptx);
 
+// A driver refuses PTX that says it is from a later release of CUDA, so this lowers that version to
+// the driver's, which is 12020 for 12.2.
+std::string for_driver(std::string ptx, int driver_version);
+
 }  // namespace filterscope::user_kernel

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <stop_token>
 
 #include "backend/queue.hpp"
 #include "backend/user_kernel/build.hpp"
@@ -23,20 +24,23 @@ struct Work {
   ImageView out;
   Moment moment;
   Past past;
-  // After this time its `while` loops are ended. A trial's limit is shorter.
+  // After this time on the GPU its loops are ended. A trial's limit is shorter.
   std::chrono::seconds time_limit{4};
+  std::stop_token stop;  // It ends a run on the CPU, with an Error.
 };
 
-// Runs builds in this process, and keeps the earlier frames for those that ask.
+// Runs builds, and keeps the earlier frames for those that ask. It belongs to one thread.
 class Launcher {
  public:
   virtual ~Launcher() = default;
 
-  // Waits for the passes to end. Throws Error if the settings are too much for the GPU, and
-  // DeviceLost if a kernel faults or cannot be ended. The queue must be the CUDA back end's.
+  // Waits for the passes to end. Throws Error if the settings are too much for a GPU, and
+  // DeviceLost if a kernel faults or cannot be ended. The queue and the build must be of the
+  // launcher's back end.
   virtual std::optional<Mistake> run(const Work& work, Queue& queue) = 0;
 };
 
-std::unique_ptr<Launcher> make_launcher();
+// It runs them in this process.
+std::unique_ptr<Launcher> make_gpu_launcher();
 
 }  // namespace filterscope::user_kernel

@@ -1,6 +1,4 @@
-// A child process that compiles kernels and tries them. A compiler or a kernel cannot be
-// interrupted, and after a fault a process cannot use the GPU, but a child can be killed and
-// replaced.
+// Where a kernel is compiled and tried, so that its mistakes cannot harm this process.
 #pragma once
 
 #include <chrono>
@@ -8,13 +6,16 @@
 #include <stop_token>
 
 #include "backend/user_kernel/build.hpp"
-#include "backend/user_kernel/wire.hpp"
-#include "core/image.hpp"
+#include "core/frame.hpp"
 
 namespace filterscope::user_kernel {
 
-// The child is this same program, so its main() must begin with this. In a child it never returns.
-void serve_if_sandbox(int argc, const char* const* argv);
+inline constexpr std::chrono::seconds kCompileLimit{20};
+inline constexpr std::chrono::seconds kTrialLimit{2};
+
+inline Moment moment_of(const Frame& frame) {
+  return {static_cast<int>(frame.time.index), static_cast<float>(frame.time.seconds())};
+}
 
 // What a trial filters.
 struct Sample {
@@ -22,36 +23,25 @@ struct Sample {
   Moment moment{};
 };
 
-// It belongs to one thread, with which the child dies. A call starts the child if there is none.
+// It belongs to one thread. A call starts its child process if there is none.
 class Sandbox {
  public:
-  // Without `has_gpu` it can only compile. A stop makes any call throw at once.
-  explicit Sandbox(bool has_gpu, std::stop_token stop = {});
-  ~Sandbox();
-
-  bool has_gpu() const { return has_gpu_; }
-
-  // Starts the child ahead of the next call, which is the one to report a failure.
-  void warm_up();
-  void end();
+  virtual ~Sandbox() = default;
 
   // Throws Error if the compiler is missing, crashes or takes too long.
-  Build compile(const Source& source);
+  virtual Build compile(const Source& source) = 0;
 
-  // Throws Error if the kernel cannot be launched, faults or cannot be ended.
-  std::optional<Mistake> try_out(const Build& build, const Settings& settings,
-                                 const Sample& sample);
+  // Runs the checked build. Throws Error if the kernel cannot be launched, faults or cannot be
+  // ended.
+  virtual std::optional<Mistake> try_out(const std::shared_ptr<const Build>& build,
+                                         const Settings& settings, const Sample& sample) = 0;
 
- private:
-  struct Child;
-
-  void start();
-  Message ask(const Message& request, std::chrono::seconds limit, std::string_view what,
-              std::string_view remedy);
-
-  bool has_gpu_;
-  std::stop_token stop_;
-  std::unique_ptr<Child> child_;
+  // Starts the child ahead of the next call, which is the one to report a failure.
+  virtual void warm_up() = 0;
+  virtual void end() = 0;
 };
+
+// Without `has_gpu` it can only compile. A stop makes any call throw at once.
+std::unique_ptr<Sandbox> make_gpu_sandbox(bool has_gpu, std::stop_token stop = {});
 
 }  // namespace filterscope::user_kernel

@@ -12,7 +12,7 @@ namespace {
 // Repeats `move(bytes, size)`, which is a send or a receive, until all have gone or come.
 template <typename Byte, typename Move>
 bool transfer(pollfd wish, Byte* bytes, std::size_t size, const WaitLimit& wait_limit, Move move) {
-  const int slice_ms = wait_limit.deadline == WaitLimit{}.deadline ? -1 : 10;
+  const int slice_ms = wait_limit.is_endless() ? -1 : 10;
   while (size > 0) {
     if (poll(&wish, 1, slice_ms) <= 0) {
       if (wait_limit.is_reached()) return false;
@@ -28,6 +28,34 @@ bool transfer(pollfd wish, Byte* bytes, std::size_t size, const WaitLimit& wait_
 }
 
 }  // namespace
+
+std::string packed_rows(ConstImageView picture) {
+  std::string bytes;
+  bytes.reserve(sizeof(Rgba) * picture.width * picture.height);
+  for (int y = 0; y < picture.height; ++y)
+    bytes.append(reinterpret_cast<const char*>(picture.row(y)), sizeof(Rgba) * picture.width);
+  return bytes;
+}
+
+ConstByteView rows_in(const std::string& bytes, Size size) {
+  const int row_bytes = size.width * static_cast<int>(sizeof(Rgba));
+  return {reinterpret_cast<const std::byte*>(bytes.data()), row_bytes, size.height, row_bytes};
+}
+
+void append(Message& message, const Build& build) {
+  message.insert(message.end(), {packed(build.kind), build.log, build.binary, build.checked});
+  for (const Pass& pass : build.passes) {
+    message.insert(message.end(), {pass.entry, pass.symbol, packed(pass.signature)});
+  }
+}
+
+Build build_in(std::span<const std::string> parts) {
+  Build build{unpacked<BackendKind>(parts[0]), parts[1], parts[2], parts[3]};
+  for (parts = parts.subspan(4); !parts.empty(); parts = parts.subspan(3)) {
+    build.passes.push_back({parts[0], parts[1], unpacked<Signature>(parts[2])});
+  }
+  return build;
+}
 
 MessageSocket::~MessageSocket() {
   close(socket_);

@@ -15,11 +15,15 @@ int gpu_architecture() {
   refuse();
 }
 
-Build compile(const Source& /*source*/, int /*architecture*/) {
+bool has_nvrtc() {
+  return false;
+}
+
+Build compile_for_gpu(const Source& /*source*/, int /*architecture*/) {
   refuse();
 }
 
-std::unique_ptr<Launcher> make_launcher() {
+std::unique_ptr<Launcher> make_gpu_launcher() {
   refuse();
 }
 

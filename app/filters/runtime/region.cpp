@@ -147,8 +147,17 @@ void RegionalStage::run_inside(const StageCall& call, std::span<const Shape> sha
   for (const auto& [size_class, members] : classes) {
     StageConfig config = call.config;
     if (adapts) strengthen(config, std::exp2(static_cast<float>(size_class)));
-    stages_[size_class].run({config, call.frame, call.in, spare_.get(), call.alpha, call.queue,
-                             call.backend, call.report, call.again});
+    stages_[size_class].run({config,
+                             call.frame,
+                             call.in,
+                             spare_.get(),
+                             call.alpha,
+                             call.queue,
+                             call.backend,
+                             call.report,
+                             call.again,
+                             {},
+                             call.stop});
     fill_mask(call, members);
     call.queue.dispatch(*so_far, *call.out, [&](auto in, auto out, auto& context) {
       blend(in, spare_->view_like(in), mask_->view(), Side::inside, out, context);

@@ -34,9 +34,17 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::s
       if (!config.enabled) continue;
       const std::shared_ptr<Image> target = free_target();
       StageRun& run = result.stages.emplace_back(StageRun{config.id(), config.type().name});
-      const StageCall call{config,       result.frame,       result.frame.image.get(),
-                           target.get(), result.frame.alpha, *queue_,
-                           backend_,     run.report,         again};
+      const StageCall call{config,
+                           result.frame,
+                           result.frame.image.get(),
+                           target.get(),
+                           result.frame.alpha,
+                           *queue_,
+                           backend_,
+                           run.report,
+                           again,
+                           {},
+                           stop};
       run_until(stop, [&] { stages_[config.id()].run(call); });
       if (run.report.adds_transparency) result.frame.alpha = Alpha::translucent;
       if (run.report.viewport != Viewport{})

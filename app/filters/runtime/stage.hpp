@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +49,7 @@ struct StageCall {
   // The inputs before this one, the newest first and each aligned with it: as many as the stage
   // needs, once there are so many.
   std::span<const Image* const> earlier;
+  std::stop_token stop;  // For work that leaves this thread. After a stop the pixels are not used.
 
   // Calls `launch(in, out, context)` with the views and the context that pick a kernel's overload.
   template <typename Launch>

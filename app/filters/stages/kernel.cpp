@@ -1,4 +1,4 @@
-#include "backend/user_kernel/launcher.hpp"
+#include "backend/user_kernel/cpu/cpu_sandbox.hpp"
 #include "filters/runtime/continuity.hpp"
 #include "filters/runtime/pipeline.hpp"
 #include "filters/user_kernel/kernel_compiler.hpp"
@@ -6,9 +6,6 @@
 
 namespace filterscope {
 namespace {
-
-constexpr std::string_view kNeedsGpu =
-    "a kernel needs an NVIDIA GPU, and the filters are running on the CPU; --info says why";
 
 // A run that is to be kept ends with one line.
 std::string first_line_of(const std::string& problem) {
@@ -25,26 +22,22 @@ class KernelStage final : public Stage {
       call.report.remark = "no file is chosen";
       return call.pass_through();
     }
-    const bool has_gpu = call.backend.kind() == BackendKind::cuda;
-    if (!has_gpu && !call.again) throw Error(std::string(kNeedsGpu));
-    if (!compiler_) compiler_.emplace(has_gpu);
+    if (!compiler_) compiler_.emplace(call.backend.kind());
 
-    std::string& problem = call.report.problem;
-    const auto complain = [&](std::string_view lines) {
-      if (!problem.empty() && !lines.empty()) problem += '\n';
-      problem += lines;
-    };
-    if (!has_gpu) complain(kNeedsGpu);
     const std::optional<BuildResult> good = choose(call, path);
-    complain(errors_);
+    std::string& problem = call.report.problem = errors_;
     if (!call.again && !problem.empty()) throw Error(first_line_of(problem));
-    if (!has_gpu || !good) return call.pass_through();
+    if (!good) return call.pass_through();
 
-    if (!errors_.empty() && call.report.remark.empty()) {
-      call.report.remark = "running the last good kernel";
+    if (call.report.remark.empty()) call.report.remark = remark_on(*good);
+    Diagnostics mistakes = launch(call, *good);
+    for (const Diagnostic& hazard : hazards_of(*good, call)) {
+      if (std::ranges::count(mistakes, hazard) == 0) mistakes.push_back(hazard);
     }
-    complain(as_lines(launch(call, *good), good->attempt.file->path()));
-    if (!call.again && !problem.empty()) throw Error(problem);
+    if (mistakes.empty() || call.stop.stop_requested()) return;
+    const std::string& file = good->attempt.file->path();
+    if (!call.again) throw Error(as_lines({mistakes.front()}, file));
+    problem += (problem.empty() ? "" : "\n") + as_lines(mistakes, file);
   }
 
  private:
@@ -63,7 +56,7 @@ class KernelStage final : public Stage {
 
     if (file_) {
       const BuildRequest attempt = build_request_for(file_, call);
-      std::optional<BuildResult> build_result = result_for(attempt, call);
+      std::optional<BuildResult> build_result = result_for(attempt, call, *compiler_);
       if (!build_result) {
         if (!settled_ || *settled_ != *attempt.source) call.report.remark = "compiling";
         return compiler_->last_good();
@@ -75,8 +68,16 @@ class KernelStage final : public Stage {
     // The sliders go on working on an earlier saving.
     const std::optional<BuildResult> good = compiler_->last_good();
     if (good && good->attempt.file != file_)
-      result_for(build_request_for(good->attempt.file, call), call);
+      result_for(build_request_for(good->attempt.file, call), call, *compiler_);
     return compiler_->last_good();
+  }
+
+  std::string remark_on(const BuildResult& good) const {
+    if (!errors_.empty()) return "running the last good kernel";
+    if (good.build->kind == BackendKind::cpu)
+      return "running on the CPU, whose times are not a GPU's";
+    return good.attempt.settings.is_checked ? "running with checks, which take time"
+                                            : "running without checks";
   }
 
   static BuildRequest build_request_for(const std::shared_ptr<const KernelFile>& file,
@@ -86,16 +87,27 @@ class KernelStage final : public Stage {
             file->settings(given), call.in->size()};
   }
 
-  std::optional<BuildResult> result_for(const BuildRequest& attempt, const StageCall& call) {
-    if (std::optional<BuildResult> known = compiler_->find(attempt)) return known;
-    if (call.backend.kind() == BackendKind::cuda && (!sample_ || sample_->size() != attempt.size)) {
-      const std::shared_ptr<Image> copy = call.backend.acquire(attempt.size);
+  std::optional<BuildResult> result_for(const BuildRequest& attempt, const StageCall& call,
+                                        KernelCompiler& compiler) {
+    if (std::optional<BuildResult> known = compiler.find(attempt)) return known;
+    if (!sample_ || sample_->size() != call.in->size()) {
+      const std::shared_ptr<Image> copy = call.backend.acquire(call.in->size());
       call.queue.copy(*call.in, *copy);
       sample_ = call.queue.to_host(copy);
     }
-    compiler_->submit(attempt, {sample_, moment_of(call.frame)}, call.again);
-    if (!call.again) return compiler_->wait_for(attempt);
-    return std::nullopt;
+    compiler.submit(attempt, {sample_, user_kernel::moment_of(call.frame)}, call.again);
+    return call.again ? std::nullopt : compiler.wait_for(attempt, call.stop);
+  }
+
+  // A GPU cannot tell of a race, so while someone watches, the emulator tries the kernel too.
+  const Diagnostics& hazards_of(const BuildResult& good, const StageCall& call) {
+    if (good.build->kind == BackendKind::cpu || !call.again || !good.attempt.file->cooperates())
+      return good.hazards;
+    if (!emulated_) emulated_.emplace(BackendKind::cpu);
+    if (std::optional<BuildResult> known = result_for(good.attempt, call, *emulated_))
+      last_emulated_ = std::move(known);
+    const bool is_current = last_emulated_ && last_emulated_->attempt.file == good.attempt.file;
+    return is_current ? last_emulated_->hazards : good.hazards;
   }
 
   Diagnostics launch(const StageCall& call, const BuildResult& good) {
@@ -103,14 +115,24 @@ class KernelStage final : public Stage {
     const user_kernel::Past past = step == Continuity::Step::next   ? user_kernel::Past::advance
                                    : step == Continuity::Step::same ? user_kernel::Past::keep
                                                                     : user_kernel::Past::forget;
+    const int run_line = good.attempt.file->declarations().run_line;
     try {
-      if (!launcher_) launcher_ = user_kernel::make_launcher();
+      if (!launcher_) {
+        launcher_ = call.backend.kind() == BackendKind::cuda
+                        ? user_kernel::make_gpu_launcher()
+                        : std::make_unique<user_kernel::CpuSandbox>(std::stop_token(), true);
+      }
       const std::optional<user_kernel::Mistake> mistake =
-          launcher_->run({good.build, good.attempt.settings, call.in->view(), call.out->view(),
-                          moment_of(call.frame), past},
+          launcher_->run({.build = good.build,
+                          .settings = good.attempt.settings,
+                          .in = call.in->view(),
+                          .out = call.out->view(),
+                          .moment = user_kernel::moment_of(call.frame),
+                          .past = past,
+                          .stop = call.stop},
                          call.queue);
       if (!mistake) return {};
-      Diagnostics found{describe(*mistake, call.in->size())};
+      Diagnostics found = describe(*mistake, call.in->size(), run_line);
       if (mistake->is_fatal()) {
         compiler_->reject(good.attempt, found);  // Or every frame would take as long.
         call.pass_through();
@@ -120,12 +142,8 @@ class KernelStage final : public Stage {
       throw;
     } catch (const Error& error) {
       call.pass_through();
-      return {{good.attempt.file->declarations().run_line, error.what()}};
+      return {{run_line, error.what()}};
     }
-  }
-
-  static user_kernel::Moment moment_of(const Frame& frame) {
-    return {static_cast<int>(frame.time.index), static_cast<float>(frame.time.seconds())};
   }
 
   std::pair<std::string, std::uint64_t> saving_;        // The path and revision that were read.
@@ -136,6 +154,8 @@ class KernelStage final : public Stage {
   Continuity continuity_;
   std::unique_ptr<user_kernel::Launcher> launcher_;
   std::optional<KernelCompiler> compiler_;
+  std::optional<KernelCompiler> emulated_;  // Beside a GPU, for hazards.
+  std::optional<BuildResult> last_emulated_;
 };
 
 }  // namespace

@@ -2,17 +2,20 @@
 
 #include <algorithm>
 
-#include "backend/user_kernel/sandbox.hpp"
+#include "backend/user_kernel/cpu/cpu_sandbox.hpp"
 #include "filters/user_kernel/kernel_file.hpp"
 
 namespace filterscope {
 
-KernelCheck check_kernel(const std::string& path) {
+KernelCheck check_kernel(const std::string& path, std::optional<BackendKind> wish) {
   const KernelFile file(path);
   Diagnostics all = file.declarations().errors;
-  user_kernel::Sandbox sandbox(false);
+  const bool is_for_gpu = wish ? wish == BackendKind::cuda : user_kernel::has_nvrtc();
+  const std::unique_ptr<user_kernel::Sandbox> sandbox =
+      is_for_gpu ? user_kernel::make_gpu_sandbox(false)
+                 : std::make_unique<user_kernel::CpuSandbox>(std::stop_token());
   const auto compile = [&](const std::string& pixel) {
-    for (const Diagnostic& each : file.judge(sandbox.compile(file.source({{"pixel", pixel}})))) {
+    for (const Diagnostic& each : file.judge(sandbox->compile(file.source({{"pixel", pixel}})))) {
       if (std::ranges::count(all, each) == 0) all.push_back(each);
     }
   };

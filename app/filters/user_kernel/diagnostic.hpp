@@ -20,10 +20,8 @@ using Diagnostics = std::vector<Diagnostic>;
 
 bool has_errors(const Diagnostics& diagnostics);
 
-// Reads NVRTC's log. What concerns no line of the user's is put on `run_line`.
-Diagnostics read_compiler_log(std::string_view log, int run_line);
-
-Diagnostic describe(const user_kernel::Mistake& mistake, Size picture);
+// One for each line that it concerns. One with no line is put on `run_line`.
+Diagnostics describe(const user_kernel::Mistake& mistake, Size picture, int run_line);
 
 // A line "FILE:LINE: text" for each, with no newline after the last.
 std::string as_lines(const Diagnostics& diagnostics, std::string_view path);

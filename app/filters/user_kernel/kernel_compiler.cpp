@@ -3,104 +3,38 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.hpp"
+#include "backend/user_kernel/cpu/cpu_sandbox.hpp"
+#include "filters/user_kernel/build_cache.hpp"
 
 namespace filterscope {
 namespace {
 
 constexpr std::size_t kResultsKept = 64;  // More than a sweep tries.
-constexpr std::size_t kLaunchesKept = 256;
 
-template <typename Item>
-void keep_newest(std::deque<Item>& items, Item item, std::size_t count) {
-  items.push_front(std::move(item));
-  if (items.size() > count) items.pop_back();
-}
-
-// The newest builds of this process, with the launches that each has passed.
-class BuildCache {
- public:
-  struct Found {
-    std::shared_ptr<const user_kernel::Build> build;
-    bool has_passed = false;
-  };
-
-  Found find(const BuildRequest& attempt, bool has_gpu) {
-    const std::scoped_lock lock(mutex_);
-    const Entry* const entry = entry_for(attempt, has_gpu);
-    if (entry == nullptr) return {};
-    return {entry->build, std::ranges::count(entry->passed, launch_of(attempt)) > 0};
-  }
-
-  void add(const BuildRequest& attempt, bool has_gpu,
-           std::shared_ptr<const user_kernel::Build> build) {
-    const std::scoped_lock lock(mutex_);
-    keep_newest(entries_, {attempt.source, has_gpu, std::move(build)}, kMaxStages);
-  }
-
-  void note_pass(const BuildRequest& attempt, bool has_gpu) {
-    const std::scoped_lock lock(mutex_);
-    if (Entry* const entry = entry_for(attempt, has_gpu)) {
-      keep_newest(entry->passed, launch_of(attempt), kLaunchesKept);
-    }
-  }
-
- private:
-  using Launch = std::pair<user_kernel::Settings, Size>;
-  struct Entry {
-    std::shared_ptr<const user_kernel::Source> source;
-    bool has_gpu;
-    std::shared_ptr<const user_kernel::Build> build;
-    std::deque<Launch> passed;
-  };
-
-  static Launch launch_of(const BuildRequest& attempt) { return {attempt.settings, attempt.size}; }
-
-  Entry* entry_for(const BuildRequest& attempt, bool has_gpu) {
-    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-      return entry.has_gpu == has_gpu && *entry.source == *attempt.source;
-    });
-    return found != entries_.end() ? &*found : nullptr;
-  }
-
-  std::mutex mutex_;
-  std::deque<Entry> entries_;
-};
-
-BuildCache& build_cache() {
-  static BuildCache shared;
-  return shared;
-}
-
-BuildResult judge(const BuildRequest& attempt, const user_kernel::Sample& sample,
+BuildResult judge(const BuildRequest& attempt, BackendKind kind, const user_kernel::Sample& sample,
                   user_kernel::Sandbox& sandbox) {
   const KernelFile& file = *attempt.file;
-  const bool has_gpu = sandbox.has_gpu();
+  const int run_line = file.declarations().run_line;
   try {
-    std::shared_ptr<const user_kernel::Build> build = build_cache().find(attempt, has_gpu).build;
-    if (!build) {
-      build = std::make_shared<const user_kernel::Build>(sandbox.compile(*attempt.source));
-      build_cache().add(attempt, has_gpu, build);
+    const auto build = build_cache().build(*attempt.source, kind, sandbox);
+    if (Diagnostics errors = file.errors_in(*build); !errors.empty())
+      return {attempt, nullptr, std::move(errors)};
+    if (const auto mistake = sandbox.try_out(build, attempt.settings, sample)) {
+      const Diagnostics found = describe(*mistake, attempt.size, run_line);
+      if (mistake->is_fatal()) return {attempt, nullptr, found};
+      if (mistake->target >= user_kernel::Target::race) return {attempt, build, {}, found};
     }
-    Diagnostics errors = file.judge(*build);
-    std::erase_if(errors, [](const Diagnostic& each) { return each.is_warning; });
-    if (!errors.empty()) return {attempt, nullptr, errors};
-    const std::optional<user_kernel::Mistake> mistake =
-        has_gpu ? sandbox.try_out(*build, attempt.settings, sample) : std::nullopt;
-    if (mistake && mistake->is_fatal()) {
-      return {attempt, nullptr, {describe(*mistake, attempt.size)}};
-    }
-    build_cache().note_pass(attempt, has_gpu);
+    build_cache().note_pass(*attempt.source, kind, {attempt.settings, attempt.size});
     return {attempt, build};
   } catch (const std::exception& error) {
-    return {attempt, nullptr, {{file.declarations().run_line, error.what()}}};
+    return {attempt, nullptr, {{run_line, error.what()}}};
   }
 }
 
 }  // namespace
 
-KernelCompiler::KernelCompiler(bool has_gpu)
-    : has_gpu_(has_gpu), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+KernelCompiler::KernelCompiler(BackendKind kind)
+    : kind_(kind), thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 std::optional<BuildResult> KernelCompiler::find(const BuildRequest& attempt) {
   const Diagnostics& errors = attempt.file->declarations().errors;
@@ -110,9 +44,9 @@ std::optional<BuildResult> KernelCompiler::find(const BuildRequest& attempt) {
   std::optional<BuildResult> build_result;
   if (const BuildResult* const own = find_result(attempt)) {
     build_result = *own;
-  } else if (const BuildCache::Found found = build_cache().find(attempt, has_gpu_);
-             found.has_passed) {
-    build_result = {attempt, found.build};
+  } else if (auto build =
+                 build_cache().passed(*attempt.source, kind_, {attempt.settings, attempt.size})) {
+    build_result = {attempt, std::move(build)};
     keep_newest(results_, *build_result, kResultsKept);
   }
   if (build_result && build_result->build) last_good_ = build_result;
@@ -128,9 +62,11 @@ void KernelCompiler::submit(const BuildRequest& attempt, user_kernel::Sample sam
   changed_.notify_all();
 }
 
-BuildResult KernelCompiler::wait_for(const BuildRequest& attempt) {
+std::optional<BuildResult> KernelCompiler::wait_for(const BuildRequest& attempt,
+                                                    const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return find_result(attempt) != nullptr; });
+  if (!changed_.wait(lock, stop, [&] { return find_result(attempt) != nullptr; }))
+    return std::nullopt;
   return *find_result(attempt);
 }
 
@@ -151,12 +87,14 @@ const BuildResult* KernelCompiler::find_result(const BuildRequest& attempt) cons
 }
 
 void KernelCompiler::work(const std::stop_token& stop) {
-  user_kernel::Sandbox sandbox(has_gpu_, stop);
+  const std::unique_ptr<user_kernel::Sandbox> sandbox =
+      kind_ == BackendKind::cuda ? user_kernel::make_gpu_sandbox(true, stop)
+                                 : std::make_unique<user_kernel::CpuSandbox>(stop);
   bool is_watched = false;
   const auto has_order = [&] { return waiting_.has_value(); };
   for (std::unique_lock lock(mutex_); !stop.stop_requested();) {
     if (!changed_.wait_for(lock, stop, std::chrono::seconds(1), has_order)) {
-      if (!is_watched) sandbox.end();  // No one edits during an export, and a child holds memory.
+      if (!is_watched) sandbox->end();  // No one edits during an export, and a child holds memory.
       changed_.wait(lock, stop, has_order);
       continue;
     }
@@ -164,7 +102,7 @@ void KernelCompiler::work(const std::stop_token& stop) {
     running_ = job.attempt;
     is_watched = is_watched || job.again;
     lock.unlock();
-    const BuildResult build_result = judge(job.attempt, job.sample, sandbox);
+    const BuildResult build_result = judge(job.attempt, kind_, job.sample, *sandbox);
 
     lock.lock();
     running_.reset();
@@ -174,7 +112,7 @@ void KernelCompiler::work(const std::stop_token& stop) {
     lock.unlock();
     if (job.again && !stop.stop_requested()) {
       job.again();
-      sandbox.warm_up();  // The trial may have killed the child.
+      sandbox->warm_up();  // The trial may have killed the child.
     }
     lock.lock();
   }

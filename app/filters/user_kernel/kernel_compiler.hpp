@@ -29,20 +29,21 @@ struct BuildResult {
   BuildRequest attempt;
   std::shared_ptr<const user_kernel::Build> build;  // Null if there are errors.
   Diagnostics errors;
+  Diagnostics hazards;  // A race or a skipped barrier, which only a trial on the CPU finds.
 };
 
 // Compiles and tries a stage's requests on a thread of its own. All instances share the builds
 // that passed.
 class KernelCompiler {
  public:
-  // Without `has_gpu` it only compiles.
-  explicit KernelCompiler(bool has_gpu);
+  explicit KernelCompiler(BackendKind kind);
 
   // Absent until the request has been compiled and tried.
   std::optional<BuildResult> find(const BuildRequest& attempt);
   // Replaces any request that has not begun. The thread calls `again` once it has the result.
   void submit(const BuildRequest& attempt, user_kernel::Sample sample, std::function<void()> again);
-  BuildResult wait_for(const BuildRequest& attempt);
+  // Absent after a stop.
+  std::optional<BuildResult> wait_for(const BuildRequest& attempt, const std::stop_token& stop);
 
   // Marks a build as failed, for a mistake that only a later frame showed.
   void reject(const BuildRequest& attempt, Diagnostics errors);
@@ -60,7 +61,7 @@ class KernelCompiler {
   void work(const std::stop_token& stop);
   const BuildResult* find_result(const BuildRequest& attempt) const;
 
-  const bool has_gpu_;
+  const BackendKind kind_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::optional<Job> waiting_;

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "filters/runtime/files.hpp"
 #include "filters/runtime/region.hpp"
+#include "filters/user_kernel/compiler_log.hpp"
 
 namespace filterscope {
 namespace {
@@ -48,9 +49,16 @@ Param block_y_param(const GivenValues& given) {
           "Threads down a block, which holds 1024 at most."};
 }
 
+Param unchecked_param() {
+  return {"unchecked", "Unchecked", Switch{},
+          "On a GPU, runs the kernel without its checks, to show its true time. A mistake that "
+          "its trial missed can then stop the GPU."};
+}
+
 std::vector<Param> built_in_params() {
   std::vector<Param> params = region_params({}, {});
-  params.insert(params.end(), {file_param(), pixel_param(), block_x_param(), block_y_param({})});
+  params.insert(params.end(), {file_param(), pixel_param(), block_x_param(), block_y_param({}),
+                               unchecked_param()});
   return params;
 }
 
@@ -124,6 +132,7 @@ user_kernel::Source KernelFile::source(const GivenValues& given) const {
 user_kernel::Settings KernelFile::settings(const GivenValues& given) const {
   user_kernel::Settings settings{
       {whole_of(block_x_param(), given), whole_of(block_y_param(given), given)}};
+  settings.is_checked = !std::get<bool>(unchecked_param().value_in(given));
   std::map<std::string, std::int64_t> wholes;
   for (std::size_t i = 0; const auto& [param, line] : declarations_.parameters) {
     wholes[param.key] = settings.params[i++] = word_of(param, param.value_in(given));
@@ -143,7 +152,7 @@ user_kernel::Settings KernelFile::settings(const GivenValues& given) const {
 
 Diagnostics KernelFile::judge(const user_kernel::Build& build) const {
   const int line = declarations_.run_line;
-  Diagnostics all = read_compiler_log(build.log, line);
+  Diagnostics all = read_compiler_log(build, line);
   if (build.binary.empty() && !has_errors(all)) {
     all.push_back({line, "the compiler refused it: " + build.log});
   }
@@ -154,6 +163,12 @@ Diagnostics KernelFile::judge(const user_kernel::Build& build) const {
     const std::string fault = argument_problem(pass);
     if (!fault.empty()) all.push_back({line, fmt::format("{} {}", pass.entry, fault)});
   }
+  return all;
+}
+
+Diagnostics KernelFile::errors_in(const user_kernel::Build& build) const {
+  Diagnostics all = judge(build);
+  std::erase_if(all, [](const Diagnostic& each) { return each.is_warning; });
   return all;
 }
 
@@ -173,7 +188,7 @@ std::vector<Param> kernel_params(const GivenValues& given) {
   } catch (const Error&) {
     // The stage reports the error when it runs.
   }
-  params.insert(params.end(), {block_x_param(), block_y_param(given)});
+  params.insert(params.end(), {block_x_param(), block_y_param(given), unchecked_param()});
   return params;
 }
 

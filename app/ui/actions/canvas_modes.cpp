@@ -75,6 +75,10 @@ void enter_teaching_mode(Document& document, CanvasState& canvas, CanvasMode mod
     enter(canvas, mode, document.pipeline.emplace_back(type));
 }
 
+void toggle_kernel_mode(CanvasState& canvas, StageConfig& stage, CanvasMode mode) {
+  enter(canvas, canvas.mode == mode ? CanvasMode::picture : mode, stage);
+}
+
 void toggle_comparing(ViewState& view) {
   view.settings.compares = !view.settings.compares || view.canvas.mode != CanvasMode::picture;
   view.canvas.mode = CanvasMode::picture;
@@ -147,6 +151,8 @@ PreviewOptions preview_options_for(Document& document, ViewState& view,
       break;
     case CanvasMode::weights:
     case CanvasMode::two_blurs:
+    case CanvasMode::warp:
+    case CanvasMode::exercise:
       break;
   }
   return preview;

@@ -13,6 +13,8 @@ void start_sweep(CanvasState& canvas, StageConfig& stage, const std::string& key
 void toggle_sweep(Document& document, CanvasState& canvas, Toasts& toasts);
 // Enters a mode that explains NLM or blur, and adds such a stage if there is none.
 void enter_teaching_mode(Document& document, CanvasState& canvas, CanvasMode mode);
+// Enters or leaves a mode that is about a user's kernel.
+void toggle_kernel_mode(CanvasState& canvas, StageConfig& stage, CanvasMode mode);
 void toggle_comparing(ViewState& view);
 void pin_stages(Document& document, ViewState& view);
 void toggle_box_drawing(ViewState& view);

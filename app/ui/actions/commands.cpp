@@ -65,6 +65,30 @@ void step_to_doubt(WindowState& window, bool forward) {
                                                             : "no doubtful moment comes before"});
 }
 
+// The stage in the editor, or else the first that runs a kernel; null if there is none.
+StageConfig* kernel_stage(WindowState& window) {
+  Pipeline& pipeline = window.document.pipeline;
+  if (StageConfig* const edited = window.editor.stage_in(pipeline)) return edited;
+  const auto found = std::ranges::find_if(pipeline, [](const StageConfig& stage) {
+    return stage.enabled && stage.type().runs_code && !to_text(stage.value("file")).empty();
+  });
+  if (found != pipeline.end()) return &*found;
+  window.dialogs.toasts.add(
+      {Notice::Level::info, "no kernel is running; open a lesson under Learn"});
+  return nullptr;
+}
+
+void toggle_warp(WindowState& window) {
+  StageConfig* const stage = kernel_stage(window);
+  if (stage == nullptr) return;
+  if (!window.editor.edits(*stage)) {
+    window.editor.open(*stage);
+  } else if (window.editor.has_changes()) {
+    window.editor.save();
+  }
+  toggle_kernel_mode(window.view.canvas, *stage, CanvasMode::warp);
+}
+
 void travel(WindowState& window, void (UndoHistory::*step)(Pipeline&, BoxEdits&)) {
   BoxEdits edits = window.input.current().edits;
   (window.document.history.*step)(window.document.pipeline, edits);
@@ -152,6 +176,10 @@ const Command sweep{"Sweep a value", "S", {'S'},
   [](WindowState& w) { toggle_sweep(w.document, w.view.canvas, w.dialogs.toasts); }};
 const Command inspect{"Inspect non-local means", "I", {'I'},
   [](WindowState& w) { enter_teaching_mode(w.document, w.view.canvas, CanvasMode::weights); }};
+const Command inspect_warp{"Inspect a warp", "K", {'K'}, [](WindowState& w) { toggle_warp(w); }};
+const Command unchecked{"Time a kernel without its checks", "U", {'U'}, [](WindowState& w) {
+  if (StageConfig* const stage = kernel_stage(w)) stage->set("unchecked", !stage->is_on("unchecked"));
+}};
 const Command leave{"Back to the plain picture", "Esc", {GLFW_KEY_ESCAPE},
   [](WindowState& w) { leave_mode(w.view); }};
 const Command fit{"Fit the window", "F", {'F'},
@@ -175,9 +203,9 @@ const Command quit{"Quit", "Ctrl+Q", {'Q', kControl},
 constexpr std::array kKeyed{
   &play, &step_back, &step_forward, &skip_back, &skip_forward, &rewind, &loop, &mark_in, &mark_out,
   &open, &save_frame, &export_all, &record, &save_preset, &copy, &undo, &redo, &quit, &compare,
-  &pin, &magnify, &sweep, &inspect, &leave, &fit, &actual_size, &zoom_in, &zoom_out, &mirror,
-  &draw_boxes, &remove_box, &next_doubt, &previous_doubt, &spare_track, &sidebar, &full_screen,
-  &keys};
+  &pin, &magnify, &sweep, &inspect, &inspect_warp, &unchecked, &leave, &fit, &actual_size,
+  &zoom_in, &zoom_out, &mirror, &draw_boxes, &remove_box, &next_doubt, &previous_doubt,
+  &spare_track, &sidebar, &full_screen, &keys};
 // clang-format on
 
 }  // namespace command

@@ -21,9 +21,9 @@ struct Command {
 
 namespace command {
 extern const Command open, save_frame, export_all, record, play, step_back, step_forward, loop,
-    mark_in, mark_out, compare, pin, magnify, sweep, inspect, leave, undo, redo, save_preset,
-    save_boxes, copy, copy_opencv, copy_ffmpeg, fit, actual_size, mirror, draw_boxes, next_doubt,
-    previous_doubt, sidebar, keys, quit;
+    mark_in, mark_out, compare, pin, magnify, sweep, inspect, inspect_warp, leave, undo, redo,
+    save_preset, save_boxes, copy, copy_opencv, copy_ffmpeg, fit, actual_size, mirror, draw_boxes,
+    next_doubt, previous_doubt, sidebar, keys, quit;
 }
 
 // Those that have a key, in the order of the list of keys.

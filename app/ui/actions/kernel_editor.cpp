@@ -12,6 +12,12 @@ bool KernelEditor::edits(const StageConfig& stage) const {
          std::filesystem::equivalent(to_text(stage.value("file")), file->path(), absent);
 }
 
+StageConfig* KernelEditor::stage_in(Pipeline& pipeline) const {
+  const auto found = std::ranges::find_if(
+      pipeline, [&](const StageConfig& each) { return each.enabled && edits(each); });
+  return found != pipeline.end() ? &*found : nullptr;
+}
+
 void KernelEditor::open(const StageConfig& stage) {
   close(
       [this, path = to_text(stage.value("file"))] { toasts.attempt([&] { file.emplace(path); }); });

@@ -16,6 +16,8 @@ struct KernelEditor {
 
   bool has_changes() const { return file && file->is_changed(); }
   bool edits(const StageConfig& stage) const;
+  // The first enabled stage that it edits, or null.
+  StageConfig* stage_in(Pipeline& pipeline) const;
 
   void open(const StageConfig& stage);
   // Makes the user's copy of a lesson, unless there is one, and makes that the only stage.

@@ -77,6 +77,10 @@ void draw_canvas_mode(WindowState& w, const RenderContext& render_context, const
       return draw_ladder(w.view.settings, w.snapshot, canvas, textures, area);
     case CanvasMode::two_blurs:
       return draw_two_blurs(w.view.settings, w.snapshot, canvas, render_context, area);
+    case CanvasMode::warp:
+      return draw_warp_picture(w.snapshot, canvas, render_context, area);
+    case CanvasMode::exercise:
+      return draw_exercise_check(w.snapshot, canvas, render_context, area);
   }
 }
 
@@ -87,6 +91,8 @@ void draw_canvas(WindowState& w, const RenderContext& render_context, const Rect
   const CanvasState& canvas = w.view.canvas;
   if (!w.snapshot.status.interruption.empty()) fill(area, colour::kVeil);
   if (canvas.mode != CanvasMode::two_blurs) render_context.blur_comparison.reset();
+  if (canvas.mode != CanvasMode::warp) render_context.kernel_tools.warp.reset();
+  if (canvas.mode != CanvasMode::exercise) render_context.kernel_tools.check.reset();
   if (w.snapshot.latest) w.device.attempt([&] { draw_canvas_mode(w, render_context, area); });
   const bool is_plain = canvas.mode == CanvasMode::picture;
   draw_canvas_message(w.snapshot, w.device,
@@ -128,12 +134,15 @@ void draw_panels(WindowState& window, const RenderContext& render_context) {
   if (!snapshot.is_still())
     draw_transport(window.engine, snapshot, window.view, commands, cut(rest, Edge::bottom, px(44)));
   validate_canvas_mode(document, view.canvas);
+  if (view.canvas.is_about_a_kernel() && !window.editor.edits(*document.stage(view.canvas.subject)))
+    view.canvas.mode = CanvasMode::picture;
   if (view.canvas.mode != CanvasMode::picture || view.settings.compares) {
     draw_view_bar(document, view, dialogs.toasts, snapshot, commands, cut(rest, Edge::top, px(40)));
   }
   if (window.editor.file) {
     const double width = std::min<double>(px(window.editor.width), rest.width - px(160));
-    draw_editor(window.editor, document.pipeline, snapshot, cut(rest, Edge::left, width));
+    draw_editor(window.editor, document, view.canvas, render_context.kernel_tools, snapshot,
+                cut(rest, Edge::left, width));
   }
   validate_canvas_mode(document, view.canvas);
   draw_canvas(window, render_context, rest);

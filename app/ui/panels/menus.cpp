@@ -74,6 +74,8 @@ void draw_learn_menu(Document& document, ViewState& view, KernelEditor& editor,
   if (menu_row(++id, {Icon::code, "A kernel of your own"}))
     editor.open_lesson(starter_kernel(), document.pipeline, view.settings.tab);
   ImGui::Separator();
+  commands.menu_row(++id, command::inspect_warp, {Icon::grid});
+  tooltip("Point at a pixel to see its warp's lanes, sectors and bank conflicts, line by line.");
   commands.menu_row(++id, command::inspect, {Icon::magnifier});
   tooltip("Point at a pixel to see its patch, its search window and its weights.");
   if (menu_row(++id, {Icon::blank, "Where it finds matches"}))

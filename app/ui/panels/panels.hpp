@@ -12,6 +12,7 @@
 #include "ui/state/device_state.hpp"
 #include "ui/state/recent_files.hpp"
 #include "ui/teaching/blur_comparison.hpp"
+#include "ui/teaching/kernel_tools.hpp"
 
 namespace filterscope {
 
@@ -21,6 +22,7 @@ struct RenderContext {
   TextureCache& textures;
   ThumbnailCache& thumbnails;
   std::optional<BlurComparison>& blur_comparison;  // Made when that mode is entered.
+  KernelTools& kernel_tools;
 };
 
 // Lays out and draws them all.
@@ -63,8 +65,11 @@ void draw_device(const EngineSnapshot& snapshot, DeviceState& device,
 // The panes around the canvas. The view bar has the controls of a comparison or a canvas mode.
 void draw_view_bar(Document& document, ViewState& view, Toasts& toasts,
                    const EngineSnapshot& snapshot, CommandRunner& commands, const Rect& area);
-void draw_editor(KernelEditor& editor, const Pipeline& pipeline, const EngineSnapshot& snapshot,
-                 const Rect& area);
+void draw_editor(KernelEditor& editor, Document& document, CanvasState& canvas, KernelTools& tools,
+                 const EngineSnapshot& snapshot, const Rect& area);
+// The editor shows this in place of its text field. `is_wrong` takes the number of a line.
+void draw_warp_listing(std::string_view text, WarpInspection& warp,
+                       const std::function<bool(int)>& is_wrong, float height);
 void draw_transport(Engine& engine, const EngineSnapshot& snapshot, const ViewState& view,
                     CommandRunner& commands, const Rect& area);
 void draw_status_bar(const EngineSnapshot& snapshot, const RenderContext& render_context,
@@ -81,6 +86,10 @@ void draw_ladder(const WindowSettings& settings, const EngineSnapshot& snapshot,
                  CanvasState& canvas, TextureCache& textures, const Rect& area);
 void draw_two_blurs(const WindowSettings& settings, const EngineSnapshot& snapshot,
                     CanvasState& canvas, const RenderContext& render_context, const Rect& area);
+void draw_warp_picture(const EngineSnapshot& snapshot, CanvasState& canvas,
+                       const RenderContext& render_context, const Rect& area);
+void draw_exercise_check(const EngineSnapshot& snapshot, const CanvasState& canvas,
+                         const RenderContext& render_context, const Rect& area);
 // The picture must be the last item.
 void edit_own_boxes(SourceSettingsEditor& input, CanvasState& canvas,
                     const EngineSnapshot& snapshot);

@@ -135,6 +135,15 @@ void draw_view_bar(Document& document, ViewState& view, Toasts& toasts,
       draw_gain(settings, toasts);
       draw_hint("Grey is no difference. Drag moves, the wheel zooms.", end);
       break;
+    case CanvasMode::warp:
+      heading("Inside a warp");
+      draw_hint("Point at a pixel, and click to hold it. The editor shows what its warp does.",
+                end);
+      break;
+    case CanvasMode::exercise:
+      heading("Check the exercise");
+      draw_hint("Each saving is checked again.", end);
+      break;
   }
   ImGui::PopClipRect();
   move_to(end, area.y + px(6));

@@ -17,7 +17,16 @@
 namespace filterscope {
 
 // What the canvas shows. All but the first are about one stage, the subject.
-enum class CanvasMode : std::uint8_t { picture, sweep, weights, matches, ladder, two_blurs };
+enum class CanvasMode : std::uint8_t {
+  picture,
+  sweep,
+  weights,
+  matches,
+  ladder,
+  two_blurs,
+  warp,
+  exercise
+};
 
 // A box of the user's that the pointer is making, moving or resizing.
 struct BoxDrag {
@@ -53,6 +62,9 @@ struct CanvasState {
   std::optional<std::size_t> selected_box;
   std::optional<BoxDrag> box_drag;
 
+  bool is_about_a_kernel() const {
+    return mode == CanvasMode::warp || mode == CanvasMode::exercise;
+  }
   bool shows_tiles() const {
     return mode == CanvasMode::sweep || mode == CanvasMode::ladder || mode == CanvasMode::two_blurs;
   }

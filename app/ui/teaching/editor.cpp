@@ -12,16 +12,27 @@
 namespace filterscope {
 namespace {
 
-void draw_title(KernelEditor& editor) {
+// A button that saves the file, and enters or leaves a view of it.
+void draw_mode_button(KernelEditor& editor, CanvasState& canvas, StageConfig* stage,
+                      CanvasMode mode, Button look) {
+  look.on = canvas.mode == mode;
+  look.enabled = look.enabled && stage != nullptr;
+  if (!button(look.label.data(), look) || !look.enabled) return;
+  if (editor.has_changes()) editor.save();
+  toggle_kernel_mode(canvas, *stage, mode);
+}
+
+void draw_title(KernelEditor& editor, CanvasState& canvas, StageConfig* stage) {
   EditedFile& file = *editor.file;
-  const auto lesson =
-      std::ranges::find(lessons(), file.path().filename().native(), &Lesson::file_name);
-  const bool can_restore =
-      lesson != lessons().end() && lesson->source != file.text() && !file.is_changed();
+  const Lesson* const lesson = find_lesson(file.path().filename().native());
+  const bool can_restore = lesson != nullptr && lesson->source != file.text() && !file.is_changed();
+  const Button warp{.icon = Icon::grid, .label = "Warp"};
+  const Button check{.icon = Icon::check, .label = "Check", .enabled = lesson != nullptr};
   const Button restore{.icon = Icon::reset, .enabled = can_restore};
   const Button save{
       .label = "Save and run", .kind = Button::Kind::primary, .enabled = file.is_changed()};
-  const float width = ImGui::GetContentRegionAvail().x - width_of(save) - 2 * px(28) - 3 * px(4);
+  const float width = ImGui::GetContentRegionAvail().x - width_of(warp) - width_of(check) -
+                      width_of(save) - 2 * px(28) - 5 * px(4);
   ImGui::InvisibleButton("name", {std::max(width, 1.0F), row_height()});
   {
     const UseFont font(Font::strong);
@@ -29,6 +40,12 @@ void draw_title(KernelEditor& editor) {
               inset(last_item_rect(), px(4)), colour::kText);
   }
   tooltip(file.path().native(), "Saving it from any other editor works too.");
+  ImGui::SameLine();
+  draw_mode_button(editor, canvas, stage, CanvasMode::warp, warp);
+  tooltip("See what one warp does, line by line", command::inspect_warp.key_name);
+  ImGui::SameLine();
+  draw_mode_button(editor, canvas, stage, CanvasMode::exercise, check);
+  tooltip("Compare your picture with the one that the lesson's exercise asks for");
   ImGui::SameLine();
   if (button("restore", restore) && can_restore) file.replace(std::string(lesson->source));
   tooltip("Back to the lesson's own text",
@@ -47,7 +64,7 @@ void draw_conflict(EditedFile& file) {
   if (button("take", take)) file.discard_changes();
 }
 
-void draw_code(EditedFile& file, const std::string& problem, float height) {
+void draw_code(EditedFile& file, const std::function<bool(int)>& is_wrong, float height) {
   const UseFont font(Font::code);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const Rect page{corner.x, corner.y, ImGui::GetContentRegionAvail().x, height};
@@ -73,11 +90,9 @@ void draw_code(EditedFile& file, const std::string& problem, float height) {
   const auto last = std::ranges::count(file.text(), '\n') + 1;
   for (int number = 1; number <= last && y < page.bottom(); ++number, y += line) {
     if (y + line < page.y) continue;
-    const bool is_wrong = problem.find(fmt::format("{}:{}:", file.path().filename().native(),
-                                                   number)) != std::string::npos;
-    if (is_wrong) fill({page.x, y, page.width, line}, IM_COL32(246, 104, 104, 48));
+    if (is_wrong(number)) fill({page.x, y, page.width, line}, colour::kErrorLine);
     draw_text(std::to_string(number), {page.x, y, gutter - px(2), line},
-              is_wrong ? colour::kError : colour::kFaint, Align::right);
+              is_wrong(number) ? colour::kError : colour::kFaint, Align::right);
   }
   ImGui::PopClipRect();
   move_to(page.x, page.bottom() + px(6));
@@ -109,38 +124,58 @@ void draw_question(KernelEditor& editor) {
   if (!editor.has_changes()) editor.close(next);
 }
 
+// What stands under the code if nothing is wrong.
+std::string status_of(const StageReport& report, const WarpInspection* warp) {
+  if (warp == nullptr) return report.remark.empty() ? "Running" : report.remark;
+  const auto done = warp->job.latest();
+  if (!done) return "Tracing";
+  return done->result.trace.is_cut_short
+             ? "The warp runs for too long to follow, so these are its first steps."
+             : "Green lanes are active. Rest the pointer on a row for each lane's address.";
+}
+
+// The stage's own messages, or else those of the warp.
+std::string problems_of(const StageReport& report, const WarpInspection* warp) {
+  const auto done = warp != nullptr ? warp->job.latest() : nullptr;
+  return done && report.problem.empty() ? done->result.problem : report.problem;
+}
+
 }  // namespace
 
-void draw_editor(KernelEditor& editor, const Pipeline& pipeline, const EngineSnapshot& snapshot,
-                 const Rect& area) {
+void draw_editor(KernelEditor& editor, Document& document, CanvasState& canvas, KernelTools& tools,
+                 const EngineSnapshot& snapshot, const Rect& area) {
   const Panel panel("editor", area, {0, 0});
   draw_divider(editor.width, area);
   move_to(area.x + px(8), area.y + px(8));
   ImGui::BeginChild("page", ImVec2(area.width - px(16), area.height - px(16)));
   EditedFile& file = *editor.file;
-  const auto stage = std::ranges::find_if(
-      pipeline, [&](const StageConfig& each) { return each.enabled && editor.edits(each); });
-  const bool is_in_use = stage != pipeline.end();
+  StageConfig* const stage = editor.stage_in(document.pipeline);
 
-  draw_title(editor);
+  draw_title(editor, canvas, stage);
   const bool closes = button("close", {.icon = Icon::close});
   tooltip("Close the editor");
   if (file.is_in_conflict()) draw_conflict(file);
 
-  const StageReport report = is_in_use ? snapshot.report(stage->id()) : StageReport{};
-  const float below = report.problem.empty() ? px(24) : std::min<float>(px(130), area.height / 3);
-  draw_code(file, report.problem,
-            std::max(ImGui::GetContentRegionAvail().y - below - px(6), px(20)));
+  const StageReport report = stage != nullptr ? snapshot.report(stage->id()) : StageReport{};
+  WarpInspection* const warp = tools.warp ? &*tools.warp : nullptr;
+  const std::string name = file.path().filename();
+  const std::string problem = replaced(problems_of(report, warp), file.path().native(), name);
+  const auto is_wrong = [&](int line) {
+    return problem.find(fmt::format("{}:{}:", name, line)) != std::string::npos;
+  };
+  const float below = problem.empty() ? px(24) : std::min<float>(px(130), area.height / 3);
+  const float height = std::max(ImGui::GetContentRegionAvail().y - below - px(6), px(20));
+  warp != nullptr ? draw_warp_listing(file.text(), *warp, is_wrong, height)
+                  : draw_code(file, is_wrong, height);
   ImGui::BeginChild("messages");
   {
     const UseFont font(Font::small);
-    if (!report.problem.empty()) {
-      paragraph(replaced(report.problem, file.path().native(), file.path().filename().native()),
-                colour::kError);
-    } else if (!is_in_use) {
+    if (!problem.empty()) {
+      paragraph(problem, colour::kError);
+    } else if (stage == nullptr) {
       paragraph("No stage runs this file.", colour::kWarning);
     } else {
-      paragraph(report.remark.empty() ? "Running" : report.remark, colour::kMuted);
+      paragraph(status_of(report, warp), colour::kMuted);
     }
   }
   ImGui::EndChild();

@@ -27,6 +27,7 @@ inline constexpr ImU32 kAccentSoft = IM_COL32(40, 62, 99, 255);
 inline constexpr ImU32 kGood = IM_COL32(92, 204, 140, 255);
 inline constexpr ImU32 kWarning = IM_COL32(240, 184, 84, 255);
 inline constexpr ImU32 kError = IM_COL32(246, 104, 104, 255);
+inline constexpr ImU32 kErrorLine = IM_COL32(246, 104, 104, 48);
 }  // namespace colour
 
 ImGuiStyle dark_style(float scale);

@@ -94,7 +94,16 @@ Pass pass_of(nvrtcProgram program, const std::string& entry) {
 
 }  // namespace
 
-Build compile(const Source& source, int architecture) {
+bool has_nvrtc() {
+  try {
+    nvrtc();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+Build compile_for_gpu(const Source& source, int architecture) {
   const std::string prelude(as_text(embedded::user_kernel_prelude()));
   const std::string arguments(as_text(embedded::user_kernel_arguments()));
   const std::array headers{prelude.c_str(), arguments.c_str()};
@@ -117,13 +126,14 @@ Build compile(const Source& source, int architecture) {
   const std::array options{target.c_str(), "-std=c++20", "--no-source-include", "-lineinfo"};
   const nvrtcResult result = nvrtc().nvrtcCompileProgram(program, options.size(), options.data());
 
-  Build build{fetch(program, nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog)};
+  Build build{BackendKind::cuda,
+              fetch(program, nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog)};
   std::erase(build.log, '\0');
   if (result == NVRTC_ERROR_COMPILATION) return build;
   check(result);
   const std::string ptx = fetch(program, nvrtc().nvrtcGetPTXSize, nvrtc().nvrtcGetPTX);
   build.binary = is_native ? fetch(program, nvrtc().nvrtcGetCUBINSize, nvrtc().nvrtcGetCUBIN) : ptx;
-  build.guarded = guarded(ptx);
+  build.checked = guarded(ptx);
   for (const std::string& entry : source.entries) build.passes.push_back(pass_of(program, entry));
   return build;
 }

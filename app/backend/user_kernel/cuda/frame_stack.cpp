@@ -1,6 +1,8 @@
 #include "backend/user_kernel/cuda/frame_stack.hpp"
 
-#include <algorithm>
+#include <utility>
+
+#include "backend/user_kernel/passes.hpp"
 
 namespace filterscope::user_kernel {
 namespace {
@@ -38,12 +40,7 @@ bool FrameStack::can_hold(Size size, int earlier_frames) const {
 }
 
 void FrameStack::put(ConstImageView frame, Past past, Stream stream) {
-  if (std::exchange(is_empty_, false) || past == Past::forget) {
-    view_.earlier = 0;
-  } else if (past == Past::advance) {
-    view_.newest = (view_.newest + 1) % view_.slots;
-    view_.earlier = std::min(view_.earlier + 1, view_.slots - 1);
-  }
+  turn_ring(view_, std::exchange(is_empty_, false) ? Past::forget : past);
   const cudaExtent extent = extent_of(frame.size(), 1);
   const cudaMemcpy3DParms copy{
       .srcPtr = {const_cast<Rgba*>(frame.data), static_cast<std::size_t>(frame.pitch), extent.width,

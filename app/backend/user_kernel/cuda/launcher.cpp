@@ -7,9 +7,9 @@
 
 #include "backend/user_kernel/cuda/frame_stack.hpp"
 #include "backend/user_kernel/cuda/module.hpp"
+#include "backend/user_kernel/passes.hpp"
 #include "core/frame.hpp"
 #include "filterscope/error.hpp"
-#include "kernels/user_kernel/support.hpp"
 
 namespace filterscope::user_kernel {
 namespace {
@@ -17,18 +17,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::seconds kTimeToLeaveLoops = 4s;
-
-bool takes(const Pass& pass, Argument argument) {
-  return std::ranges::count(pass.arguments(), argument) > 0;
-}
-
-int earlier_frames_of(const Build& build) {
-  int most = 0;
-  for (const Pass& pass : build.passes) {
-    for (const Argument argument : pass.arguments()) most = std::max(most, argument - history);
-  }
-  return most;
-}
 
 // Bytes for each pixel.
 int bytes_read_by(const Pass& pass) {
@@ -40,55 +28,10 @@ int bytes_read_by(const Pass& pass) {
   return bytes;
 }
 
-std::optional<Mistake> decode(Miss miss) {
-  if (miss == kNoMiss) return std::nullopt;
-  const auto take = [&](int bits) {
-    return static_cast<int>(std::exchange(miss, miss >> bits) & ((Miss{1} << bits) - 1));
-  };
-  const int x = take(kMissCoordinateBits) - kMissOrigin;
-  const int y = take(kMissCoordinateBits) - kMissOrigin;
-  const int line = take(kMissLineBits);
-  return Mistake{line, static_cast<Target>(miss), x, y};
-}
-
 bool is_pending(cudaError_t status) {
   if (status != cudaErrorNotReady) check_cuda(status);
   return status == cudaErrorNotReady;
 }
-
-// Two pictures in scratch memory, which alternate as input and output.
-class PingPong {
- public:
-  PingPong(const Build& build, Size size, CudaContext& context) : size_(size) {
-    const bool has_floats = std::ranges::any_of(build.passes, [](const Pass& pass) {
-      return takes(pass, input_float) || takes(pass, output_float);
-    });
-    const std::size_t bytes = std::size_t{1} * pitch(has_floats) * size.height;
-    next_ = reinterpret_cast<char*>(context.scratch(2 * bytes));
-    other_ = next_ + bytes;
-    range_ = {next_, 2 * bytes};
-  }
-
-  Range range() const { return range_; }
-
-  // `from` is the last picture that this returned, or none of its own.
-  Pixels copy(Pixels from, bool as_float, CudaContext& context) {
-    const Pixels to{{next_, pitch(as_float), size_.width, size_.height}, as_float};
-    std::swap(next_, other_);
-    convert(from, to, context);
-    return to;
-  }
-
- private:
-  int pitch(bool is_float) const {
-    return is_float ? aligned_pitch<float4>(size_.width) : aligned_pitch<Rgba>(size_.width);
-  }
-
-  Size size_;
-  char* next_;
-  char* other_;
-  Range range_;
-};
 
 class CudaLauncher final : public Launcher {
  public:
@@ -103,7 +46,9 @@ class CudaLauncher final : public Launcher {
  private:
   std::optional<Mistake> run(const Work& work, CudaContext& context) {
     check_cuda(cudaSetDevice(0));  // The driver's calls need the context to be this thread's.
-    if (!module_ || &module_->build() != work.build.get()) module_.emplace(work.build);
+    const bool is_checked = work.settings.is_checked;
+    if (!module_ || !module_->holds(*work.build, is_checked))
+      module_.emplace(work.build, is_checked);
     const Stream stream = context.stream();
     remember(work, stream);
     Mailbox* const mailbox = module_->mailbox();
@@ -137,7 +82,7 @@ class CudaLauncher final : public Launcher {
   }
 
   void remember(const Work& work, Stream stream) {
-    const int earlier = earlier_frames_of(*work.build);
+    const int earlier = work.build->earlier_frames();
     if (earlier == 0) return stack_.reset();
     if (!stack_ || !stack_->can_hold(work.in.size(), earlier)) {
       stack_.emplace(work.in.size(), earlier);
@@ -149,35 +94,14 @@ class CudaLauncher final : public Launcher {
     const Size size = work.in.size();
     const dim3 block(work.settings.block.width, work.settings.block.height);
     const dim3 grid(ceil_div<int>(size.width, block.x), ceil_div<int>(size.height, block.y));
-    const Pixels first = pixels_of(work.in);
-    Pixels in = first;
-    for (std::size_t index = 0; const Pass& pass : work.build->passes) {
-      if (takes(pass, in.is_float ? input_8 : input_float)) {
-        in = pictures.copy(in, !in.is_float, context);
-      }
-      // So that a pixel which no thread writes stays as it was.
-      const Pixels out = pictures.copy(in, takes(pass, output_float), context);
-
-      const auto address_of = [&](Argument argument) -> const void* {
-        if (argument == input_8 || argument == input_float) return &in.plane;
-        if (argument == output_8 || argument == output_float) return &out.plane;
-        if (argument == original) return &first.plane;
-        if (argument == params) return work.settings.params.data();
-        if (argument == time) return &work.moment;
-        return &stack_->view();
-      };
-      std::vector<void*> arguments;
-      for (const Argument argument : pass.arguments()) {
-        arguments.push_back(const_cast<void*>(address_of(argument)));
-      }
+    const auto shared_bytes = static_cast<std::size_t>(work.settings.shared_bytes);
+    run_passes(work, stack_ ? &stack_->view() : nullptr, pictures, context, [&](PassCall& call) {
+      const Pass& pass = work.build->passes[call.index];
       const Traffic traffic(size, bytes_read_by(pass),
-                            out.is_float ? sizeof(float4) : sizeof(Rgba));
-      const auto shared_bytes = static_cast<std::size_t>(work.settings.shared_bytes);
-      module_->launch(index++, {pass.entry, grid, block, traffic, shared_bytes}, arguments,
+                            call.out.is_float ? sizeof(float4) : sizeof(Rgba));
+      module_->launch(call.index, {pass.entry, grid, block, traffic, shared_bytes}, call.arguments,
                       context);
-      in = out;
-    }
-    convert(in, work.in, work.out, context);
+    });
   }
 
   // Polls, since synchronising with a stuck kernel would never return. The time that earlier stages
@@ -213,7 +137,7 @@ class CudaLauncher final : public Launcher {
 
 }  // namespace
 
-std::unique_ptr<Launcher> make_launcher() {
+std::unique_ptr<Launcher> make_gpu_launcher() {
   return std::make_unique<CudaLauncher>();
 }
 

@@ -4,6 +4,7 @@
 
 #include "backend/cuda/handles.hpp"
 #include "backend/user_kernel/cuda/shared_library.hpp"
+#include "backend/user_kernel/guard.hpp"
 
 namespace filterscope::user_kernel {
 namespace {
@@ -80,10 +81,18 @@ int gpu_architecture() {
          device_attribute(cudaDevAttrComputeCapabilityMinor);
 }
 
-Module::Module(std::shared_ptr<const Build> build) : build_(std::move(build)) {
+Module::Module(std::shared_ptr<const Build> build, bool is_checked)
+    : build_(std::move(build)), is_checked_(is_checked) {
+  int driver_version = 0;
+  check_cuda(cudaDriverGetVersion(&driver_version));
+  const std::string code =
+      is_checked ? for_driver(build_->checked, driver_version) : build_->binary;
+  // The checks take registers. With 64 for each thread, the largest block still fits.
+  CUjit_option option = CU_JIT_MAX_REGISTERS;
+  void* most_registers = reinterpret_cast<void*>(64);
   CUlibrary library = nullptr;
-  check(driver().cuLibraryLoadData(&library, build_->binary.data(), nullptr, nullptr, 0, nullptr,
-                                   nullptr, 0));
+  check(driver().cuLibraryLoadData(&library, code.data(), &option, &most_registers,
+                                   is_checked ? 1 : 0, nullptr, nullptr, 0));
   library_.reset(library);
   for (const Pass& pass : build_->passes) {
     check(driver().cuLibraryGetKernel(&kernels_.emplace_back(), library, pass.symbol.c_str()));

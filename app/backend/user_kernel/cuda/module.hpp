@@ -13,9 +13,11 @@ namespace filterscope::user_kernel {
 // A build that is loaded on the GPU. Its global variables are its own.
 class Module {
  public:
-  explicit Module(std::shared_ptr<const Build> build);
+  Module(std::shared_ptr<const Build> build, bool is_checked);
 
-  const Build& build() const { return *build_; }
+  bool holds(const Build& build, bool is_checked) const {
+    return build_.get() == &build && is_checked_ == is_checked;
+  }
   Mailbox* mailbox() const { return mailbox_; }  // On the device.
 
   // Throws Error if the kernel cannot have such a block or so much shared memory.
@@ -28,6 +30,7 @@ class Module {
   };
 
   std::shared_ptr<const Build> build_;
+  bool is_checked_;
   std::unique_ptr<CUlib_st, Unload> library_;
   std::vector<CUkernel> kernels_;
   Mailbox* mailbox_ = nullptr;
