@@ -1,6 +1,8 @@
 // The look of the boxes stage.
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "filters/boxes/layout.hpp"
 #include "tests/filters/with_runner.hpp"
 #include "tests/reference/painting.hpp"
@@ -57,6 +59,41 @@ TEST_F(Layout, KeepsATabInsideTheFrameAndAsWideAsItsBox) {
     EXPECT_TRUE(PixelRect::of(0, 0, kFrame.width, kFrame.height).holds(mark.tab));
     EXPECT_LE(mark.tab.left, mark.box.left);
     EXPECT_GE(mark.tab.right, mark.box.right);
+  }
+}
+
+TEST_F(Layout, MovesALabelAsideForABetterOneAndForTheRates) {
+  std::vector<Box> boxes{box_at(100, 100, 120, 160, kFrame), box_at(124, 100, 144, 160, kFrame)};
+  for (Box& box : boxes) box.name = "a long name";
+  boxes[0].confidence = 0.9F;
+  boxes[1].confidence = 0.5F;
+  const Drawing pair = arrange(boxes);
+  EXPECT_EQ(pair.marks[1].tab.left, 100);
+  EXPECT_EQ(pair.marks[1].tab.bottom, 100);
+  EXPECT_EQ(pair.marks[0].tab.left, 124);
+  EXPECT_EQ(pair.marks[0].tab.top, 160);
+
+  const Drawing corner = arrange({box_at(0, 0, 50, 50, kFrame)}, {.rates = true});
+  EXPECT_EQ(corner.marks[0].tab.top, 50);
+  EXPECT_EQ(corner.marks[1].tab.top, 0);
+}
+
+TEST_F(Layout, InACrowdEachLabelIsOnItsBoxAndCoversNoOther) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> place(0, 1), extent(0.001F, 0.1F);
+  std::vector<Box> boxes(3000);
+  for (Box& box : boxes) box = {place(random), place(random), extent(random), extent(random)};
+  for (const Size frame : {Size{1920, 1080}, Size{257, 99}, Size{3, 2}}) {
+    const Drawing drawing = arrange(boxes, {}, frame);
+    EXPECT_NE(drawing.marks.back().tab, PixelRect{});
+    std::vector<PixelRect> tabs;
+    for (const Mark& mark : drawing.marks) {
+      if (mark.tab == PixelRect{}) continue;
+      ASSERT_TRUE(mark.tab.meets(mark.box.grown(1)));
+      ASSERT_TRUE(mark.tab.left >= 0 && mark.tab.right <= frame.width && mark.tab.top >= 0);
+      ASSERT_TRUE(std::ranges::none_of(tabs, [&](PixelRect tab) { return tab.meets(mark.tab); }));
+      tabs.push_back(mark.tab);
+    }
   }
 }
 

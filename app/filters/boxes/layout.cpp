@@ -69,6 +69,7 @@ Drawing BoxLayout::arrange(const Annotations& annotations, Size frame, const Box
   }
   indent_ = ceil_div(text, 4);
   marks_.clear();
+  text_widths_.clear();
   letters_.assign(1, {});
   typeface_->spell(kFigures, letters_);
   classes_.fill({});
@@ -89,9 +90,12 @@ Drawing BoxLayout::arrange(const Annotations& annotations, Size frame, const Box
     mark.figures = figures_of(box, look.confidence);
     int width = name.width;
     for (auto rest = mark.figures; rest != 0; rest >>= 4) width += letters_[rest & 15].width;
-    add_tab(mark, width, frame);
+    text_widths_.push_back(width);
   }
-  if (look.rates) add_rates(annotations, frame);
+  if (look.rates || !text_widths_.empty()) placer_.reset(frame, typeface_->line_height());
+  if (look.rates) add_rates(annotations);
+  // The most confident label has the first choice of a place.
+  for (std::size_t i = text_widths_.size(); i-- > 0;) add_tab(marks_[i], text_widths_[i]);
 
   const int thickness = look.thickness > 0 ? look.thickness : std::max(frame.height / 360, 2);
   return {marks_,
@@ -128,21 +132,16 @@ void BoxLayout::append(Text& text, std::string_view more) {
   text.run.count = static_cast<int>(letters_.size()) - text.run.first;
 }
 
-// Above the box's top left corner, as far as the frame allows.
-void BoxLayout::add_tab(Mark& mark, int text_width, Size frame) {
-  const int width =
-      std::min(std::max(text_width + 2 * indent_, mark.box.right - mark.box.left), frame.width);
-  const int left = std::min<int>(mark.box.left, frame.width - width);
-  const int top = std::max(mark.box.top - typeface_->line_height(), 0);
-  mark.tab = PixelRect::of(left, top, left + width, top + typeface_->line_height());
+void BoxLayout::add_tab(Mark& mark, int text_width) {
+  mark.tab = placer_.place(mark.box, text_width + 2 * indent_);
 }
 
-void BoxLayout::add_rates(const Annotations& annotations, Size frame) {
+void BoxLayout::add_rates(const Annotations& annotations) {
   Text text = next_text();
   append(text, fmt::format("FPS detection: {:.0f}   FPS capture: {:.0f}", annotations.detection_fps,
                            annotations.capture_fps));
   const Mark mark{.colour = {0, 0, 0, 255}, .ink = {50, 255, 0, 255}, .name = text.run};
-  add_tab(marks_.emplace_back(mark), text.width, frame);
+  add_tab(marks_.emplace_back(mark), text.width);
 }
 
 }  // namespace filterscope

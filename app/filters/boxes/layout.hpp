@@ -7,6 +7,7 @@
 
 #include "core/box.hpp"
 #include "filters/boxes/palette.hpp"
+#include "filters/boxes/tab_placer.hpp"
 #include "filters/boxes/typeface.hpp"
 
 namespace filterscope {
@@ -44,8 +45,8 @@ class BoxLayout {
   const ClassLook& look_of(const Box& box, Palette palette, int class_count);
   void append(Text& text, std::string_view more);
   Text next_text() const { return {{static_cast<int>(letters_.size()), 0}}; }
-  void add_tab(Mark& mark, int text_width, Size frame);
-  void add_rates(const Annotations& annotations, Size frame);
+  void add_tab(Mark& mark, int text_width);
+  void add_rates(const Annotations& annotations);
 
   std::optional<Typeface> typeface_;
   int indent_ = 0;
@@ -53,7 +54,9 @@ class BoxLayout {
   std::vector<std::uint64_t> spare_order_;
   std::array<ClassLook, 128> classes_;  // Of this frame, by the low bits of their ids.
   std::vector<Mark> marks_;
+  std::vector<int> text_widths_;  // Of each mark's label; empty without labels.
   std::vector<Letter> letters_;
+  TabPlacer placer_;
 };
 
 }  // namespace filterscope
