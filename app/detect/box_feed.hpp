@@ -17,6 +17,8 @@ struct BoxRequest {
   std::string from;   // --boxes: a file, a folder, a URL, or `-` for standard input.
   std::string names;  // --names: a file of class names; empty for none.
   int offset = 0;     // --box-offset: the record of frame n shows on frame n + offset.
+
+  bool operator==(const BoxRequest&) const = default;
 };
 
 // The boxes that another program wrote, or is still writing. Any thread may use it.

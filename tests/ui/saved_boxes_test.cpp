@@ -46,6 +46,19 @@ TEST(SavedBoxes, AReviewOutlastsAnotherWindowAPipeAndARunWithNoDetector) {
   EXPECT_EQ(after.detection_for({.source = reviewed.source}), reviewed.detection);
 }
 
+TEST(SavedBoxes, AWindowThatOnlyShowsASourceKeepsAnothersEditsOfIt) {
+  const TempDir folder;
+  const std::string file = folder / "boxes.json";
+  for (const std::string hidden : {"dog", "cat"}) {
+    SavedBoxes showing(file), editing(file);
+    editing.remember({.edits = {.hidden = {hidden}}});
+    editing.save(file);
+    showing.remember(showing.recalled({}));
+    showing.save(file);
+    EXPECT_THAT(SavedBoxes(file).recalled({}).edits.hidden, testing::ElementsAre(hidden));
+  }
+}
+
 TEST(SavedBoxes, GivesNoDrawnBoxesWithoutTheFileThatTheyAddedTo) {
   const TempDir folder;
   write_file(folder / "a.txt", "");

@@ -1,6 +1,8 @@
 // The window's state that needs no display: undo, sweeps, the editor's file and what is stored.
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "core/limits.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
@@ -129,6 +131,7 @@ TEST(StoredSettings, VersionOneOpensWhole) {
   EXPECT_TRUE(settings.compares);
   EXPECT_EQ(settings.compare, CompareMode::side_by_side);
   EXPECT_EQ(settings.gain, 9);
+  EXPECT_EQ(settings.source, "");
 }
 
 TEST(StoredRecentFiles, VersionOneOpensWhole) {
@@ -136,6 +139,39 @@ TEST(StoredRecentFiles, VersionOneOpensWhole) {
   RecentFiles recent;
   recent.load(fixture);
   EXPECT_THAT(recent.paths(), ElementsAre("/videos/Größe 100%: a.mp4", "/pictures/frames"));
+}
+
+TEST(StoredRecentFiles, WindowsThatAddAtOnceLoseNothing) {
+  const TempDir folder;
+  std::vector<std::string> files;
+  for (const char name : std::string("abcdefghij")) files.push_back(folder / std::string(1, name));
+  for (const char* store : {"1/recent.json", "2/recent.json", "3/recent.json"}) {
+    std::vector<std::jthread> windows;
+    windows.reserve(files.size());
+    for (const std::string& file : files) {
+      windows.emplace_back([&, file] {
+        RecentFiles recent;
+        recent.load(folder / store);
+        recent.add(file);
+      });
+    }
+    windows.clear();
+    RecentFiles recent;
+    recent.load(folder / store);
+    EXPECT_THAT(recent.paths(), testing::UnorderedElementsAreArray(files));
+  }
+}
+
+TEST(StoredRecentFiles, AFileThatIsOpenedAgainGoesBeforeAnotherWindows) {
+  const TempDir folder;
+  RecentFiles first, second;
+  first.load(folder / "recent.json");
+  second.load(folder / "recent.json");
+  first.add("/a");
+  second.add("/b");
+  first.add("/a");
+  second.load(folder / "recent.json");
+  EXPECT_THAT(second.paths(), ElementsAre("/a", "/b"));
 }
 
 TEST(StoredSettings, ADamagedOrLaterFileIsNamed) {

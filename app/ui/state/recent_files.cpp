@@ -2,8 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <optional>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "media/output/folder_lock.hpp"
 #include "ui/state/stored_json.hpp"
 
 namespace filterscope {
@@ -23,8 +26,13 @@ void RecentFiles::load(const fs::path& store) {
 void RecentFiles::add(const fs::path& file) {
   constexpr std::size_t kMostFiles = 10;
   const std::string path = fs::absolute(file).lexically_normal();
-  if (!is_utf8(path) || (!paths_.empty() && paths_.front() == path)) return;
-  if (!store_.empty()) load(fs::path(store_));  // Another window may have added to it.
+  if (!is_utf8(path)) return;
+  std::optional<FolderLock> lock;
+  if (!store_.empty()) {
+    lock.emplace(store_.parent_path());
+    load(fs::path(store_));  // Another window may have added to it.
+  }
+  if (!paths_.empty() && paths_.front() == path) return;
   std::erase(paths_, path);
   paths_.insert(paths_.begin(), path);
   paths_.resize(std::min(paths_.size(), kMostFiles));

@@ -9,6 +9,7 @@
 #include "detect/scan/scan_cache.hpp"
 #include "media/byte_stream.hpp"
 #include "media/names.hpp"
+#include "media/output/folder_lock.hpp"
 #include "ui/state/stored_json.hpp"
 
 namespace filterscope {
@@ -129,8 +130,9 @@ SavedBoxes::SavedBoxes(const fs::path& file) {
 }
 
 void SavedBoxes::save(const fs::path& file) const {
+  const FolderLock lock(file.parent_path());
   SavedBoxes merged = *this;
-  const auto is_ours = [&](const Entry& entry) { return remembered_.contains(entry.source); };
+  const auto is_ours = [&](const Entry& entry) { return changed_.contains(entry.source); };
   std::erase_if(merged.entries_, std::not_fn(is_ours));
   std::ranges::remove_copy_if(SavedBoxes(file).entries_, std::back_inserter(merged.entries_),
                               is_ours);
@@ -186,15 +188,17 @@ void SavedBoxes::remember(const SourceSettings& input) {
   const bool is_kept = !is_lost(input.boxes.from) &&
                        std::ranges::none_of(input.more_boxes, is_lost) &&
                        is_utf8(entry.source + entry.boxes.from + entry.boxes.names);
-  if (const Entry* old = entry_for(input); old != nullptr && !old->edits.tracks.empty()) {
+  const Entry* const old = entry_for(input);
+  if (old != nullptr && !old->edits.tracks.empty()) {
     if (!is_kept) return;
     if (entry.detection.detector.empty()) entry.detection = old->detection;
   }
-  remembered_.insert(entry.source);
-  std::erase_if(entries_, [&](const Entry& old) { return old.source == entry.source; });
-  if (!is_kept) return;
-  if (entry.boxes.from.empty() && entry.edits == BoxEdits{}) return;
-  entries_.insert(entries_.begin(), std::move(entry));
+  const bool is_stored = is_kept && (!entry.boxes.from.empty() || entry.edits != BoxEdits{});
+  // A window that has only shown a source must not undo another window's edits of it.
+  if (is_stored ? old != nullptr && *old == entry : old == nullptr) return;
+  changed_.insert(entry.source);
+  std::erase_if(entries_, [&](const Entry& other) { return other.source == entry.source; });
+  if (is_stored) entries_.insert(entries_.begin(), std::move(entry));
 }
 
 SourceSettings SavedBoxes::recalled(SourceSettings input) const {

@@ -23,7 +23,7 @@ class SavedBoxes {
   SavedBoxes() = default;
   // These throw Error.
   explicit SavedBoxes(const std::filesystem::path& file);
-  // Keeps what another window has stored meanwhile about other sources.
+  // Keeps what another window has stored meanwhile about sources that this one has not changed.
   void save(const std::filesystem::path& file) const;
 
   void remember(const SourceSettings& input);
@@ -42,6 +42,8 @@ class SavedBoxes {
     std::vector<std::string> more_boxes;
     Detection detection;
     BoxEdits edits;
+
+    bool operator==(const Entry&) const = default;
   };
 
   static bool restores_files(const Entry& entry, const SourceSettings& input);
@@ -49,7 +51,7 @@ class SavedBoxes {
 
   void write(const std::filesystem::path& file) const;
 
-  std::set<std::string> remembered_;  // The sources that this window has spoken of.
+  std::set<std::string> changed_;  // The sources whose entries this window has changed.
   Detection detection_;
   std::vector<Entry> entries_;  // The latest first.
 };

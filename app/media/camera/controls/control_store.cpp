@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/user_folder.hpp"
+#include "media/output/folder_lock.hpp"
 #include "media/output/partial_file.hpp"
 
 namespace filterscope::media {
@@ -60,6 +61,7 @@ GivenValues load_controls(const fs::path& store, const std::string& identity) {
 }
 
 void store_controls(const fs::path& store, const std::string& identity, const GivenValues& values) {
+  const FolderLock lock(store.parent_path());
   std::map<std::string, GivenValues> cameras = read_control_store(store);
   cameras[store_key(identity)] = values;
   nlohmann::json json{{"version", kControlStoreVersion}, {"cameras", nlohmann::json::object()}};
