@@ -18,7 +18,7 @@ namespace filterscope {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
-  filterscope                                        the demo, in a window
+  filterscope                                        the window as it was left, or the demo
   filterscope camera -p call -o camera               a virtual camera for a call
   filterscope in.mp4 -f nlm:search=10:patch=3 -f blur:radius=6 -o out.mp4
   filterscope in.mp4 -p privacy -o hidden.mp4
@@ -99,7 +99,7 @@ void declare_input(OptionGroup section, Options& options) {
   section
       .value("SOURCE", "",
              "An image, a video, a folder of images, camera, /dev/videoN, a stream URL, - for "
-             "standard input, or demo (the default). Several make a batch",
+             "standard input, or demo. Several make a batch",
              [&](const std::string& name) { options.sources.push_back(name); })
       ->expected(1, -1)
       ->allow_extra_args();
@@ -335,7 +335,8 @@ std::variant<Options, HelpText> parse_options(int argc, const char* const* argv)
     throw UsageError(fmt::format("{}; see filterscope --help", error.what()));
   }
 
-  if (options.sources.empty()) options.sources = {options.input.source.name};
+  options.names_source = !options.sources.empty();
+  if (!options.names_source) options.sources = {options.input.source.name};
   options.input.source.name = options.sources.front();
   options.window = options.window || options.output.empty();
   options.input.boxes.offset = box_offset.value_or(0);

@@ -19,6 +19,7 @@ struct Options {
   std::string kernel_to_check;
 
   std::vector<std::string> sources;  // As they were given. The input has the first.
+  bool names_source = false;
   SourceSettings input;
   Pipeline pipeline;          // With the default stages, if none were given.
   bool names_stages = false;  // With -f or -p.
@@ -59,6 +60,12 @@ struct Options {
 
   // No option names stages, so the window restores those of its last run.
   bool restores() const { return !names_stages && !input.asks_for_boxes() && !is_scripted(); }
+
+  // Its source comes back with them, unless an option is about the source or sends it elsewhere.
+  bool restores_source() const {
+    return restores() && !names_source && output.empty() && input.part.is_whole() &&
+           input.reference.empty() && input.edits.spared_ids.empty();
+  }
 };
 
 // What --help or --version prints.

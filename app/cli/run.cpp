@@ -19,6 +19,7 @@
 #include "media/names.hpp"
 #include "media/trimmed_source.hpp"
 #include "media/virtual_camera.hpp"
+#include "ui/state/last_source.hpp"
 #include "ui/viewer_window.hpp"
 
 namespace filterscope {
@@ -190,6 +191,25 @@ class FilterRun {
   SourceSettings input_;
 };
 
+// Calls `open` with the last window's source if that is wanted and opens, or else with `options`.
+ViewerOptions open_with_last_source(const Options& options, const std::stop_token& stop,
+                                    const std::function<ViewerOptions(const Options&)>& open) {
+  const std::string last = options.restores_source() ? stored_source() : "";
+  if (last.empty()) return open(options);
+  std::string problem = last + " is gone";
+  try {
+    Options restored = options;
+    restored.input.source.name = last;
+    if (is_file_or_folder(last)) return open(restored);
+  } catch (const Error& error) {
+    if (stop.stop_requested()) throw;
+    problem = error.what();
+  }
+  ViewerOptions viewer = open(options);
+  viewer.warning = "the demo takes the place of the last source: " + problem;
+  return viewer;
+}
+
 void run_in_window(const Options& options, Console& console, const std::stop_token& interrupt) {
   std::stop_source stop;
   const std::stop_callback relay(interrupt, [&] { stop.request_stop(); });
@@ -200,10 +220,12 @@ void run_in_window(const Options& options, Console& console, const std::stop_tok
   std::future<ViewerOptions> opening =
       std::async(is_early ? std::launch::async : std::launch::deferred, [&] {
         choice = choose_backend(options.backend);
-        return run
-            .emplace(options, choice, stop.get_token(), std::bind_front(&Console::say, &console),
-                     std::bind_front(&Console::show, &console))
-            .viewer_options();
+        return open_with_last_source(options, stop.get_token(), [&](const Options& chosen) {
+          return run
+              .emplace(chosen, choice, stop.get_token(), std::bind_front(&Console::say, &console),
+                       std::bind_front(&Console::show, &console))
+              .viewer_options();
+        });
       });
 
   std::optional<ViewerWindow> window;

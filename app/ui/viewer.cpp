@@ -10,6 +10,7 @@
 #include "ui/actions/clipboard.hpp"
 #include "ui/actions/commands.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/state/last_source.hpp"
 #include "ui/state/stored_json.hpp"
 #include "ui/viewer_window.hpp"
 #include "ui/widgets/number_format.hpp"
@@ -94,6 +95,7 @@ class Viewer {
 
   void restore() {
     for (const std::string& problem : saved_.problems) notify({Notice::Level::warning, problem});
+    if (!options_.warning.empty()) notify({Notice::Level::warning, options_.warning});
     if (options_.remember) attempt([&] { state_.recent.load(state_file("recent.json")); });
     pipeline_ = options_.restores ? saved_.stages.value_or(options_.pipeline) : options_.pipeline;
     // With -o the window cannot stop to ask, so naming the preset counts as consent.
@@ -125,10 +127,11 @@ class Viewer {
   }
 
   void save_settings() {
-    if (const EngineStatus status = engine_.status(); status.source)
-      saved_.boxes.remember(status.input);
+    const EngineStatus status = engine_.status();
+    if (status.source) saved_.boxes.remember(status.input);
     saved_.settings = state_.view.settings;
     saved_.settings.size = window_.usual_size();
+    saved_.settings.source = source_to_store(status);
     attempt([&] { saved_.save(pipeline_); });
   }
 
@@ -235,10 +238,7 @@ class Viewer {
       notify({Notice::Level::warning, std::move(problem)});
     }
     const std::filesystem::path path = snapshot_.status.input.source.name;
-    std::error_code absent;
-    const bool is_file = std::filesystem::is_regular_file(path, absent) ||
-                         std::filesystem::is_directory(path, absent);
-    if (path == "demo" || !is_file) return;
+    if (path == "demo" || !is_file_or_folder(path)) return;
     state_.dialogs.file.start_in(std::filesystem::absolute(path).parent_path());
     attempt([&] { state_.recent.add(path); });
   }

@@ -28,6 +28,7 @@ struct ViewerOptions {
   std::string screenshot;
   bool samples_quality = false;  // For --stats.
   bool remember = true;  // The window loads and saves its state, and no script depends on it.
+  std::string warning;   // It is shown at the start.
   Note report;           // Receives the warnings and errors that the window shows.
   std::stop_token stop;  // Closes the window.
 };

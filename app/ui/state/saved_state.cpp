@@ -12,9 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kSettingsFile = "window.json", kBoxesFile = "boxes.json";
+constexpr std::string_view kBoxesFile = "boxes.json";
 
 }  // namespace
+
+fs::path SavedState::settings_file() {
+  return state_file("window.json");
+}
 
 fs::path SavedState::stages_file() {
   return state_file("last.toml");
@@ -33,14 +37,14 @@ SavedState::SavedState(bool remembers) : saves_(remembers) {
           fmt::format("{}{}", error.what(), failure ? "" : "; it is kept as " + aside.string()));
     }
   };
-  read(state_file(kSettingsFile), [&](const fs::path& file) { settings = read_settings(file); });
+  read(settings_file(), [&](const fs::path& file) { settings = read_settings(file); });
   read(state_file(kBoxesFile), [&](const fs::path& file) { boxes = SavedBoxes(file); });
   read(stages_file(), [&](const fs::path& file) { stages = read_preset(file); });
 }
 
 void SavedState::save(const Pipeline& current_stages) const {
   if (!saves_) return;
-  write_settings(state_file(kSettingsFile), settings);
+  write_settings(settings_file(), settings);
   save_file(stages_file(), preset_text(current_stages));
   boxes.save(state_file(kBoxesFile));
 }

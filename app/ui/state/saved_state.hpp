@@ -14,6 +14,7 @@ namespace filterscope {
 // is renamed, and not replaced.
 class SavedState {
  public:
+  static std::filesystem::path settings_file();
   static std::filesystem::path stages_file();
 
   // Unless it `remembers`, it has the defaults and saves nothing.

@@ -28,6 +28,7 @@ void for_each_field(auto& settings, const auto& visit) {
   visit("compares", settings.compares);
   visit("compare", settings.compare);
   visit("gain", settings.gain);
+  visit("source", settings.source);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 #include "filterscope/view.hpp"
 
@@ -19,7 +20,8 @@ struct WindowSettings {
   SideTab tab = SideTab::filters;
   bool compares = false;
   CompareMode compare = CompareMode::wipe;
-  double gain = 4;  // Of a difference.
+  double gain = 4;     // Of a difference.
+  std::string source;  // The file or folder to come back with; empty for the demo.
 
   bool shows(SideTab which) const { return shows_sidebar && tab == which; }
 };
