@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/third_party/window.cmake)
 
-filterscope_layer(ui filterscope_engine glad PRIVATE imgui_backends nlohmann_json::nlohmann_json fmt::fmt)
+filterscope_layer(ui filterscope_engine glad
+  PRIVATE imgui_backends PkgConfig::wayland nlohmann_json::nlohmann_json fmt::fmt ${CMAKE_DL_LIBS})
 filterscope_embed(filterscope_ui window_font ${INTER_Regular_FILE})
 filterscope_embed(filterscope_ui window_font_strong ${INTER_SemiBold_FILE})
 filterscope_embed(filterscope_ui code_font ${CODE_FONT_FILE})

@@ -18,6 +18,11 @@ namespace {
 
 constexpr Size kSmallest{800, 480};
 
+// A desktop finds the window's icon and name in the desktop entry that is called this.
+constexpr const char* kAppId = "filterscope";
+// GLFW_WAYLAND_APP_ID, which is new in 3.4. The library may be newer than the headers were.
+constexpr int kWaylandAppIdHint = 0x00026001;
+
 const char* last_glfw_error() {
   const char* description = nullptr;
   glfwGetError(&description);
@@ -39,8 +44,8 @@ GLFWwindow* create_window(Size size) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
-  glfwWindowHintString(GLFW_X11_CLASS_NAME, "filterscope");
-  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "filterscope");
+  for (const int hint : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, kWaylandAppIdHint})
+    glfwWindowHintString(hint, kAppId);
   GLFWwindow* window = glfwCreateWindow(size.width, size.height, "filterscope", nullptr, nullptr);
   if (window != nullptr) return window;
   throw Error(fmt::format(
@@ -57,7 +62,7 @@ double pixels_per_unit(GLFWwindow* window) {
   return units > 0 && pixels > 0 ? static_cast<double>(pixels) / units : 1;
 }
 
-// Null if the display reports no monitor.
+// Null if no monitor has that point.
 GLFWmonitor* monitor_at(int x, int y) {
   int count = 0;
   GLFWmonitor** const monitors = glfwGetMonitors(&count);
@@ -66,7 +71,7 @@ GLFWmonitor* monitor_at(int x, int y) {
     glfwGetMonitorWorkarea(monitor, &left, &top, &width, &height);
     if (x >= left && x < left + width && y >= top && y < top + height) return monitor;
   }
-  return glfwGetPrimaryMonitor();
+  return nullptr;
 }
 
 Window& owner(GLFWwindow* window) {
@@ -101,7 +106,8 @@ Window::Window(Size size, Visibility visibility)
     throw Error("OpenGL did not load; reinstall the graphics driver, or write a file with -o");
   }
   if (visibility == Visibility::hidden) return;
-  glfwSwapInterval(1);
+  wayland_ = WaylandSurface::of(handle());
+  glfwSwapInterval(wayland_ ? 0 : 1);
   listen();
   fit_to_screen(size);
   glfwShowWindow(handle());
@@ -181,16 +187,18 @@ void Window::toggle_full_screen() {
     glfwSetWindowMonitor(handle(), nullptr, x, y, width, height, GLFW_DONT_CARE);
     return;
   }
-  glfwGetWindowPos(handle(), &x, &y);
+  if (!wayland_) glfwGetWindowPos(handle(), &x, &y);
   glfwGetWindowSize(handle(), &width, &height);
-  GLFWmonitor* const monitor = monitor_at(x + width / 2, y + height / 2);
+  GLFWmonitor* monitor = wayland_ ? wayland_->monitor_at(width / 2, height / 2)
+                                  : monitor_at(x + width / 2, y + height / 2);
+  if (monitor == nullptr) monitor = glfwGetPrimaryMonitor();
   if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
     glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
   }
 }
 
 void Window::swap() {
-  glfwSwapBuffers(handle());
+  wayland_ ? wayland_->swap() : glfwSwapBuffers(handle());
 }
 
 void Window::wait(double seconds) {

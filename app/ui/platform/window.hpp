@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "filterscope/view.hpp"
+#include "ui/platform/wayland_surface.hpp"
 
 struct GLFWwindow;
 
@@ -59,7 +60,9 @@ class Window {
   float scale() const;
   bool is_minimised() const;
   void set_title(const std::string& title);
+  // On the monitor that has the window's centre.
   void toggle_full_screen();
+  // Waits for the display, but not for long if the window is hidden.
   void swap();
 
   // Gathers input, waiting at most this long for some or for wake().
@@ -89,6 +92,7 @@ class Window {
   float chosen_scale_;  // 0 for the display's.
   Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
+  std::unique_ptr<WaylandSurface> wayland_;  // Null on X11.
   std::string title_;
   Placement before_full_screen_;
   std::deque<input::Event> events_;
