@@ -1,5 +1,5 @@
 # The compilers, the CUDA toolkit and the newest libraries, with no need for root.
-# docs/installing.md says how to build in it.
+# conda-forge has no PipeWire, so the build takes the system's. docs/installing.md says how to build.
 name: filterscope
 channels:
   - conda-forge
@@ -18,6 +18,7 @@ dependencies:
 
   - ffmpeg * gpl*
   - glfw
+  - wayland
   - imgui
   - libgl-devel
   - libheif
@@ -33,6 +34,7 @@ dependencies:
   - font-ttf-dejavu
   - libhwy
   - tbb-devel
+  - libboost-devel
   - onnxruntime-cpp >=1.21 *cpu*
   - libopencv
   - cli11

@@ -57,7 +57,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see what is loaded on demand: OpenGL, and NVRTC for a user's kernels.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libgl1-mesa-dri")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
+# Models are downloaded over HTTPS, and without a GPU a user's kernels are built by the C++ compiler.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, g++")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, pipewire, v4l2loopback-dkms")
 if(FILTERSCOPE_CUDA)
   string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS
