@@ -34,7 +34,8 @@ __global__ void count(Input<Color8> in, Output<Color8> out) {
   if (in.contains(x, y)) atomicAdd(&own[level_of(in(x, y))], 1);
   __syncthreads();
   for (int i = t; i < 256; i += threads) {
-    if (own[i] > 0) atomicAdd(&bins[i], own[i]);
+    const int total = own[i];
+    if (total > 0) atomicAdd(&bins[i], total);
   }
 }
 

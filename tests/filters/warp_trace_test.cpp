@@ -71,7 +71,7 @@ TEST_F(Tracing, GivesEachLanesAddress) {
 }
 
 TEST_F(Tracing, LetsLanesMeetAgainAfterBranchesAndLoops) {
-  save("__device__ int twice(int n) { return 2 * n; }\n" +
+  save("inline __device__ int twice(int n) { return 2 * n; }\n" +
        kernel_doing(R"(for (int j = 0; j < 3; ++j) {
     for (int i = threadIdx.x; i < 40; i += 32)
       out(i, j) = Color(0, 0, 0);
@@ -116,6 +116,49 @@ TEST_F(Tracing, FindsTheBankConflictsOfATransposedTile) {
   };
   EXPECT_EQ(turns_with(32), 32);
   EXPECT_EQ(turns_with(33), 1);
+}
+
+// The figures are Nsight Compute 2025.3's, from an H200, for the unchecked lessons on this picture:
+// memory_l2_theoretical_sectors_global and memory_l1_wavefronts_shared, summed over the passes.
+TEST_F(Tracing, AddsUpToTheCountsOfNsightCompute) {
+  const auto picture = std::make_shared<Image>(Size{100, 64});
+  for (int y = 0; y < 64; ++y) {
+    for (int x = 0; x < 100; ++x) {
+      const auto level = [](int value) { return static_cast<std::uint8_t>(value); };
+      picture->view()(x, y) = {level(7 * x + 13 * y), level(x * y), level(2 * (x ^ y)), 255};
+    }
+  }
+  struct Profile {
+    std::string lesson;
+    Size block;
+    std::int64_t sectors;
+    std::int64_t wavefronts;
+    std::string values;
+  };
+  for (const auto& [lesson, block, sectors, wavefronts, values] :
+       std::vector<Profile>{{"gray.cu", {4, 64}, 3200, 0},
+                            {"mean.cu", {8, 32}, 122668, 0},
+                            {"mean_tiled.cu", {8, 32}, 4912, 34736},
+                            {"separable_blur.cu", {32, 8}, 82240 + 83200, 0, ":pixel=float"},
+                            {"reduction.cu", {32, 8}, 1664, 1248},
+                            {"histogram.cu", {32, 8}, 32 + 1621 + 2301, 1107}}) {
+    save(find_lesson(lesson)->source);
+    const StageConfig config =
+        stage(fmt::format(":block_x={}:block_y={}{}", block.width, block.height, values));
+    std::map<Space, std::int64_t> totals;
+    for (int top = 0; top < 64; top += block.height) {
+      for (int left = 0; left < 100; left += block.width) {
+        for (int first = 0; first < block.width * block.height; first += 32) {
+          const TracedWarp warp = tracer_.trace(config, {picture}, left + first % block.width,
+                                                top + first / block.width);
+          for (const AccessSite& site : warp.trace.accesses)
+            totals[site.worst.space] += site.total.taken;
+        }
+      }
+    }
+    EXPECT_EQ(totals[Space::global], sectors) << lesson << ", " << block.width << " wide";
+    EXPECT_EQ(totals[Space::shared], wavefronts) << lesson << ", " << block.width << " wide";
+  }
 }
 
 }  // namespace

@@ -14,6 +14,13 @@ std::string first_line_of(const std::string& problem) {
                                   : problem.substr(0, end) + " (--check-kernel lists the rest)";
 }
 
+std::unique_ptr<user_kernel::Launcher> make_launcher(BackendKind kind) {
+  if (kind == BackendKind::cuda) return user_kernel::make_gpu_launcher();
+  auto sandbox = std::make_unique<user_kernel::CpuSandbox>(std::stop_token(), true);
+  sandbox->warm_up();  // While the kernel compiles.
+  return sandbox;
+}
+
 class KernelStage final : public Stage {
  public:
   void run(const StageCall& call) override {
@@ -27,6 +34,7 @@ class KernelStage final : public Stage {
     const std::optional<BuildResult> good = choose(call, path);
     std::string& problem = call.report.problem = errors_;
     if (!call.again && !problem.empty()) throw Error(first_line_of(problem));
+    if (!launcher_) launcher_ = make_launcher(call.backend.kind());
     if (!good) return call.pass_through();
 
     if (call.report.remark.empty()) call.report.remark = remark_on(*good);
@@ -117,11 +125,6 @@ class KernelStage final : public Stage {
                                                                     : user_kernel::Past::forget;
     const int run_line = good.attempt.file->declarations().run_line;
     try {
-      if (!launcher_) {
-        launcher_ = call.backend.kind() == BackendKind::cuda
-                        ? user_kernel::make_gpu_launcher()
-                        : std::make_unique<user_kernel::CpuSandbox>(std::stop_token(), true);
-      }
       const std::optional<user_kernel::Mistake> mistake =
           launcher_->run({.build = good.build,
                           .settings = good.attempt.settings,

@@ -28,7 +28,7 @@ constexpr std::string_view kCommonFlags =
     "-std=c++20 -nostdinc -fPIC -fvisibility=hidden -fno-exceptions -fasynchronous-unwind-tables "
     "-fno-threadsafe-statics -fno-strict-aliasing -fwrapv -fsigned-char -fno-math-errno "
     "-fno-finite-loops -fstack-clash-protection -fdiagnostics-color=never -Wno-narrowing "
-    "-fno-gnu-unique";
+    "-fno-gnu-unique -fno-extern-tls-init";
 constexpr std::string_view kCheckFlags =
     "-fsanitize=bounds,integer-divide-by-zero,return -fno-sanitize-recover=all";
 constexpr std::string_view kOptimisedFlags =

@@ -13,34 +13,45 @@ namespace filterscope::user_kernel {
 std::string with_line_table(std::string_view assembly) {
   const std::string users_file = file_number(assembly, kSourceName);
   std::string code;
-  std::string table;
-  int count = 0;
+  std::vector<LineTable::Entry> entries;
   int line = 0;
-  int listed_line = -1;
   const auto add_entry = [&](bool starts_basic_block) {
-    code += fmt::format(".Lentry{}:\n", count);
-    table += fmt::format(".quad .Lentry{}\n.long {}, {:d}\n", count++, line, starts_basic_block);
-    listed_line = line;
+    code += fmt::format(".Lentry{}:\n", entries.size());
+    entries.push_back({nullptr, line, starts_basic_block ? 1 : 0});
   };
 
+  // A function that returns a value has its last basic block after it has reported its exit, where
+  // that would pass for a step of its caller.
+  std::optional<std::size_t> step_after_exit;
   for (const std::string_view whole : lines_of(assembly)) {
     const std::string_view statement = trimmed(whole);
-    if (statement.starts_with(".loc ") || statement.starts_with(".loc\t")) {
+    const auto calls = [&](std::string_view hook) {
+      return statement.find(hook) != std::string_view::npos;
+    };
+    if (statement.starts_with(".loc ")) {
       std::string word, file;
       std::istringstream{std::string(statement)} >> word >> file >> line;
       if (file != users_file) line = 0;
     } else if (statement == ".cfi_endproc") {
+      if (step_after_exit) entries[*step_after_exit].line = 0;
+      step_after_exit.reset();
       line = 0;
       add_entry(true);
+    } else if (calls("__sanitizer_cov_trace_pc")) {
+      step_after_exit = entries.size();
+      add_entry(true);
     } else if (whole.starts_with('\t') && !statement.starts_with('.')) {
-      const bool is_step = statement.find("__sanitizer_cov_trace_pc") != std::string_view::npos;
-      if (is_step || line != listed_line) add_entry(is_step);
+      if (calls("__tsan_func_exit")) step_after_exit.reset();
+      if (entries.empty() || entries.back().line != line) add_entry(false);
     }
     code.append(whole).push_back('\n');
   }
-  return fmt::format(
-      "{}.data\n.balign 8\n.globl filterscope_lines\nfilterscope_lines:\n{}.quad 0, 0\n", code,
-      table);
+
+  code += ".data\n.balign 8\n.globl filterscope_lines\nfilterscope_lines:\n";
+  for (int index = 0; const LineTable::Entry& entry : entries)
+    code += fmt::format(".quad .Lentry{}\n.long {}, {}\n", index++, entry.line,
+                        entry.starts_basic_block);
+  return code + ".quad 0, 0\n";
 }
 
 LineTable::LineTable(const Entry* entries) {
