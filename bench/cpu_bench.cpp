@@ -75,8 +75,8 @@ void add_pointwise_rows() {
 }  // namespace
 
 void add_cpu_rows() {
-  add_nlm({.search = 10, .patch = 3}, 8);
-  add_nlm({.search = 3, .patch = 3}, 6);
+  add_nlm({.search = 10, .patch = 3}, 16);
+  add_nlm({.search = 3, .patch = 3}, 16);
   add_blur({BlurKind::gaussian, 6}, 1);
   add_blur({BlurKind::gaussian, 24}, 1.5);
   add_blur({BlurKind::gaussian, 96}, 5);

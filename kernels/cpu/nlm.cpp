@@ -73,8 +73,7 @@ HWY_NOINLINE void slide_columns(Tile& tile, Batch batch, int y) {
 
 // Slides a patch along the column sums, and turns its distances into weights.
 template <bool ColourDiffers>
-HWY_NOINLINE void weigh(Tile& tile, Batch batch, int patch, const Weighing& given) {
-  const Weighing weighing = given;  // No store can change a local copy, so it stays in registers.
+HWY_NOINLINE void weigh(Tile& tile, Batch batch, int patch, const Weighing& weighing) {
   const std::ptrdiff_t* places = tile.layout.places();
   Ints sums[kBatch];  // Of all but the last column of each patch.
 #pragma GCC unroll kBatch

@@ -7,7 +7,6 @@
 #define FILTERSCOPE_NLM_WEIGHTS_INL
 #endif
 
-#include <array>
 #include <numbers>
 
 #include "kernels/cpu/nlm_tile-inl.hpp"
@@ -31,13 +30,14 @@ HWY_INLINE Floats exp2_biased(Floats biased) {
   return hn::MulAdd(hn::BitCast(kFloats, bits), half_mantissa, whole_power);
 }
 
-// A weight's base-2 logarithm, as a line in the distance, for each offset of a batch.
+// A weight's base-2 logarithm, as a line in the distance, for each offset of a batch. The numbers
+// are whole vectors, which an instruction can read with no register to spare.
 struct Exponent {
-  float slope = 0;
-  std::array<float, kBatch> at_zero{};  // With the bias.
+  Floats slope;
+  Floats at_zero[kBatch];  // With the bias.
 
-  HWY_INLINE Floats weight(Floats distance, std::ptrdiff_t offset) const {
-    return exp2_biased(hn::MulAdd(distance, splat(slope), splat(at_zero[offset])));
+  HWY_INLINE Floats weight(Floats distance, int offset) const {
+    return exp2_biased(hn::MulAdd(distance, slope, at_zero[offset]));
   }
 };
 
@@ -48,31 +48,29 @@ struct Weighing {
     const double samples = 3.0 * side * side;
     const double allowance = 2 * samples * params.noise * params.noise;
     column_allowance = static_cast<std::int32_t>(allowance / side);
-    rest_of_allowance = static_cast<float>(allowance - column_allowance * side);
+    const auto rest = static_cast<float>(allowance - column_allowance * side);
+    rest_of_allowance = splat(rest);
 
     const double falloff = params.falloff * std::numbers::log2e / (search_side * search_side);
-    const auto exponent_for = [&](double strength) {
-      Exponent exponent{static_cast<float>(-std::numbers::log2e / (samples * strength * strength))};
-      for (int x = dx; float& at_zero : exponent.at_zero) {
-        at_zero = static_cast<float>(kBias - falloff * (x * x + dy * dy) -
-                                     double{exponent.slope} * rest_of_allowance);
-        ++x;
+    const auto set = [&](Exponent& exponent, double strength) HWY_ATTR {
+      const auto slope = static_cast<float>(-std::numbers::log2e / (samples * strength * strength));
+      exponent.slope = splat(slope);
+      for (int i = 0; i < kBatch; ++i) {
+        const double most = kBias - falloff * ((dx + i) * (dx + i) + dy * dy);
+        exponent.at_zero[i] = splat(static_cast<float>(most - double{slope} * rest));
       }
-      return exponent;
     };
-    brightness = exponent_for(params.strength);
-    colour = exponent_for(double{params.strength} * params.chroma);
+    set(brightness, params.strength);
+    set(colour, double{params.strength} * params.chroma);
   }
 
   // Of a patch's column sums. All that the noise explains count the same.
-  HWY_INLINE Floats distance(Ints sum) const {
-    return hn::Max(to_floats(sum), splat(rest_of_allowance));
-  }
+  HWY_INLINE Floats distance(Ints sum) const { return hn::Max(to_floats(sum), rest_of_allowance); }
 
   // Columns start this far below zero, which takes nearly all of the noise's share off a patch's
   // sum while it is an exact integer.
   std::int32_t column_allowance;
-  float rest_of_allowance;
+  Floats rest_of_allowance;
   Exponent brightness, colour;
 };
 
