@@ -19,7 +19,8 @@ namespace {
 enum ExitStatus : int { kSuccess = 0, kFailure = 1, kUsageError = 2 };
 
 void report_on_kernel(const std::string& path, std::optional<BackendKind> backend) {
-  const KernelCheck check = check_kernel(path, backend);
+  const InterruptHandler interrupt;  // So that the compiler's files are removed.
+  const KernelCheck check = check_kernel(path, backend, interrupt.token());
   if (!check.messages.empty()) std::fprintf(stderr, "%s\n", check.messages.c_str());
   if (!check.compiles) throw Error(path + " does not compile");
 }

@@ -5,7 +5,7 @@
 // its indices give it. Blocks are whole, so the grid may overhang the picture.
 // Memory bounds the speed: two reads and a write for one sum.
 //
-// Try: remove the `if`, set the block's width to 48, and read the message.
+// Try: remove the `if`, set the block's width to 50, and read the message.
 // Exercise: subtract b from a, and add Color(128, 128, 128). What is left?
 //
 // @run add_frames

@@ -46,7 +46,7 @@ struct Moment {
 };
 
 // The kinds of mistake. Those before `input` end their thread.
-enum class Target : unsigned char {
+enum class MistakeKind : unsigned char {
   pointer,
   assertion,
   loop,
@@ -65,12 +65,12 @@ enum class Target : unsigned char {
 };
 
 // Such a mistake as one number, so that atomicMin() picks the same one in every run.
-// From the top it holds the Target, the line, y and x.
+// From the top it holds the MistakeKind, the line, y and x.
 using Miss = unsigned long long;
 constexpr Miss kNoMiss = ~Miss{0};
 constexpr int kMissLineBits = 18;
 constexpr int kMissCoordinateBits = 21;
-static_assert(int(Target::barrier) < 1 << (64 - kMissLineBits - 2 * kMissCoordinateBits));
+static_assert(int(MistakeKind::barrier) < 1 << (64 - kMissLineBits - 2 * kMissCoordinateBits));
 constexpr int kMissOrigin = 1 << (kMissCoordinateBits - 1);
 
 struct Range {

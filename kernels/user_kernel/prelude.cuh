@@ -97,17 +97,17 @@ constexpr bool is_pixel<Color> = true;
 // Where writes outside the output go.
 __device__ Color spare_pixel;
 
-FILTERSCOPE_COLD __device__ inline void note_miss(Target target, int x, int y, int line) {
+FILTERSCOPE_COLD __device__ inline void note_miss(MistakeKind kind, int x, int y, int line) {
   const auto field = [](int at) {
     return min(max(at, -kMissOrigin), kMissOrigin - 1) + kMissOrigin;
   };
-  Miss miss = Miss(target) << kMissLineBits | (line & ((1 << kMissLineBits) - 1));
+  Miss miss = Miss(kind) << kMissLineBits | (line & ((1 << kMissLineBits) - 1));
   miss = (miss << kMissCoordinateBits | field(y)) << kMissCoordinateBits | field(x);
   if (miss < filterscope_mailbox.miss) atomicMin(&filterscope_mailbox.miss, miss);
 }
 
 #ifdef __CUDACC__
-__device__ inline void give_up(Target why, int line) {
+__device__ inline void give_up(MistakeKind why, int line) {
   note_miss(why, 0, 0, line);
   asm volatile("exit;");
 }
@@ -183,7 +183,7 @@ class Input : public filterscope::user_kernel::Picture<Pixel> {
  public:
   __device__ const Pixel operator()(int x, int y, int line = __builtin_LINE()) const {
     if (this->contains(x, y)) return filterscope::user_kernel::load(this->at(x, y));
-    filterscope::user_kernel::note_miss(filterscope::user_kernel::Target::input, x, y, line);
+    filterscope::user_kernel::note_miss(filterscope::user_kernel::MistakeKind::input, x, y, line);
     return Pixel{};
   }
   __device__ const Pixel mirrored(int x, int y) const {
@@ -202,7 +202,7 @@ class Output : public filterscope::user_kernel::Picture<Pixel> {
   __device__ Pixel& operator()(int x, int y, int line = __builtin_LINE()) const {
     using namespace filterscope::user_kernel;
     if (this->contains(x, y)) return this->at(x, y);
-    note_miss(Target::output, x, y, line);
+    note_miss(MistakeKind::output, x, y, line);
     return reinterpret_cast<Pixel&>(spare_pixel) = Pixel{};
   }
 };
@@ -250,7 +250,7 @@ class Tile {
 
   __device__ Element& operator()(int x, int y, int line = __builtin_LINE()) const {
     if (unsigned(x) < unsigned(width) && unsigned(y) < rows_held_) return memory_[y * width + x];
-    filterscope::user_kernel::note_miss(filterscope::user_kernel::Target::tile, x, y, line);
+    filterscope::user_kernel::note_miss(filterscope::user_kernel::MistakeKind::tile, x, y, line);
     __shared__ Element spare;
     return spare = Element{};
   }
@@ -305,7 +305,7 @@ __device__ char described;
 
 // CUDA's own would cost the process its GPU.
 #undef assert
-#define assert(...) \
-  ((__VA_ARGS__)    \
-       ? void()     \
-       : filterscope::user_kernel::give_up(filterscope::user_kernel::Target::assertion, __LINE__))
+#define assert(...)                                   \
+  ((__VA_ARGS__) ? void()                             \
+                 : filterscope::user_kernel::give_up( \
+                       filterscope::user_kernel::MistakeKind::assertion, __LINE__))

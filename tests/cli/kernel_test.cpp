@@ -70,13 +70,13 @@ ON_ONE_BACKEND(UncheckedMistake, cuda);
 TEST_P(UncheckedMistake, AFaultEndsAnExportWithOneLine) {
   SKIP_UNLESS_FAULTS_ARE_ALLOWED();
   EXPECT_TRUE(fails(1, "illegal memory access",
-                    export_with("*(int*)(16ULL + 4 * blockIdx.x) = 1;", ":unchecked=1")));
+                    export_with("*(int*)(16ULL + 4 * blockIdx.x) = 1;", ":no-checks=1")));
 }
 
 TEST_P(UncheckedMistake, SoDoesAnEndlessLoop) {
   SKIP_UNLESS_FAULTS_ARE_ALLOWED();
   EXPECT_TRUE(fails(1, "did not end",
-                    export_with("for (; blockIdx.x == 0;) __nanosleep(100);", ":unchecked=1")));
+                    export_with("for (; blockIdx.x == 0;) __nanosleep(100);", ":no-checks=1")));
 }
 
 }  // namespace

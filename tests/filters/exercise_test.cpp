@@ -16,7 +16,7 @@ class Exercises : public WithRunner {
   }
 
   TempDir folder_;
-  const Image picture_ = reference::noisy_scene({75, 41}, 1);
+  const Image picture_ = reference::noisy_scene({74, 40}, 1);
 };
 ON_EACH_BACKEND(Exercises);
 
@@ -46,8 +46,8 @@ TEST_P(Exercises, AcceptAnAnswerOfAnotherForm) {
       {"histogram.cu",
        {"Time",
         "auto level = [](Color8 d) { return (77 * d.r + 150 * d.g + 29 * d.b) >> 8; };"
-        "float v = 0; for (int i = 0; i < 75 * 41; ++i) v += level(in(i % 75, i / 75)) <= "
-        "level(c); v *= 255.f / (75 * 41); c = Color(v, v, v);"}},
+        "float v = 0; for (int i = 0; i < 74 * 40; ++i) v += level(in(i % 74, i / 74)) <= "
+        "level(c); v *= 255.f / (74 * 40); c = Color(v, v, v);"}},
       {"nlm.cu",
        {"Time",
         "float v = 0; for (int n = 0; n < 121; ++n) { float s = 0; for (int i = 0; i < 25; "
@@ -56,7 +56,7 @@ TEST_P(Exercises, AcceptAnAnswerOfAnotherForm) {
         "v += expf(-s / 75 / 144) * 255 / 121; } c = Color(v, v, v);"}},
       {"slit_scan.cu",
        {"History<32> past",
-        "c = past(x, y, 30 * sqrtf((x - 37) * (x - 37) + (y - 20) * (y - 20)) / 37.5f);"}}};
+        "c = past(x, y, 30 * sqrtf((x - 37) * (x - 37) + (y - 20) * (y - 20)) / 37);"}}};
   ASSERT_EQ(answers.size(), lessons().size());
   for (const auto& [name, answer] : answers) {
     const std::string text =

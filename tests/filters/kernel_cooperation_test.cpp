@@ -1,4 +1,6 @@
 // Barriers, shuffles, votes and atomics in a user's kernel, and the mistakes that they allow.
+#include <fmt/core.h>
+
 #include "core/text.hpp"
 #include "tests/filters/with_kernel.hpp"
 
@@ -113,12 +115,51 @@ TEST_P(Emulated, SeesNoRaceWhereThereIsNone) {
   EXPECT_TRUE(within(0, exported("", picture_), picture_));
 }
 
+TEST_P(Emulated, FollowsSharedArraysOfPixelsAndVectors) {
+  for (const auto& [type, value] :
+       {std::pair{"Color8", "Color8(t, 0, 0)"}, {"float4", "make_float4(t, 0, 0, 0)"}}) {
+    const auto body_with = [&, type = type, value = value](std::string_view barrier) {
+      return fmt::format(
+          "__shared__ {0} s[256];\ns[t] = {1}; {2}\n{0} other = s[255 - t]; (void)other;", type,
+          value, barrier);
+    };
+    EXPECT_THAT(error_with(body_with("")), AllOf(StartsWith(":7: a race"), HasSubstr("line 6")));
+    save_body(body_with("__syncthreads();"));
+    EXPECT_TRUE(within(0, exported("", picture_), picture_)) << type;
+  }
+}
+
+TEST_P(Emulated, GivesATemplateItsDynamicSharedMemory) {
+  save(R"(// @run k<Pixel>
+// @shared Pixel
+template <typename T> __global__ void k(Input<T> in, Output<T> out) {
+  extern __shared__ T row[];
+  if (threadIdx.y == 0) row[threadIdx.x] = in.clamped(threadIdx.x, 0);
+  __syncthreads();
+  out(0, 0) = row[5];
+})");
+  EXPECT_EQ(exported(":pixel=float", picture_).view()(0, 0), picture_.view()(5, 0));
+}
+
+TEST_P(Emulated, RefusesWhatAGpuWouldRefuse) {
+  EXPECT_THAT(error_with("__shared__ int n = 0;"), StartsWith(":5: a __shared__ variable cannot"));
+  EXPECT_THAT(error_with("volatile float w[t + 1]; w[0] = 1;"), HasSubstr("variable length"));
+  EXPECT_THAT(error_with("threadIdx.x = 0;"), HasSubstr("read-only"));
+  EXPECT_THAT(error_with("__shared__ int s[16384]; s[t] = 1;"), HasSubstr("a GPU allows 49152"));
+}
+
+TEST_P(Emulated, FindsTheLineOfAnEmptyLoop) {
+  EXPECT_THAT(error_with("\nwhile (true) {}"), StartsWith(":6: this loop did not end"));
+}
+
 // No trial runs the block (1, 0).
 TEST_P(Emulated, FindsTheLineOfAMistakeInAnyBlock) {
   const std::string only_there = "if (blockIdx.x != 1 || blockIdx.y != 0) return;\n";
   EXPECT_THAT(error_with(only_there + "out(0, 0).r = 9 / (t - 70);"),
               StartsWith(":6: this divides"));
   EXPECT_THAT(error_with(only_there + "(&out(0, 0))[1LL << 40].r = 1;"),
+              StartsWith(":6: this access"));
+  EXPECT_THAT(error_with(only_there + "extern __shared__ int s[]; s[t + 300] = t;"),
               StartsWith(":6: this access"));
   EXPECT_THAT(error_with(only_there + "for (int i = 0; i < 9; i += t != 50) {\n"
                                       "for (int j = 0; j < 9; ++j) out(j, 0).r += 1; }"),

@@ -200,7 +200,7 @@ TEST_P(UserKernelOnGpu, GivesTheSamePictureWithoutItsChecks) {
   save(painting());
   StageConfig config = stage();
   EXPECT_THAT(settle(config, picture_).report.remark, HasSubstr("with checks"));
-  config.set("unchecked", true);
+  config.set("no-checks", true);
   const Seen seen = settle(config, picture_);
   EXPECT_THAT(seen.report.remark, HasSubstr("without checks"));
   EXPECT_TRUE(within(0, seen.picture, flat(50)));

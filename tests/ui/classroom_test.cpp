@@ -86,7 +86,7 @@ TEST_P(Classroom, AFaultOfAnUncheckedKernelIsSurvivedOnTheCpu) {
   SKIP_UNLESS_FAULTS_ARE_ALLOWED();
   make_halves("in.mkv", "200");
   write_file(path("late.cu"), kernel_that("if (time.frame == 150) *(volatile int*)8 = x;"));
-  launch({"in.mkv", "-f", "gray", "-f", "kernel:file=late.cu:unchecked=1"});
+  launch({"in.mkv", "-f", "gray", "-f", "kernel:file=late.cu:no-checks=1"});
   ASSERT_TRUE(shows({500, 525}, kDialog));
   EXPECT_THAT(read_file(path("home/.local/state/filterscope/last.toml")),
               HasSubstr("enabled = false"));

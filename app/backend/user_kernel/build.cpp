@@ -20,7 +20,7 @@ std::optional<Mistake> decode(Miss miss) {
   const int x = take(kMissCoordinateBits) - kMissOrigin;
   const int y = take(kMissCoordinateBits) - kMissOrigin;
   const int line = take(kMissLineBits);
-  return Mistake{line, static_cast<Target>(miss), x, y};
+  return Mistake{line, static_cast<MistakeKind>(miss), x, y};
 }
 
 }  // namespace filterscope::user_kernel

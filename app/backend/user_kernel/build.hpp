@@ -42,7 +42,8 @@ struct Build {
   BackendKind kind = BackendKind::cuda;  // Where it runs.
   std::string log;
   std::string binary;  // A cubin, or the host's shared library. Empty if it does not compile.
-  // The same with checks: as PTX that cannot fault or hang, or as the host's traced build.
+  // The same with a check of each access: as PTX that cannot fault or hang, or as the host's traced
+  // build.
   std::string checked;
   std::vector<Pass> passes;
 
@@ -62,14 +63,18 @@ struct Settings {
 // A kernel's error that was caught before it could do harm.
 struct Mistake {
   int line = 0;  // 0 if it is not known.
-  Target target = Target::crash;
+  MistakeKind kind = MistakeKind::crash;
   int x = 0;  // Of an access outside a view.
   int y = 0;
   int other_line = 0;  // The write of a race, or the barrier at which other threads wait.
 
   // Threads were ended, so the picture is incomplete.
-  bool is_fatal() const { return target < Target::input; }
+  bool is_fatal() const { return kind < MistakeKind::input; }
 };
+
+inline bool is_fatal(const std::optional<Mistake>& mistake) {
+  return mistake && mistake->is_fatal();
+}
 
 // The mistake that a Mailbox holds.
 std::optional<Mistake> decode(Miss miss);

@@ -87,6 +87,7 @@ Message Child::ask(const Message& request, const Purpose& purpose, const std::st
   std::optional<Message> reply;
   if (running_->wire.send(request, wait_limit)) reply = running_->wire.receive(wait_limit);
   if (!reply || reply->back() == "lost") end();
+  if (!reply && stop.stop_requested()) throw Error(fmt::format("{} was stopped", what));
   if (!reply && limit && wait_limit.is_reached()) {
     throw Error(fmt::format("{} did not end within {} seconds; {}", what, limit->count(), remedy));
   }

@@ -84,7 +84,7 @@ class Guard {
     static const std::regex kVariable(
         R"(^(?:\.visible |\.weak )?\.(global|const|local) .*?\.[bufs](\d+)\s+([\w$]+)(?:\[(\d+)\])?)");
     std::smatch match;
-    if (statement.starts_with(".target")) {
+    if (statement.starts_with(".kind")) {
       reserves_shared_ = !statement.ends_with("sm_75");
     } else if (statement.starts_with(".address_size")) {
       line_ += fmt::format("\n{};", kCheck);
@@ -120,7 +120,7 @@ class Guard {
     } else if (statement.ends_with(':')) {
       labels_.insert(statement.substr(0, statement.size() - 1));
     } else if (statement == "trap;") {
-      add(fmt::format("setp.eq.u32 bad, 0, 0;\n{}", give_up(miss(Target::assertion))));
+      add(fmt::format("setp.eq.u32 bad, 0, 0;\n{}", give_up(miss(MistakeKind::assertion))));
     } else if (std::regex_search(statement, match, kBranch) && labels_.contains(match[1])) {
       guard_loop();
     } else if (std::regex_search(statement, match, kAccess)) {
@@ -136,7 +136,7 @@ setp.eq.u32 bad, word, 0;
 @bad ld.volatile.global.u32 word, [filterscope_mailbox+{}];
 setp.eq.u32 bad, word, 0;
 {})",
-                    offsetof(Mailbox, loops_may_run), give_up(miss(Target::loop))));
+                    offsetof(Mailbox, loops_may_run), give_up(miss(MistakeKind::loop))));
   }
 
   void guard_access(const std::string& condition, const std::string& modifiers,
@@ -158,10 +158,10 @@ setp.eq.u32 bad, word, 0;
     if (space != "local") {
       add(fmt::format("{}{}{}call filterscope_check, (at, {}, {});\n", address,
                       space.empty() ? "" : fmt::format("cvta.{}.u64 at, at;\n", space), condition,
-                      size, miss(Target::pointer)));
+                      size, miss(MistakeKind::pointer)));
     } else if (!stack_.empty() && condition.empty()) {
       add(fmt::format("{}mov.u64 begin, {};\nsub.u64 at, at, begin;\nsetp.gt.u64 bad, at, {};\n{}",
-                      address, stack_, stack_bytes_ - size, give_up(miss(Target::pointer))));
+                      address, stack_, stack_bytes_ - size, give_up(miss(MistakeKind::pointer))));
     }
   }
 
@@ -199,9 +199,9 @@ cvta.shared.u64 begin, begin;
     text_ += fmt::format("{}not.pred bad, good;\n{}ret;\n}}\n", own_ranges_, give_up("miss"));
   }
 
-  std::string miss(Target target) const {
+  std::string miss(MistakeKind kind) const {
     const Miss line = users_line_ & ((1 << kMissLineBits) - 1);
-    return std::to_string((Miss(target) << kMissLineBits | line) << 2 * kMissCoordinateBits);
+    return std::to_string((Miss(kind) << kMissLineBits | line) << 2 * kMissCoordinateBits);
   }
 
   const std::string users_file_;

@@ -18,8 +18,8 @@ Diagnostics describe(const user_kernel::Mistake& mistake, Size picture, int run_
   const auto say = [&](std::string text) { return Diagnostics{{line, std::move(text)}}; };
   const std::string place = fmt::format("({}, {}) is outside the", mistake.x, mistake.y);
   const std::string outside = fmt::format("{} {}x{} picture", place, picture.width, picture.height);
-  switch (mistake.target) {
-    using enum user_kernel::Target;
+  switch (mistake.kind) {
+    using enum user_kernel::MistakeKind;
     case pointer:
       return say(
           "this access is misaligned, or outside the kernel's memory; check the pointer or the "

@@ -9,8 +9,8 @@
 namespace filterscope {
 namespace {
 
-// Small enough for a CPU. Both sides are prime, so that the grid overhangs them.
-constexpr Size kCheckedSize{479, 269};
+// Small enough for a CPU. The grid overhangs it, and its middle is a whole pixel.
+constexpr Size kCheckedSize{478, 270};
 constexpr int kSlideOfAFrame = 3;  // Pixels.
 
 // A stage of its own, with the values that the other has for the same keys.
@@ -20,7 +20,7 @@ StageConfig stage_like(const StageConfig& other, const std::string& file) {
   for (const Param& param : other.params()) {
     const auto own = std::ranges::find(stage.params(), param.key, &Param::key);
     const bool is_shared = own != stage.params().end() && own->kind.index() == param.kind.index();
-    if (is_shared && param.key != "file" && param.key != "region" && param.key != "unchecked")
+    if (is_shared && param.key != "file" && param.key != "region" && param.key != "no-checks")
       stage.set(param.key, other.value(param.key));
   }
   return stage;
@@ -75,9 +75,10 @@ ExerciseResult check_exercise(const StageConfig& stage, const Image& picture, Ba
     const Pipeline answer{stage_like(stage, to_text(stage.value("file")))};
     const Pipeline solution{stage_like(stage, folder.write("solution.cu", lesson->solution()))};
     const Size whole = picture.size();
-    const Crop middle = Crop{(whole.width - kCheckedSize.width) / 2,
-                             (whole.height - kCheckedSize.height) / 2, kCheckedSize}
-                            .within(whole);
+    const Size size{std::min(whole.width / 2 * 2, kCheckedSize.width),
+                    std::min(whole.height / 2 * 2, kCheckedSize.height)};
+    const Crop middle =
+        Crop{(whole.width - size.width) / 2, (whole.height - size.height) / 2, size}.within(whole);
     const bool has_history = lesson->source.find("History<") != std::string_view::npos;
     const int last = has_history ? user_kernel::kMaxHistory : 0;
 

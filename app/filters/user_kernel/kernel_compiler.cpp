@@ -22,7 +22,7 @@ BuildResult judge(const BuildRequest& attempt, BackendKind kind, const user_kern
     if (const auto mistake = sandbox.try_out(build, attempt.settings, sample)) {
       const Diagnostics found = describe(*mistake, attempt.size, run_line);
       if (mistake->is_fatal()) return {attempt, nullptr, found};
-      if (mistake->target >= user_kernel::Target::race) return {attempt, build, {}, found};
+      if (mistake->kind >= user_kernel::MistakeKind::race) return {attempt, build, {}, found};
     }
     build_cache().note_pass(*attempt.source, kind, {attempt.settings, attempt.size});
     return {attempt, build};

@@ -49,16 +49,16 @@ Param block_y_param(const GivenValues& given) {
           "Threads down a block, which holds 1024 at most."};
 }
 
+// Its key is no C++ name, so no kernel can declare it too.
 Param unchecked_param() {
-  return {"unchecked", "Unchecked", Switch{},
+  return {"no-checks", "Unchecked", Switch{},
           "On a GPU, runs the kernel without its checks, to show its true time. A mistake that "
           "its trial missed can then stop the GPU."};
 }
 
 std::vector<Param> built_in_params() {
   std::vector<Param> params = region_params({}, {});
-  params.insert(params.end(), {file_param(), pixel_param(), block_x_param(), block_y_param({}),
-                               unchecked_param()});
+  params.insert(params.end(), {file_param(), pixel_param(), block_x_param(), block_y_param({})});
   return params;
 }
 
@@ -111,6 +111,23 @@ std::string argument_problem(const user_kernel::Pass& pass) {
   return "";
 }
 
+// NVRTC refuses these, but the host's compiler would let them keep their values from block to
+// block.
+Diagnostics initialised_shared(std::string_view text) {
+  Diagnostics errors;
+  for (int number = 1; const std::string_view line : lines_of(text)) {
+    const std::string_view code = line.substr(0, std::min(line.find("//"), line.find("/*")));
+    const std::size_t end = code.find_first_of(";=", code.find("__shared__"));
+    if (end != std::string_view::npos && code[end] == '=') {
+      errors.push_back({number,
+                        "a __shared__ variable cannot have an initial value; let one thread set "
+                        "it, before a barrier"});
+    }
+    ++number;
+  }
+  return errors;
+}
+
 }  // namespace
 
 KernelFile::KernelFile(std::string path) : path_(std::move(path)) {
@@ -156,6 +173,8 @@ Diagnostics KernelFile::judge(const user_kernel::Build& build) const {
   if (build.binary.empty() && !has_errors(all)) {
     all.push_back({line, "the compiler refused it: " + build.log});
   }
+  if (build.kind == BackendKind::cpu)
+    std::ranges::move(initialised_shared(text_), std::back_inserter(all));
   if (declarations_.entries.empty()) {
     all.push_back({line, "no kernel is named; add the line // @run NAME"});
   }

@@ -178,7 +178,7 @@ const Command inspect{"Inspect non-local means", "I", {'I'},
   [](WindowState& w) { enter_teaching_mode(w.document, w.view.canvas, CanvasMode::weights); }};
 const Command inspect_warp{"Inspect a warp", "K", {'K'}, [](WindowState& w) { toggle_warp(w); }};
 const Command unchecked{"Time a kernel without its checks", "U", {'U'}, [](WindowState& w) {
-  if (StageConfig* const stage = kernel_stage(w)) stage->set("unchecked", !stage->is_on("unchecked"));
+  if (StageConfig* const stage = kernel_stage(w)) stage->set("no-checks", !stage->is_on("no-checks"));
 }};
 const Command leave{"Back to the plain picture", "Esc", {GLFW_KEY_ESCAPE},
   [](WindowState& w) { leave_mode(w.view); }};

@@ -9,7 +9,7 @@ namespace filterscope::user_kernel {
 inline Votes wait_at_barrier(bool vote, int line) {
   const uint3 own = threadIdx;
   const Votes votes = filterscope_runtime.barrier(vote, line);
-  threadIdx = own;
+  filterscope_built_ins()->thread_index = own;
   return votes;
 }
 
@@ -20,7 +20,7 @@ Gathered gather(LaneMask lanes, Value value, int line) {
   __builtin_memcpy(&bits, &value, sizeof value);
   const uint3 own = threadIdx;
   const Gathered gathered = filterscope_runtime.gather(lanes, bits, line);
-  threadIdx = own;
+  filterscope_built_ins()->thread_index = own;
   return gathered;
 }
 
@@ -143,3 +143,7 @@ FILTERSCOPE_ATOMIC(atomicDec, unsigned, old == 0 || old > value ? value : old - 
 FILTERSCOPE_ATOMIC(atomicAdd, float, old + value)
 FILTERSCOPE_ATOMIC(atomicAdd, double, old + value)
 FILTERSCOPE_ATOMIC(atomicExch, float, value)
+
+#define atomicAdd_block atomicAdd
+#define atomicMin_block atomicMin
+#define atomicMax_block atomicMax

@@ -17,7 +17,7 @@ Texel tex3D(unsigned long long texture, float u, float v, float w) {
 
 namespace filterscope::user_kernel {
 
-[[noreturn]] inline void give_up(Target why, int line) {
+[[noreturn]] inline void give_up(MistakeKind why, int line) {
   filterscope_runtime.give_up(why, line);
   __builtin_unreachable();
 }
@@ -81,7 +81,7 @@ FourFloats as_vector(Pixel pixel) {
 #define FILTERSCOPE_COLD __attribute__((cold, noinline))
 
 inline void __trap(int line = __builtin_LINE()) {
-  give_up(filterscope::user_kernel::Target::assertion, line);
+  give_up(filterscope::user_kernel::MistakeKind::assertion, line);
 }
 
 #include "kernels/user_kernel/prelude.cuh"
@@ -112,11 +112,11 @@ Caller<kernel, Arguments...> caller_of(void (*)(Arguments...));
 // A RunThread.
 template <auto kernel>
 void run_thread(const ThreadPlace& place, void* const* arguments) {
-  threadIdx = {place.thread.x, place.thread.y, 0};
-  blockIdx = {place.block.x, place.block.y, 0};
-  blockDim = {place.block_size.x, place.block_size.y};
-  gridDim = {place.grid_size.x, place.grid_size.y};
-  filterscope_built_ins()->dynamic_shared_bytes = place.shared_bytes;
+  *filterscope_built_ins() = {{place.thread.x, place.thread.y, 0},
+                              {place.block.x, place.block.y, 0},
+                              {place.block_size.x, place.block_size.y},
+                              {place.grid_size.x, place.grid_size.y},
+                              place.shared_bytes};
   decltype(caller_of<kernel>(kernel))::call(arguments);
 }
 

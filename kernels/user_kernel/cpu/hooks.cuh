@@ -4,7 +4,7 @@
 #include "kernels/user_kernel/cpu/interface.hpp"
 
 using filterscope::user_kernel::Access;
-using filterscope::user_kernel::Target;
+using filterscope::user_kernel::MistakeKind;
 
 // What each check of -fsanitize=undefined passes first.
 struct SourceLocation {
@@ -37,13 +37,14 @@ void filterscope_fence() {
 // ---- Both builds ----
 
 void __ubsan_handle_out_of_bounds_abort(void* where, void* /*index*/) {
-  filterscope_runtime.give_up(Target::pointer, static_cast<SourceLocation*>(where)->line);
+  filterscope_runtime.give_up(MistakeKind::pointer, static_cast<SourceLocation*>(where)->line);
 }
 void __ubsan_handle_divrem_overflow_abort(void* where, void* /*left*/, void* /*right*/) {
-  filterscope_runtime.give_up(Target::division, static_cast<SourceLocation*>(where)->line);
+  filterscope_runtime.give_up(MistakeKind::division, static_cast<SourceLocation*>(where)->line);
 }
 void __ubsan_handle_missing_return(void* where) {
-  filterscope_runtime.give_up(Target::missing_return, static_cast<SourceLocation*>(where)->line);
+  filterscope_runtime.give_up(MistakeKind::missing_return,
+                              static_cast<SourceLocation*>(where)->line);
 }
 
 // ---- The traced build ----

@@ -9,6 +9,9 @@ namespace filterscope::user_kernel {
 constexpr int kWarpLanes = 32;
 // The dynamic shared memory that a block gets on a recent GeForce card.
 constexpr int kMostDynamicSharedBytes = 99 * 1024;
+// What a kernel asks for is followed by this many bytes, in which a stray write shows.
+constexpr int kCanaryBytes = 4096;
+constexpr int kDynamicSharedRoom = kMostDynamicSharedBytes + kCanaryBytes;
 
 using LaneMask = unsigned;        // Lane 0 is the lowest bit.
 using Bits = unsigned long long;  // A value of up to eight bytes.
@@ -46,7 +49,7 @@ struct Gathered {
 
 // The emulator fills in this table when it loads a kernel.
 struct Runtime {
-  void (*give_up)(Target why, int line);
+  void (*give_up)(MistakeKind why, int line);
   Votes (*barrier)(bool vote, int line);
   // With no `lanes`, it waits for whichever lanes reach this line.
   Gathered (*gather)(LaneMask lanes, Bits value, int line);

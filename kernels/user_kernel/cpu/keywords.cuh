@@ -6,6 +6,7 @@
 
 #include "kernels/user_kernel/cpu/interface.hpp"
 
+#define __CUDA_ARCH__ 750
 #define __global__
 #define __device__
 #define __host__
@@ -25,11 +26,23 @@ using size_t = decltype(sizeof 0);
 using ptrdiff_t = long;
 
 // clang-format off
+#ifdef __SANITIZE_THREAD__
+// The traced build sees a plain assignment, but not a call whose result goes straight into memory.
+#define FILTERSCOPE_ASSIGNS(Vector)                                           \
+  Vector& operator=(const Vector& other) {                                    \
+    struct alignas(Vector) Whole { char bytes[sizeof(Vector)]; };             \
+    *reinterpret_cast<Whole*>(this) = *reinterpret_cast<const Whole*>(&other); \
+    return *this;                                                             \
+  }
+#else
+#define FILTERSCOPE_ASSIGNS(Vector)
+#endif
 #define FILTERSCOPE_VECTORS(name, T)                                          \
   struct name##1 { T x; };                                                    \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                          \
-  struct name##3 { T x, y, z; };                                              \
-  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; FILTERSCOPE_ASSIGNS(name##2) }; \
+  struct name##3 { T x, y, z; FILTERSCOPE_ASSIGNS(name##3) };                 \
+  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {                \
+    T x, y, z, w; FILTERSCOPE_ASSIGNS(name##4) };                             \
   inline name##1 make_##name##1(T x) { return {x}; }                          \
   inline name##2 make_##name##2(T x, T y) { return {x, y}; }                  \
   inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }          \
@@ -41,6 +54,8 @@ FILTERSCOPE_VECTORS(short, short)
 FILTERSCOPE_VECTORS(ushort, unsigned short)
 FILTERSCOPE_VECTORS(int, int)
 FILTERSCOPE_VECTORS(uint, unsigned)
+FILTERSCOPE_VECTORS(long, long)
+FILTERSCOPE_VECTORS(ulong, unsigned long)
 FILTERSCOPE_VECTORS(longlong, long long)
 FILTERSCOPE_VECTORS(ulonglong, unsigned long long)
 FILTERSCOPE_VECTORS(float, float)
@@ -67,16 +82,18 @@ __attribute__((const, noipa)) inline FilterscopeBuiltIns* filterscope_built_ins(
   thread_local FilterscopeBuiltIns own;
   return &own;
 }
-#define threadIdx (filterscope_built_ins()->thread_index)
-#define blockIdx (filterscope_built_ins()->block_index)
-#define blockDim (filterscope_built_ins()->block_size)
-#define gridDim (filterscope_built_ins()->grid_size)
+#define FILTERSCOPE_READ_ONLY(member) \
+  (static_cast<const FilterscopeBuiltIns*>(filterscope_built_ins())->member)
+#define threadIdx FILTERSCOPE_READ_ONLY(thread_index)
+#define blockIdx FILTERSCOPE_READ_ONLY(block_index)
+#define blockDim FILTERSCOPE_READ_ONLY(block_size)
+#define gridDim FILTERSCOPE_READ_ONLY(grid_size)
 constexpr int warpSize = filterscope::user_kernel::kWarpLanes;
 
 extern "C" {
 // Each `extern __shared__` array becomes another name for this one.
 __attribute__((visibility("default"), aligned(128))) thread_local char
-    filterscope_dynamic_shared[filterscope::user_kernel::kMostDynamicSharedBytes];
+    filterscope_dynamic_shared[filterscope::user_kernel::kDynamicSharedRoom];
 
 // These are in hooks.cuh.
 extern filterscope::user_kernel::Runtime filterscope_runtime;

@@ -67,6 +67,10 @@ inline double fma(double x, double y, double z) { return __builtin_fma(x, y, z);
 inline float ldexpf(float x, int power) { return __builtin_ldexpf(x, power); }
 inline float frexpf(float x, int* power) { return __builtin_frexpf(x, power); }
 inline float modff(float x, float* whole) { return __builtin_modff(x, whole); }
+inline double ldexp(double x, int power) { return __builtin_ldexp(x, power); }
+inline float modf(float x, float* whole) { return __builtin_modff(x, whole); }
+inline double modf(double x, double* whole) { return __builtin_modf(x, whole); }
+inline float nanf(const char* /*payload*/) { return __builtin_nanf(""); }
 inline bool isnan(double x) { return __builtin_isnan(x); }
 inline bool isinf(double x) { return __builtin_isinf(x); }
 inline bool isfinite(double x) { return __builtin_isfinite(x); }
@@ -75,6 +79,8 @@ inline bool signbit(double x) { return __builtin_signbit(x); }
 inline int abs(int x) { return x < 0 ? -x : x; }
 inline long abs(long x) { return x < 0 ? -x : x; }
 inline long long abs(long long x) { return x < 0 ? -x : x; }
+inline long labs(long x) { return abs(x); }
+inline long long llabs(long long x) { return abs(x); }
 inline float abs(float x) { return fabs(x); }
 inline double abs(double x) { return fabs(x); }
 
@@ -108,6 +114,9 @@ FILTERSCOPE_MIN_MAX(double, double, float)
 inline float min(float x, float y) { return fminf(x, y); }
 inline float max(float x, float y) { return fmaxf(x, y); }
 
+inline unsigned umin(unsigned x, unsigned y) { return min(x, y); }
+inline unsigned umax(unsigned x, unsigned y) { return max(x, y); }
+
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
 inline float rsqrt(float x) { return rsqrtf(x); }
 inline double rsqrt(double x) { return 1 / sqrt(x); }
@@ -115,6 +124,8 @@ inline float norm3df(float x, float y, float z) { return sqrtf(x * x + y * y + z
 inline float sinpif(float x) { return sin(3.14159265358979323846 * x); }
 inline float cospif(float x) { return cos(3.14159265358979323846 * x); }
 inline void sincosf(float x, float* sine, float* cosine) { *sine = sinf(x), *cosine = cosf(x); }
+inline void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+inline void sincos(double x, double* sine, double* cosine) { *sine = sin(x), *cosine = cos(x); }
 inline float fdividef(float x, float y) { return x / y; }
 
 // On a GPU these are quicker and less exact.

@@ -18,7 +18,7 @@ thread_local BlockRunner* running = nullptr;
 const Runtime& BlockRunner::runtime() {
   static const Runtime table{
       .give_up =
-          [](Target why, int line) {
+          [](MistakeKind why, int line) {
             throw Mistake{line, why};
           },
       .barrier =
@@ -169,7 +169,7 @@ bool BlockRunner::release_gathering(int warp) {
     }
     return true;
   }
-  if (stuck != nullptr) mistake_ = {stuck->line, Target::warp};
+  if (stuck != nullptr) mistake_ = {stuck->line, MistakeKind::warp};
   return false;
 }
 
@@ -183,7 +183,7 @@ bool BlockRunner::release_barrier() {
     const bool waits = each.state == State::at_barrier;
     if (!mistake_ && (!waits || each.line != first->line))
       mistake_ = {
-          .line = first->line, .target = Target::barrier, .other_line = waits ? each.line : 0};
+          .line = first->line, .kind = MistakeKind::barrier, .other_line = waits ? each.line : 0};
     if (!waits) continue;
     votes_.yes += static_cast<int>(each.value);
     ++votes_.all;

@@ -11,6 +11,7 @@ namespace filterscope::user_kernel {
 
 // What the blocks of one launch share.
 struct BlockWork {
+  const Library* library = nullptr;
   RunThread run_thread = nullptr;
   std::vector<void*> arguments;
   ThreadPlace place{};  // But for the indices of the block and the thread.
@@ -47,7 +48,7 @@ class BlockRunner {
   void wait(State state, int line, LaneMask lanes, Bits value);
   bool release_gathering(int warp);
   bool release_barrier();
-  bool has_failed() const { return mistake_ && mistake_->is_fatal(); }
+  bool has_failed() const { return is_fatal(mistake_); }
 
   const BlockWork* work_ = nullptr;
   ThreadPlace place_{};

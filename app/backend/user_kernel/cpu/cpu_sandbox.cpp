@@ -104,8 +104,7 @@ Message CpuSandbox::ask(std::string_view verb, const Work& work, ThreadChoice th
   if (!child_.is_running() || loaded_ != work.build) append(request, *work.build);
   loaded_ = work.build;
   Message reply = child_.ask(request, {"the kernel"}, work.stop);
-  if (const std::optional<Mistake> mistake = mistake_in(reply); mistake && mistake->is_fatal())
-    child_.end();
+  if (is_fatal(mistake_in(reply))) child_.end();
   return reply;
 }
 

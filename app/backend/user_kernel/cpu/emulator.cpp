@@ -7,8 +7,11 @@
 namespace filterscope::user_kernel {
 namespace {
 
+constexpr std::size_t kMostStaticSharedBytes = 48 << 10;
+
 // Of the traced build, which takes about 30 ms for a million.
-constexpr std::int64_t kStepsOfATrial = 1'000'000;
+constexpr std::int64_t kStepsOfAWarpsTrial = 1'000'000;
+constexpr std::int64_t kStepsOfABlocksTrial = 10'000'000;
 constexpr std::int64_t kStepsToFindALine = 20'000'000;
 constexpr std::int64_t kStepsOfATrace = 50'000'000;
 
@@ -31,7 +34,8 @@ std::vector<Index> all_blocks(const Work& work) {
 }
 
 BlockWork block_work(const Library& library, const Work& work, const PassCall& call) {
-  return {library.pass(call.index),
+  return {&library,
+          library.pass(call.index),
           call.arguments,
           {.block_size = index_of(work.settings.block),
            .grid_size = grid_of(work),
@@ -45,11 +49,7 @@ MemoryRegion region_of(std::string name, Plane plane) {
 
 // Keeps the one that is to be reported.
 void keep_gravest(std::optional<Mistake>& kept, const std::optional<Mistake>& other) {
-  if (other && (!kept || other->target < kept->target)) kept = other;
-}
-
-bool is_fatal(const std::optional<Mistake>& mistake) {
-  return mistake && mistake->is_fatal();
+  if (other && (!kept || other->kind < kept->kind)) kept = other;
 }
 
 }  // namespace
@@ -66,7 +66,9 @@ std::optional<Mistake> Emulator::try_out(const Work& work) {
     std::vector<Index> blocks;
     for (const ThreadChoice thread :
          {ThreadChoice(0, 0, size), {width / 2, height / 2, size}, {width - 1, height - 1, size}}) {
-      keep_gravest(found, run_traced(step, thread, kStepsOfATrial));
+      keep_gravest(found,
+                   run_traced(step, thread,
+                              shares_memory(work) ? kStepsOfABlocksTrial : kStepsOfAWarpsTrial));
       if (is_fatal(found)) return found;
       if (blocks.empty() || blocks.back().x != thread.block.x || blocks.back().y != thread.block.y)
         blocks.push_back(thread.block);
@@ -96,6 +98,11 @@ std::optional<Mistake> Emulator::run_steps(const Work& work, const RunStep& run_
         work.settings.shared_bytes, kMostDynamicSharedBytes));
   }
   load(work);
+  if (const std::size_t bytes = traced_->static_shared_bytes(); bytes > kMostStaticSharedBytes) {
+    throw Error(fmt::format(
+        "the __shared__ variables take {} bytes, and a GPU allows {}; make them smaller", bytes,
+        kMostStaticSharedBytes));
+  }
   optimised_->mailbox().miss = traced_->mailbox().miss = kNoMiss;
   CpuContext& context = *this;
   PingPong pictures(*work.build, work.in.size(), context);
@@ -124,25 +131,29 @@ void Emulator::load(const Work& work) {
 }
 
 std::optional<Mistake> Emulator::run_optimised(const Step& step, std::vector<Index> blocks) {
-  const auto [mistake, lost_block] =
+  const auto [mistake, block] =
       grid_.run(block_work(*optimised_, step.work, step.call), std::move(blocks));
-  if (!lost_block) return mistake;
+  if (!mistake || mistake->line != 0) return mistake;
   Monitor monitor = make_monitor(step, kStepsToFindALine, std::nullopt);
-  const std::optional<Mistake> again = follow(step, *lost_block, std::nullopt, monitor);
-  const bool is_alike =
-      is_fatal(again) && (again->target == Target::loop) == (mistake->target == Target::loop);
-  return is_alike ? again : mistake;
+  const std::optional<Mistake> again = follow(step, block, std::nullopt, monitor);
+  if (!again || !again->is_fatal()) return mistake;
+  // The traced build may merely have run out of steps.
+  return again->kind != MistakeKind::loop || mistake->kind == MistakeKind::loop ? again : mistake;
+}
+
+// If not, a warp does not depend on the rest of its block.
+bool Emulator::shares_memory(const Work& work) const {
+  return traced_->static_shared_bytes() > 0 || work.settings.shared_bytes > 0;
 }
 
 // Running out of steps is no mistake here.
 std::optional<Mistake> Emulator::run_traced(const Step& step, ThreadChoice thread,
                                             std::int64_t most_steps, WarpTrace* trace) {
-  // Without shared memory, a warp does not depend on the rest of its block.
-  const bool shares = traced_->has_shared_variables() || step.work.settings.shared_bytes > 0;
   const std::optional<int> warp = thread.warp();
   Monitor monitor = make_monitor(step, most_steps, trace != nullptr ? warp : std::nullopt);
-  std::optional<Mistake> found = follow(step, thread.block, shares ? std::nullopt : warp, monitor);
-  if (found && found->target == Target::loop) found.reset();
+  std::optional<Mistake> found =
+      follow(step, thread.block, shares_memory(step.work) ? std::nullopt : warp, monitor);
+  if (monitor.is_out_of_steps()) found.reset();
   keep_gravest(found, monitor.race());
   if (trace != nullptr) monitor.add_to(*trace, static_cast<int>(step.call.index));
   return found;
@@ -151,9 +162,10 @@ std::optional<Mistake> Emulator::run_traced(const Step& step, ThreadChoice threa
 std::optional<Mistake> Emulator::follow(const Step& step, Index block, std::optional<int> only_warp,
                                         Monitor& monitor) {
   traced_->copy_globals_from(*optimised_);
-  const auto [mistake, lost_block] =
-      grid_.run(block_work(*traced_, step.work, step.call), {block}, &monitor, only_warp);
-  return lost_block ? Mistake{monitor.latest_line(), Target::crash} : mistake;
+  std::optional<Mistake> mistake =
+      grid_.run(block_work(*traced_, step.work, step.call), {block}, &monitor, only_warp).mistake;
+  if (mistake && mistake->line == 0) mistake->line = monitor.latest_line();
+  return mistake;
 }
 
 Monitor Emulator::make_monitor(const Step& step, std::int64_t most_steps,

@@ -37,6 +37,7 @@ class Emulator : private CpuContext {
 
   std::optional<Mistake> run_steps(const Work& work, const RunStep& run_step);
   void load(const Work& work);
+  bool shares_memory(const Work& work) const;
   std::optional<Mistake> run_optimised(const Step& step, std::vector<Index> blocks);
   std::optional<Mistake> run_traced(const Step& step, ThreadChoice thread, std::int64_t most_steps,
                                     WarpTrace* trace = nullptr);

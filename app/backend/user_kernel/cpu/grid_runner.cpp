@@ -6,6 +6,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
+#include <cstring>
 #include <mutex>
 #include <thread>
 
@@ -102,7 +103,7 @@ GridRunner::Outcome GridRunner::run(const BlockWork& work, std::vector<Index> bl
     return *loss;
   }
   for (const std::shared_ptr<Worker>& worker : busy) worker->thread.join();
-  return {job->mistake};
+  return {job->mistake, job->blocks[job->block_of_mistake]};
 }
 
 void GridRunner::work_on(Job& job, Worker& worker) {
@@ -110,10 +111,16 @@ void GridRunner::work_on(Job& job, Worker& worker) {
   sigaltstack(&stack, nullptr);
   has_faulted = &worker.has_faulted;
 
+  static const std::vector<std::byte> kPattern(kCanaryBytes, std::byte{0xA5});
+  std::byte* const canary = &job.work.library->dynamic_shared()[job.work.place.shared_bytes];
+  std::ranges::copy(kPattern, canary);
+
   for (std::size_t block = 0; (block = job.next++) < job.blocks.size();) {
     worker.block = block;
-    const std::optional<Mistake> mistake =
+    std::optional<Mistake> mistake =
         worker.runner.run(job.work, job.blocks[block], job.monitor, job.only_warp);
+    if (!is_fatal(mistake) && std::memcmp(canary, kPattern.data(), kCanaryBytes) != 0)
+      mistake = {0, MistakeKind::pointer};
     if (!mistake) continue;
     if (mistake->is_fatal()) job.next = job.blocks.size();
     const std::scoped_lock lock(job.mutex);
@@ -142,8 +149,9 @@ std::optional<GridRunner::Outcome> GridRunner::watch(
       const std::chrono::nanoseconds used = time_used_by(worker->thread);
       if (std::exchange(worker->seen_block, block) != block) worker->seen_at = used;
       if (block == SIZE_MAX) continue;
-      if (worker->has_faulted) return {{Mistake{0, Target::crash}, job.blocks[block]}};
-      if (used - worker->seen_at > limit) return {{Mistake{0, Target::loop}, job.blocks[block]}};
+      if (worker->has_faulted) return {{Mistake{0, MistakeKind::crash}, job.blocks[block]}};
+      if (used - worker->seen_at > limit)
+        return {{Mistake{0, MistakeKind::loop}, job.blocks[block]}};
     }
   }
   return std::nullopt;

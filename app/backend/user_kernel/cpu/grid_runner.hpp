@@ -12,10 +12,10 @@ namespace filterscope::user_kernel {
 class GridRunner {
  public:
   struct Outcome {
+    // It has no line if a block crashed, did not end, or wrote past its shared memory. The process
+    // must then end soon, since a thread of the host may be left behind.
     std::optional<Mistake> mistake;
-    // The block that crashed or did not end, which the mistake gives no line for. Its thread of the
-    // host cannot be ended, so the process must end soon.
-    std::optional<Index> lost_block;
+    Index block{};  // In which it was made.
   };
 
   GridRunner();

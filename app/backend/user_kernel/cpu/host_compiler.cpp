@@ -28,7 +28,7 @@ constexpr std::string_view kCommonFlags =
     "-std=c++20 -nostdinc -fPIC -fvisibility=hidden -fno-exceptions -fasynchronous-unwind-tables "
     "-fno-threadsafe-statics -fno-strict-aliasing -fwrapv -fsigned-char -fno-math-errno "
     "-fno-finite-loops -fstack-clash-protection -fdiagnostics-color=never -Wno-narrowing "
-    "-fno-gnu-unique -fno-extern-tls-init";
+    "-fno-gnu-unique -fno-extern-tls-init -Werror=vla";
 constexpr std::string_view kCheckFlags =
     "-fsanitize=bounds,integer-divide-by-zero,return -fno-sanitize-recover=all";
 constexpr std::string_view kOptimisedFlags =
@@ -149,6 +149,7 @@ class HostCompiler {
     if (!messages) throw Error("cannot write to " + folder_.path().string());
     const std::optional<bool> succeeded =
         Subprocess("env", command, {.error = fileno(messages.get())}).wait(limit_);
+    if (limit_.stop.stop_requested()) throw Error("compiling was stopped");
     if (!succeeded) {
       throw Error(fmt::format("compiling did not end within {} seconds; make the kernel simpler",
                               kCompileLimit.count()));

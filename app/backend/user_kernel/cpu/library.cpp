@@ -22,6 +22,12 @@ std::span<const Record> records_in(const std::string& image, std::size_t offset,
   return {reinterpret_cast<const Record*>(image.data() + offset), count};
 }
 
+// Not the emulator's own, nor a flag by which the compiler constructs a variable only once.
+bool is_users(std::string_view symbol) {
+  return symbol.find("filterscope") == std::string_view::npos && !symbol.starts_with("_ZGV") &&
+         symbol != "__tls_guard";
+}
+
 }  // namespace
 
 Library::Library(const std::string& image, const Runtime& runtime)
@@ -63,10 +69,10 @@ void Library::read_symbols(const std::string& image) {
     if (name == kDynamicShared) dynamic_shared_offset_ = symbol.st_value;
     if (name == "filterscope_mailbox")
       mailbox_ = reinterpret_cast<Mailbox*>(base + symbol.st_value);
-    if (symbol.st_size == 0 || name.find("filterscope") != std::string::npos) continue;
+    if (symbol.st_size == 0 || !is_users(name)) continue;
 
     if (ELF64_ST_TYPE(symbol.st_info) == STT_TLS) {
-      const bool is_dynamic = symbol.st_size == kMostDynamicSharedBytes;
+      const bool is_dynamic = symbol.st_size == kDynamicSharedRoom;
       if (!is_dynamic) shared_.push_back({name, symbol.st_value, symbol.st_size});
     } else if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT) {
       const std::string section = text_at(header.e_shstrndx, sections[symbol.st_shndx].sh_name);
@@ -83,8 +89,14 @@ std::string Library::Variable::name() const {
   return whole.substr(whole.rfind(':') + 1);
 }
 
+std::size_t Library::static_shared_bytes() const {
+  std::size_t bytes = 0;
+  for (const ThreadLocal& each : shared_) bytes += each.bytes;
+  return bytes;
+}
+
 std::span<std::byte> Library::dynamic_shared() const {
-  return {find<std::byte>(kDynamicShared), kMostDynamicSharedBytes};
+  return {find<std::byte>(kDynamicShared), kDynamicSharedRoom};
 }
 
 std::span<std::byte> Library::thread_locals() const {

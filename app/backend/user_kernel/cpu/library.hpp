@@ -33,10 +33,10 @@ class Library {
   };
   // The user's `__device__` variables.
   const std::vector<Variable>& globals() const { return globals_; }
+  std::size_t static_shared_bytes() const;
   // The user's `__shared__` variables of fixed size, as the calling thread has them.
   std::vector<Variable> shared_variables() const;
-  bool has_shared_variables() const { return !shared_.empty(); }
-  // These too are the calling thread's.
+  // These two are the calling thread's.
   std::span<std::byte> dynamic_shared() const;
   std::span<std::byte> thread_locals() const;
   // All else: its code, its constants and its variables.

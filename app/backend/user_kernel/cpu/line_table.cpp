@@ -3,12 +3,41 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+#include <set>
+#include <utility>
 
 #include "backend/user_kernel/assembly.hpp"
 #include "backend/user_kernel/build.hpp"
 #include "core/text.hpp"
 
 namespace filterscope::user_kernel {
+
+namespace {
+
+constexpr std::string_view kStepHook = "__sanitizer_cov_trace_pc";
+
+// The compiler reports no step from an empty loop, such as `while (true) {}`, so this adds one.
+std::vector<std::string_view> lines_with_a_step_in_each_loop(std::string_view assembly) {
+  std::vector<std::string_view> lines;
+  std::string_view step;
+  std::set<std::string_view> labels;  // Since the last step.
+  for (const std::string_view line : lines_of(assembly)) {
+    const std::string_view last_word = line.substr(line.find_last_of(" \t") + 1);
+    if (line.find(kStepHook) != std::string_view::npos) {
+      step = line;
+      labels.clear();
+    } else if (line.starts_with(".L") && line.ends_with(':')) {
+      labels.insert(line.substr(0, line.size() - 1));
+    } else if (!line.starts_with("\t.") && labels.contains(last_word)) {
+      lines.push_back(step);
+    }
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+}  // namespace
 
 std::string with_line_table(std::string_view assembly) {
   const std::string users_file = file_number(assembly, kSourceName);
@@ -22,8 +51,9 @@ std::string with_line_table(std::string_view assembly) {
 
   // A function that returns a value has its last basic block after it has reported its exit, where
   // that would pass for a step of its caller.
+  bool has_exited = false;
   std::optional<std::size_t> step_after_exit;
-  for (const std::string_view whole : lines_of(assembly)) {
+  for (const std::string_view whole : lines_with_a_step_in_each_loop(assembly)) {
     const std::string_view statement = trimmed(whole);
     const auto calls = [&](std::string_view hook) {
       return statement.find(hook) != std::string_view::npos;
@@ -33,15 +63,18 @@ std::string with_line_table(std::string_view assembly) {
       std::istringstream{std::string(statement)} >> word >> file >> line;
       if (file != users_file) line = 0;
     } else if (statement == ".cfi_endproc") {
-      if (step_after_exit) entries[*step_after_exit].line = 0;
+      if (std::exchange(has_exited, false) && step_after_exit) entries[*step_after_exit].line = 0;
       step_after_exit.reset();
       line = 0;
       add_entry(true);
-    } else if (calls("__sanitizer_cov_trace_pc")) {
+    } else if (calls(kStepHook)) {
       step_after_exit = entries.size();
       add_entry(true);
     } else if (whole.starts_with('\t') && !statement.starts_with('.')) {
-      if (calls("__tsan_func_exit")) step_after_exit.reset();
+      if (calls("__tsan_func_exit")) {
+        has_exited = true;
+        step_after_exit.reset();
+      }
       if (entries.empty() || entries.back().line != line) add_entry(false);
     }
     code.append(whole).push_back('\n');

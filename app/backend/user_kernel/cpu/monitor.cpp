@@ -38,7 +38,7 @@ void Monitor::on_thread_start(int thread, const void* stack_top) {
 }
 
 void Monitor::step(const void* code) {
-  if (++steps_ > plan_.most_steps) throw Mistake{outermost_loop_.second, Target::loop};
+  if (++steps_ > plan_.most_steps) throw Mistake{outermost_loop_.second, MistakeKind::loop};
   const LineTable::Position position = lines_.position_of(code);
   std::vector<Call>& frames = threads_[thread_].frames;
   if (position == 0 || frames.empty()) return;
@@ -76,7 +76,7 @@ void Monitor::check_piece(LaneEvent place, std::span<const std::byte> piece, Acc
     // What remains is constants, and the emulator's own variables, such as threadIdx.
     const bool is_built_in = holds(thread_locals_, piece) && !holds(dynamic_shared_, piece);
     if (is_built_in || holds(library_.segments(), piece)) return;
-    throw Mistake{line, Target::pointer};
+    throw Mistake{line, MistakeKind::pointer};
   }
 
   place.region = region - regions_.begin();
@@ -84,7 +84,7 @@ void Monitor::check_piece(LaneEvent place, std::span<const std::byte> piece, Acc
   place.offset = piece.data() - region->memory.data();
   // A wider access may be that of a struct of several words, which need no more alignment.
   if (piece.size() == 4 && region->space == Space::global && place.offset % 4 != 0)
-    throw Mistake{line, Target::pointer};
+    throw Mistake{line, MistakeKind::pointer};
   if (region->space == Space::shared) races_.note(piece, kind, thread_, line);
   log(place);
 }
@@ -105,7 +105,7 @@ void Monitor::log(const LaneEvent& event) {
 
 void Monitor::add_to(WarpTrace& trace, int pass) const {
   replay_in_lockstep(log_, lines_, regions_, pass, trace);
-  trace.is_cut_short = trace.is_cut_short || is_log_full_ || steps_ > plan_.most_steps;
+  trace.is_cut_short = trace.is_cut_short || is_log_full_ || is_out_of_steps();
 }
 
 }  // namespace filterscope::user_kernel

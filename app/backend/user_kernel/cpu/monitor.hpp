@@ -37,6 +37,7 @@ class Monitor {
   void access(const void* code, const std::byte* at, std::size_t bytes, Access kind);
 
   const std::optional<Mistake>& race() const { return races_.race(); }
+  bool is_out_of_steps() const { return steps_ > plan_.most_steps; }
   int latest_line() const { return latest_line_; }
   // Adds the logged warp.
   void add_to(WarpTrace& trace, int pass) const;

@@ -39,7 +39,7 @@ void RaceDetector::judge(const std::byte* byte, const Noted& access, bool change
       if (earlier.line == 0 || is_ordered || race_) continue;
       const bool wrote = kind != Access::read;
       race_ = {.line = wrote ? now.line : earlier.line,
-               .target = Target::race,
+               .kind = MistakeKind::race,
                .other_line = wrote ? earlier.line : now.line};
     }
   }
