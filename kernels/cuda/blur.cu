@@ -2,7 +2,6 @@
 #include "filterscope/blur.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "kernels/cuda/blur_narrow.cuh"
 #include "kernels/cuda/blur_running_box.cuh"
@@ -50,28 +49,51 @@ void blur_wide(View<const typename From::Word> in, View<typename To::Word> trans
   launch(context, wide_blur_kernel<From, To>, {"wide_blur", grid, block, in}, in, transposed, taps);
 }
 
-template <typename First, typename Second, AnyPixel Pixel>
-void blur_scalar(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps, CudaContext& context) {
-  const TapTable first = First::table(taps), second = Second::table(taps);
-  if (const int radius = taps.radius(Alpha::opaque); radius <= kMostScalarNarrowRadius) {
-    NarrowTable table{.radius = radius, .normalisers = {first.normaliser, second.normaliser}};
-    std::memcpy(table.words, first.words.data(), first.words.size() * sizeof(unsigned));
-    const dim3 grid(ceil_div(in.width, strip_width(radius, First::kRun)),
-                    ceil_div(in.height, First::kRun));
-    return launch(context, scalar_narrow_kernel<First, Second>,
-                  {"scalar_narrow", grid, kStripColumns, out}, as_words(in), as_words(out), table);
+// Takes the least reach, from kReach up, that holds the taps.
+template <typename Down, typename Along, int kReach, AnyPixel Pixel>
+void blur_scalar_narrow(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps,
+                        CudaContext& context) {
+  if constexpr (kReach < Down::kMostReach) {
+    if (taps.radius(Alpha::opaque) > kReach)
+      return blur_scalar_narrow<Down, Along, kReach + Down::kReachStep>(in, out, taps, context);
   }
+  const TapTable down = Down::table(taps, kReach);
+  NarrowTable<Down, kReach> table{
+      .normalisers = {down.normaliser, Along::table(taps, kReach).normaliser}};
+  std::ranges::copy(down.words, table.words);
+
+  const auto kernel = scalar_narrow_kernel<Down, Along, kReach>;
+  static const int resident = resident_blocks(kernel, kStripColumns);
+  const int across = ceil_div(out.width, strip_width(kReach, Down::kRun));
+  const int height = round_up(ceil_div(out.height, std::max(resident / across, 1)), Down::kRun);
+  const dim3 grid(across, ceil_div(out.height, height));
+  launch(context, kernel, {"scalar_narrow", grid, kStripColumns, out}, as_words(in), as_words(out),
+         height, table);
+}
+
+template <typename First, typename Second, int kLeastReach = First::kReachStep, AnyPixel Pixel>
+void blur_scalar(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps, CudaContext& context) {
+  const int radius = taps.radius(Alpha::opaque);
+  if (radius <= First::kMostReach)
+    return blur_scalar_narrow<First, Second, kLeastReach>(in, out, taps, context);
+  const TapTable first = First::table(taps, radius), second = Second::table(taps, radius);
   const auto* const table = reinterpret_cast<const uint4*>(context.upload(std::span(first.words)));
   const auto pass = [&](auto kernel, View<const Word<Pixel>> from, View<Word<Pixel>> to,
                         float normaliser) {
     const dim3 grid(ceil_div(from.width, kWarpSize),
                     ceil_div(from.height, kScalarWarps * First::kRun));
     launch(context, kernel, {"scalar_wide", grid, dim3(kWarpSize, kScalarWarps), from}, from, to,
-           table, taps.radius(Alpha::opaque), normaliser);
+           table, radius, normaliser);
   };
   const auto transposed = context.scratch_image<Word<Pixel>>({in.height, in.width});
   pass(scalar_wide_kernel<First>, as_words(in), transposed, first.normaliser);
   pass(scalar_wide_kernel<Second>, transposed, as_words(out), second.normaliser);
+}
+
+// Eight bits hold the taps of a box exactly, but not those of another narrow filter.
+bool suits_bytes(const BlurTaps& taps) {
+  const int radius = taps.radius(Alpha::opaque);
+  return radius > FloatRun<Rgb8, Rgb10>::kMostReach || (radius > 3 && taps[radius] == taps[0]);
 }
 
 template <AnyPixel Pixel>
@@ -79,10 +101,13 @@ void blur_without_tensor_cores(InputView<Pixel> in, View<Pixel> out, const BlurT
                                CudaContext& context) {
   if constexpr (kIsDeep<Pixel>) {
     blur_scalar<FloatRun<Rgb16, Rgb16>, FloatRun<Rgb16, Rgb16>>(in, out, taps, context);
-  } else if (taps.radius(Alpha::opaque) < ByteRun<true>::kLeastRadius) {
-    blur_scalar<FloatRun<Rgb8, Rgb10>, FloatRun<Rgb10, Rgb8>>(in, out, taps, context);
+  } else if (Cubic::suits(taps)) {
+    blur_scalar<ByteRun<true, true>, ByteRun<false, true>, 24>(in, out, taps, context);
+  } else if (suits_bytes(taps)) {
+    blur_scalar<ByteRun<true, false>, ByteRun<false, false>>(in, out, taps, context);
   } else {
-    blur_scalar<ByteRun<true>, ByteRun<false>>(in, out, taps, context);
+    using Down = FloatRun<Rgb8, Rgb10>;
+    blur_scalar_narrow<Down, FloatRun<Rgb10, Rgb8>, Down::kReachStep>(in, out, taps, context);
   }
 }
 
@@ -124,7 +149,7 @@ void blur(InputView<Pixel> in, View<Pixel> out, Alpha alpha, const BlurTaps& tap
           CudaContext& context) {
   if (alpha == Alpha::translucent) return blur_translucent(in, out, {taps, alpha}, context);
   const int radius = taps.radius(alpha);
-  const bool is_narrow = radius <= kMostNarrowReach<Pixel>;
+  const bool is_narrow = radius <= (uses_tensor_cores() ? kMostNarrowReach<Pixel> : 16);
   if (!is_narrow && taps.params().kind == BlurKind::box && taps.params().passes == 1) {
     return blur_running_box(in, out, radius, context);
   }

@@ -1,143 +1,30 @@
 // The blur for a GPU with no tensor cores.
 //
-// A thread owns a run of outputs along the filter's direction. It reads four inputs at a time, and
-// adds them to every output that they reach. A narrow blur is one launch, with the filtered columns
-// of a strip in shared memory. A wide one is two, each of which filters the columns and writes them
-// as rows. The products bound the speed.
+// A thread owns a run of outputs along the filter's direction. It takes four inputs at a time, and
+// adds them to every output that they reach. A narrow blur is one launch: a block walks down a
+// strip, with each thread's column in its registers and the filtered columns in shared memory. A
+// wide one is two, each of which filters the columns and writes them as rows. The products bound
+// the speed.
 #pragma once
 
-#include <bit>
-#include <vector>
-
-#include "kernels/cuda/blur_band.cuh"
+#include "kernels/cuda/blur_runs.cuh"
 
 namespace filterscope::blur_cuda {
 
 inline constexpr int kScalarWarps = 4;
-
-// Both sides of a filter, with zeros around them. Input i of a thread's run of inputs reaches its
-// output o through word i + kRun - 1 - o.
-struct TapTable {
-  std::vector<unsigned> words;
-  float normaliser;
-};
-
-FILTERSCOPE_HOST_DEVICE constexpr int input_groups(int radius, int run) {
-  return ceil_div(2 * radius + run, 4);
-}
-
-__device__ inline uint3 samples_of(Rgb8, unsigned word) {
-  return {word & 0xFF, __byte_perm(word, 0, 0x4441), __byte_perm(word, 0, 0x4442)};
-}
-__device__ inline uint3 samples_of(Rgb10, unsigned word) {
-  return {word & 0x3FF, word >> 10 & 0x3FF, word >> 20};
-}
-__device__ inline uint3 samples_of(Rgb16, uint2 word) {
-  return {word.x & 0xFFFF, word.x >> 16, word.y & 0xFFFF};
-}
-
-// Sums in floats. The bits of a sample, read as a float, are the sample times 2^-149.
-template <typename FromFormat, typename ToFormat>
-struct FloatRun {
-  using From = FromFormat;
-  using To = ToFormat;
-  static constexpr int kRun = 8;
-
-  static TapTable table(const BlurTaps& taps) {
-    const int radius = taps.radius(Alpha::opaque);
-    std::vector<unsigned> words(4 * input_groups(radius, kRun) + kRun);
-    double total = 0;
-    for (int i = -radius; i <= radius; ++i) {
-      words[kRun - 1 + radius + i] = std::bit_cast<unsigned>(taps[std::abs(i)] * 0x1p100F);
-      total += taps[std::abs(i)];
-    }
-    return {words, static_cast<float>(0x1p49 * To::kSteps / From::kSteps / total)};
-  }
-
-  __device__ void add(const typename From::Word (&inputs)[4], const unsigned* taps) {
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const uint3 samples = samples_of(From{}, inputs[i]);
-#pragma unroll
-      for (int o = 0; o < kRun; ++o) {
-        const float weight = __uint_as_float(taps[i + kRun - 1 - o]);
-        sums[o].x += weight * __uint_as_float(samples.x);
-        sums[o].y += weight * __uint_as_float(samples.y);
-        sums[o].z += weight * __uint_as_float(samples.z);
-      }
-    }
-  }
-
-  __device__ typename To::Word result(int o, float normaliser) const {
-    return To::pack(sums[o].x, sums[o].y, sums[o].z, normaliser);
-  }
-
-  float3 sums[kRun] = {};
-};
-
-// Sums with dp4a, of 8-bit taps and samples. So the picture between the launches has 8 bits too: it
-// is dithered along its rows, and the second launch averages that out if it is wide enough.
-template <bool kDithered>
-struct ByteRun {
-  using From = Rgb8;
-  using To = Rgb8;
-  static constexpr int kRun = 16;
-  static constexpr int kLeastRadius = 13;
-
-  // A word has four taps. Each takes on the rounding error of the one outside it.
-  static TapTable table(const BlurTaps& taps) {
-    const int radius = taps.radius(Alpha::opaque);
-    std::vector<unsigned> bytes(4 * input_groups(radius, kRun) + kRun + 3);
-    double error = 0, total = 0;
-    for (int i = radius; i >= 0; --i) {
-      const double wanted = 254.0 * taps[i] / taps[0] + error;
-      const double given = std::max(std::round(wanted), 0.0);
-      bytes[kRun - 1 + radius - i] = bytes[kRun - 1 + radius + i] = static_cast<unsigned>(given);
-      error = wanted - given;
-      total += i == 0 ? given : 2 * given;
-    }
-    std::vector<unsigned> words(bytes.size() - 3);
-    for (std::size_t i = 0; i < words.size(); ++i)
-      words[i] = bytes[i] | bytes[i + 1] << 8 | bytes[i + 2] << 16 | bytes[i + 3] << 24;
-    return {words, static_cast<float>(1 / total)};
-  }
-
-  __device__ void add(const unsigned (&inputs)[4], const unsigned* taps) {
-    const auto& [a, b, c, d] = inputs;
-    const unsigned first = __byte_perm(a, b, 0x5140), second = __byte_perm(c, d, 0x5140);
-    const unsigned red = __byte_perm(first, second, 0x5410);
-    const unsigned green = __byte_perm(first, second, 0x7632);
-    const unsigned blue = __byte_perm(__byte_perm(a, b, 0x62), __byte_perm(c, d, 0x62), 0x5410);
-#pragma unroll
-    for (int o = 0; o < kRun; ++o) {
-      const unsigned weights = taps[kRun - 1 - o];
-      sums[o] = {__dp4a(red, weights, sums[o].x), __dp4a(green, weights, sums[o].y),
-                 __dp4a(blue, weights, sums[o].z)};
-    }
-  }
-
-  __device__ unsigned result(int o, float normaliser) const {
-    const float dither = kDithered ? (threadIdx.x % 2 * 2 + threadIdx.x / 2 % 2 - 1.5F) / 4 : 0;
-    const auto level = [&](unsigned sum) { return fmaxf(sum * normaliser + dither, 0); };
-    return Rgb8::pack(level(sums[o].x), level(sums[o].y), level(sums[o].z), 1);
-  }
-
-  uint3 sums[kRun] = {};
-};
 
 template <typename Run, typename Inputs>
 __device__ __forceinline__ Run sum_run(const uint4* table, int radius, const Inputs& inputs_of) {
   Run run;
 #pragma unroll 4
   for (int group = 0; group < input_groups(radius, Run::kRun); ++group) {
-    const auto [a, b, c, d] = inputs_of(group);
     unsigned taps[Run::kRun + 4];
 #pragma unroll
     for (int i = 0; i <= Run::kRun; i += 4) {
       const uint4 four = table[group + i / 4];
       taps[i] = four.x, taps[i + 1] = four.y, taps[i + 2] = four.z, taps[i + 3] = four.w;
     }
-    run.add({a, b, c, d}, taps);
+    run.add(Run::group_of(inputs_of(group)), taps, {});
   }
   return run;
 }
@@ -182,45 +69,104 @@ __global__ void __launch_bounds__(kScalarWarps* kWarpSize)
   store_run(sum_column<Run>(in, x, top, table, radius), normaliser, &transposed(top, x));
 }
 
-inline constexpr int kMostScalarNarrowRadius = 48;
 inline constexpr int kStripColumns = 256;  // Also the threads of a block.
 
-// Small enough to travel as a kernel's argument.
+// As a kernel's argument it is in constant memory, from which a product can take a factor directly.
+template <typename Run, int kReach>
 struct NarrowTable {
-  uint4 words[input_groups(kMostScalarNarrowRadius, 16) + 4];
-  int radius;
+  unsigned words[4 * input_groups(kReach, Run::kRun) + Run::kRun];
   float normalisers[2];
 };
 
 // The outputs of a strip. Its other columns only complete their sums.
-FILTERSCOPE_HOST_DEVICE constexpr int strip_width(int radius, int run) {
-  return (kStripColumns - 2 * radius) / run * run;
+constexpr int strip_width(int reach, int run) {
+  return (kStripColumns - 2 * reach) / run * run;
 }
 
-template <typename Down, typename Along>
+template <typename Run, int kReach, typename GroupAt>
+__device__ __forceinline__ Run sum_window(const unsigned* taps, const GroupAt& group_at) {
+  Run run;
+#pragma unroll
+  for (int group = 0; group < input_groups(kReach, Run::kRun); ++group)
+    run.add(group_at(group), taps + 4 * group, {4 * group, 2 * kReach + 1});
+  return run;
+}
+
+// `kCount` groups of a column, from the row `first` on.
+template <int kCount, typename PixelWord>
+__device__ __forceinline__ void load_groups(View<const PixelWord> in, int x, int first,
+                                            Four<PixelWord>* groups) {
+  const auto load = [&](const auto& at) {
+#pragma unroll
+    for (int i = 0; i < kCount; ++i)
+      groups[i] = {at(4 * i), at(4 * i + 1), at(4 * i + 2), at(4 * i + 3)};
+  };
+  if (first >= 0 && first + 4 * kCount <= in.height) {
+    const PixelWord* const start = &in(x, first);
+    const auto step = static_cast<unsigned>(in.pitch / sizeof(PixelWord));
+    load([&](int row) { return __ldg(start + row * step); });
+  } else {
+    load([&](int row) { return __ldg(&in(x, mirror(first + row, in.height))); });
+  }
+}
+
+// A block filters `height` rows, a multiple of the run.
+template <typename Down, typename Along, int kReach>
 __global__ void __launch_bounds__(kStripColumns, 2)
     scalar_narrow_kernel(View<const typename Down::From::Word> in,
-                         View<typename Along::To::Word> out,
-                         const __grid_constant__ NarrowTable table) {
-  using Between = typename Down::To::Word;
-  constexpr int kRun = Down::kRun;
-  // With four spare words in a row, eight rows read at once lie in different banks.
-  __shared__ Four<Between> strip[kRun][kStripColumns / 4 + 1];
-  const int width = strip_width(table.radius, kRun);
-  const int left = blockIdx.x * width, top = blockIdx.y * kRun;
+                         View<typename Along::To::Word> out, int height,
+                         const __grid_constant__ NarrowTable<Down, kReach> table) {
+  using PixelWord = typename Down::From::Word;
+  constexpr int kRun = Down::kRun, kWidth = strip_width(kReach, kRun);
+  constexpr int kGroups = input_groups(kReach, kRun), kNew = kRun / 4, kKept = kGroups - kNew;
+  // With four spare words in a row, eight rows that are used at once lie in different banks.
+  __shared__ Four<PixelWord> strip[kRun][kStripColumns / 4 + 1];
+  __shared__ Four<PixelWord> results[kRun][kWidth / 4 + 1];
+  const int left = blockIdx.x * kWidth, start = blockIdx.y * height;
+  const int end = min(start + height, out.height);
+  const int x = mirror(left - kReach + static_cast<int>(threadIdx.x), in.width);
 
-  const int x = mirror(left - table.radius + static_cast<int>(threadIdx.x), in.width);
-  const Down column = sum_column<Down>(in, x, top, table.words, table.radius);
+  typename Down::Group window[kGroups];
+  Four<PixelWord> next[kNew];
 #pragma unroll
-  for (int row = 0; row < kRun; ++row)
-    reinterpret_cast<Between*>(strip[row])[threadIdx.x] = column.result(row, table.normalisers[0]);
-  __syncthreads();
+  for (int first = 0; first < kKept; first += kNew) {
+    load_groups<kNew>(in, x, start - kReach + 4 * first, next);
+#pragma unroll
+    for (int i = 0; i < kNew && first + i < kKept; ++i)
+      window[kNew + first + i] = Down::group_of(next[i]);
+  }
+  load_groups<kNew>(in, x, start - kReach + 4 * kKept, next);
 
-  const int row = threadIdx.x % kRun, first = threadIdx.x / kRun * kRun;
-  if (first >= width || !out.contains(left + first, top + row)) return;
-  const Along run = sum_run<Along>(table.words, table.radius,
-                                   [&](int group) { return strip[row][first / 4 + group]; });
-  store_run(run, table.normalisers[1], &out(left + first, top + row));
+  for (int top = start; top < end; top += kRun) {
+#pragma unroll
+    for (int i = 0; i < kGroups; ++i)
+      window[i] = i < kKept ? window[i + kNew] : Down::group_of(next[i - kKept]);
+    // These arrive while this step's rows are summed.
+    if (top + kRun < end) load_groups<kNew>(in, x, top - kReach + 4 * kGroups, next);
+    const Down column = sum_window<Down, kReach>(table.words, [&](int i) { return window[i]; });
+#pragma unroll
+    for (int row = 0; row < kRun; ++row)
+      reinterpret_cast<PixelWord*>(strip[row])[threadIdx.x] =
+          column.result(row, table.normalisers[0]);
+    __syncthreads();
+
+    if (const int row = threadIdx.x % kRun, first = threadIdx.x / kRun * kNew; first < kWidth / 4) {
+      const Along run = sum_window<Along, kReach>(
+          table.words, [&](int i) { return Along::group_of(strip[row][first + i]); });
+      store_run(run, table.normalisers[1], &results[row][first].x);
+    }
+    __syncthreads();
+
+    // So that a warp writes adjacent pixels.
+    constexpr int kQuads = kStripColumns / 4;
+    const int quad = threadIdx.x % kQuads;
+#pragma unroll
+    for (int i = 0; i < kRun; i += 4) {
+      const int row = i + threadIdx.x / kQuads;
+      if (quad < kWidth / 4 && out.contains(left + 4 * quad, top + row))
+        reinterpret_cast<Four<PixelWord>&>(out(left + 4 * quad, top + row)) = results[row][quad];
+    }
+  }
 }
 
 }  // namespace filterscope::blur_cuda

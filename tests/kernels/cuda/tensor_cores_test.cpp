@@ -42,7 +42,8 @@ ON_ONE_BACKEND(WithoutTensorCores, cuda);
 
 TEST_P(WithoutTensorCores, BlursMatchTheDefinition) {
   for (const BlurKind kind : {BlurKind::gaussian, BlurKind::box}) {
-    for (const float radius : {0.0F, 1.0F, 6.0F, 12.0F, 13.0F, 24.0F, 96.0F}) {
+    for (const float radius :
+         {0.0F, 1.0F, 4.0F, 6.0F, 9.0F, 12.0F, 13.0F, 18.0F, 24.0F, 32.0F, 96.0F}) {
       const BlurTaps taps({kind, radius});
       const auto kernel = [&](auto in, auto out, auto& c) {
         blur(in, out, Alpha::opaque, taps, c);
@@ -52,6 +53,28 @@ TEST_P(WithoutTensorCores, BlursMatchTheDefinition) {
       EXPECT_TRUE(within(0.06, result_of(deep_, kernel), reference::blur(deep_, taps.params())))
           << radius;
     }
+  }
+}
+
+// Hard edges are where interpolating errs most. A block walks down several runs of so tall a
+// picture.
+TEST_P(WithoutTensorCores, BlursOfHardEdgesMatchTheDefinition) {
+  Image squares({301, 2500});
+  for (int y = 0; y < squares.size().height; ++y) {
+    for (int x = 0; x < squares.size().width; ++x) {
+      const auto level = [&](int side) -> std::uint8_t { return (x / side + y / side) % 2 * 255; };
+      squares.view()(x, y) = {level(1), level(23), level(97), 255};
+    }
+  }
+  for (const BlurParams& params : {BlurParams{BlurKind::gaussian, 6},
+                                   {BlurKind::gaussian, 24},
+                                   {BlurKind::gaussian, 40},
+                                   {BlurKind::box, 4},
+                                   {BlurKind::box, 9, 3}}) {
+    const BlurTaps taps(params);
+    const auto kernel = [&](auto in, auto out, auto& c) { blur(in, out, Alpha::opaque, taps, c); };
+    EXPECT_TRUE(within(1, result_of(squares, kernel), reference::blur(squares, params)))
+        << params.radius;
   }
 }
 
