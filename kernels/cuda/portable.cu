@@ -8,8 +8,6 @@ using ThisContext = CudaContext;
 }
 
 #include "kernels/portable/align_frame.hpp"
-#include "kernels/portable/background.hpp"
 #include "kernels/portable/denoise.hpp"
 #include "kernels/portable/encoder_planes.hpp"
-#include "kernels/portable/person_mask.hpp"
 #include "kernels/portable/resample_nearest.hpp"

@@ -8,6 +8,7 @@
 
 #include "kernels/denoise.hpp"
 #include "kernels/opponent.hpp"
+#include "kernels/patch_groups.hpp"
 #include "kernels/scratch_layout.hpp"
 
 namespace filterscope::merging {
@@ -168,25 +169,23 @@ FILTERSCOPE_HOST_DEVICE Vector4 merged_pixel(const Frames<Pixel>& frames, const 
   return sum * (1 / total);
 }
 
-struct Place {
-  int x, y;
-};
+using patch_groups::Position;
 
 // The visible pixel that stands in for one: itself, or its mirror image in a nearby outline. A step
 // to black there would disturb the filtering of the visible side.
 template <AnyPixel Pixel>
-FILTERSCOPE_HOST_DEVICE Place stand_in(View<const Pixel> in, int x, int y) {
+FILTERSCOPE_HOST_DEVICE Position stand_in(View<const Pixel> in, int x, int y) {
   constexpr int kReach = 12;
-  const auto is_visible = [&](Place at) {
+  const auto is_visible = [&](Position at) {
     return in.contains(at.x, at.y) && in(at.x, at.y).a != 0;
   };
   if (is_visible({x, y})) return {x, y};
   for (int distance = 1; distance <= kReach; ++distance) {
     for (int side = 0; side < 4; ++side) {
       const int dx = side < 2 ? 2 * side - 1 : 0, dy = side < 2 ? 0 : 2 * side - 5;
-      const Place nearest{x + distance * dx, y + distance * dy};
+      const Position nearest{x + distance * dx, y + distance * dy};
       if (!is_visible(nearest)) continue;
-      const Place mirrored{nearest.x + (distance - 1) * dx, nearest.y + (distance - 1) * dy};
+      const Position mirrored{nearest.x + (distance - 1) * dx, nearest.y + (distance - 1) * dy};
       return is_visible(mirrored) ? mirrored : nearest;
     }
   }
@@ -223,7 +222,7 @@ void merge_frames(Frames<Pixel> frames, const NoiseSpectrum& noise, Plan plan, V
                 [=] FILTERSCOPE_HOST_DEVICE(int x, int y) { return with_neighbours(local, x, y); });
   }
   fill_pixels(out, context, [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
-    const Place from =
+    const Position from =
         stand_in(frames.now, mirror(x, frames.now.width), mirror(y, frames.now.height));
     Vector4 mean = merged_pixel(frames, plan, from.x, from.y);
     const float gain = by_level.at(opponent::brightness(mean));

@@ -47,12 +47,12 @@ ThumbnailReader::ThumbnailReader(Backend& backend, std::string clip, std::functi
 
 void ThumbnailReader::run(Backend& backend, const std::stop_token& stop) {
   const std::stop_callback close(stop, [this] { requests_.close(); });
-  std::optional<ClipFrameReader> reader;
+  std::unique_ptr<ClipFrameReader> reader;
   while (const std::optional<Request> request = requests_.pop()) {
     const Sighting& seen = request->seen;
     Thumbnail result{seen};
     try {
-      if (!reader) reader.emplace(backend, clip_, stop);
+      if (!reader) reader = std::make_unique<ClipFrameReader>(backend, clip_, stop);
       if (const std::optional<Frame> frame = reader->read(stop, seen.frame, request->tracks.get()))
         result.image =
             thumbnail_of(surroundings_of(seen, frame->image->view()), backend, reader->queue());

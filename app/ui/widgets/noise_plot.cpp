@@ -16,7 +16,7 @@ struct Curve {
   std::string_view name;
 };
 
-void chart(const char* id, float width, std::string_view first, std::string_view last,
+void chart(const char* id, float width, float top, std::string_view first, std::string_view last,
            std::initializer_list<Curve> curves) {
   ImGui::InvisibleButton(id, {width, px(84)});
   fill(last_item_rect(), colour::kField, px(6));
@@ -27,11 +27,8 @@ void chart(const char* id, float width, std::string_view first, std::string_view
   const Rect plot = inset(inner, px(2), line + px(3));
   draw_text(first, axis, colour::kMuted);
   draw_text(last, axis, colour::kMuted, Align::right);
+  draw_text(fmt::format("0 to {:g}", top), axis, colour::kFaint, Align::centre);
 
-  // The top is a power of two, so that it seldom moves.
-  float highest = 2;
-  for (const Curve& curve : curves) highest = std::max(highest, std::ranges::max(curve.sigmas));
-  const float top = std::exp2(std::ceil(std::log2(highest)));
   fill({plot.x, plot.bottom(), plot.width, px(1)}, colour::kRaised);
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -54,17 +51,22 @@ void chart(const char* id, float width, std::string_view first, std::string_view
 void noise_plot(const NoiseSpectrum& noise) {
   const UseFont font(Font::small);
   const float gap = px(6), width = (ImGui::CalcItemWidth() - gap) / 2;
-  chart("noise by scale", width, "Fine", "Coarse",
+  std::array<float, LevelGains::kCount> by_level{};
+  std::ranges::transform(noise.by_level.gains, by_level.begin(),
+                         [&](float gain) { return gain * noise.sigma(); });
+  // Both charts have one scale. Its top is a power of two, so that it seldom moves.
+  const float highest = std::max({2.0F, std::ranges::max(noise.luma),
+                                  std::ranges::max(noise.chroma), std::ranges::max(by_level)});
+  const float top = std::exp2(std::ceil(std::log2(highest)));
+
+  chart("noise by scale", width, top, "Fine", "Coarse",
         {{noise.luma, colour::kText, "Luma"}, {noise.chroma, colour::kAccent, "Chroma"}});
   tooltip("The noise at each scale, as the sigma of white noise that would look the same",
           fmt::format("Luma {:.1f}\nChroma {:.1f}", fmt::join(noise.luma, ", "),
                       fmt::join(noise.chroma, ", ")));
 
-  std::array<float, LevelGains::kCount> by_level{};
-  std::ranges::transform(noise.by_level.gains, by_level.begin(),
-                         [&](float gain) { return gain * noise.sigma(); });
   ImGui::SameLine(0, gap);
-  chart("noise by level", width, "Dark", "Bright", {{by_level, colour::kText, "Sigma"}});
+  chart("noise by level", width, top, "Dark", "Bright", {{by_level, colour::kText, "Sigma"}});
   tooltip("The noise's standard deviation, from black to white",
           fmt::format("{:.1f}", fmt::join(by_level, ", ")));
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -51,8 +50,7 @@ std::string with_line_table(std::string_view assembly) {
 
   // A function that returns a value has its last basic block after it has reported its exit, where
   // that would pass for a step of its caller.
-  bool has_exited = false;
-  std::optional<std::size_t> step_after_exit;
+  std::size_t last_step = 0, last_exit = SIZE_MAX;  // Among the entries.
   for (const std::string_view whole : lines_with_a_step_in_each_loop(assembly)) {
     const std::string_view statement = trimmed(whole);
     const auto calls = [&](std::string_view hook) {
@@ -63,18 +61,14 @@ std::string with_line_table(std::string_view assembly) {
       std::istringstream{std::string(statement)} >> word >> file >> line;
       if (file != users_file) line = 0;
     } else if (statement == ".cfi_endproc") {
-      if (std::exchange(has_exited, false) && step_after_exit) entries[*step_after_exit].line = 0;
-      step_after_exit.reset();
+      if (last_step >= std::exchange(last_exit, SIZE_MAX)) entries[last_step].line = 0;
       line = 0;
       add_entry(true);
     } else if (calls(kStepHook)) {
-      step_after_exit = entries.size();
+      last_step = entries.size();
       add_entry(true);
     } else if (whole.starts_with('\t') && !statement.starts_with('.')) {
-      if (calls("__tsan_func_exit")) {
-        has_exited = true;
-        step_after_exit.reset();
-      }
+      if (calls("__tsan_func_exit")) last_exit = entries.size();
       if (entries.empty() || entries.back().line != line) add_entry(false);
     }
     code.append(whole).push_back('\n');

@@ -1,7 +1,7 @@
 // Four passes over the grid, and one over the pixels. Reading the picture twice bounds the speed.
-#pragma once
-
 #include "kernels/person_mask.hpp"
+
+#include "kernels/cuda/fill_pixels.cuh"
 
 namespace filterscope {
 namespace refining {
@@ -72,7 +72,7 @@ FILTERSCOPE_HOST_DEVICE inline CellPlan plan_cell(View<const Vector4> fits,
 }  // namespace refining
 
 void refine_mask(ConstImageView picture, View<const float> probability, RefinedMask earlier,
-                 RefinedMask out, ThisContext& context) {
+                 RefinedMask out, CudaContext& context) {
   using namespace refining;
   const int side = Rules::cell_side(picture.size());
   const View<Vector4> cells = out.cells;

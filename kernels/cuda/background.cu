@@ -1,14 +1,14 @@
-// One pass each. Memory bandwidth bounds the speed on a GPU, and the arithmetic on a CPU.
-#pragma once
-
+// One pass each. A thread owns a few pixels, and memory bandwidth bounds the speed.
 #include "kernels/background.hpp"
+
+#include "kernels/cuda/fill_pixels.cuh"
 #include "kernels/vector4.hpp"
 
 namespace filterscope {
 
 template <AnyPixel Pixel>
 void gather_scene(View<const Pixel> in, ConstMaskView person, int side, DeepView cells,
-                  ThisContext& context) {
+                  CudaContext& context) {
   // The mask may miss the outline by this many pixels.
   const int margin = std::max(std::min(in.width, in.height) / 90, 1);
   fill_pixels(
@@ -36,7 +36,7 @@ void gather_scene(View<const Pixel> in, ConstMaskView person, int side, DeepView
 }
 
 template <AnyPixel Pixel>
-void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, ThisContext& context) {
+void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, CudaContext& context) {
   fill_pixels(
       out, context,
       [=] FILTERSCOPE_HOST_DEVICE(int x, int y) {
@@ -47,9 +47,9 @@ void clear_scene(InputView<Pixel> in, ConstMaskView person, View<Pixel> out, Thi
       sizeof(Pixel) + 1);
 }
 
-template void gather_scene(ConstImageView, ConstMaskView, int, DeepView, ThisContext&);
-template void gather_scene(ConstDeepView, ConstMaskView, int, DeepView, ThisContext&);
-template void clear_scene(ConstImageView, ConstMaskView, ImageView, ThisContext&);
-template void clear_scene(ConstDeepView, ConstMaskView, DeepView, ThisContext&);
+template void gather_scene(ConstImageView, ConstMaskView, int, DeepView, CudaContext&);
+template void gather_scene(ConstDeepView, ConstMaskView, int, DeepView, CudaContext&);
+template void clear_scene(ConstImageView, ConstMaskView, ImageView, CudaContext&);
+template void clear_scene(ConstDeepView, ConstMaskView, DeepView, CudaContext&);
 
 }  // namespace filterscope
