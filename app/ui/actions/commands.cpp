@@ -174,8 +174,9 @@ const Command magnify{"Magnifier", "Z", {'Z'},
   [](WindowState& w) { w.view.canvas.magnifies = !w.view.canvas.magnifies; }};
 const Command sweep{"Sweep a value", "S", {'S'},
   [](WindowState& w) { toggle_sweep(w.document, w.view.canvas, w.dialogs.toasts); }};
-const Command inspect{"Inspect non-local means", "I", {'I'},
-  [](WindowState& w) { enter_teaching_mode(w.document, w.view.canvas, CanvasMode::weights); }};
+const Command inspect{"Inspect non-local means", "I", {'I'}, [](WindowState& w) {
+  w.editor.close([&w] { enter_teaching_mode(w.document, w.view.canvas, CanvasMode::weights); });
+}};
 const Command inspect_warp{"Inspect a warp", "K", {'K'}, [](WindowState& w) { toggle_warp(w); }};
 const Command unchecked{"Time a kernel without its checks", "U", {'U'}, [](WindowState& w) {
   if (StageConfig* const stage = kernel_stage(w)) stage->set("no-checks", !stage->is_on("no-checks"));

@@ -74,17 +74,18 @@ void draw_learn_menu(Document& document, ViewState& view, KernelEditor& editor,
   if (menu_row(++id, {Icon::code, "A kernel of your own"}))
     editor.open_lesson(starter_kernel(), document.pipeline, view.settings.tab);
   ImGui::Separator();
+  // These views need the editor's room.
+  const auto explain = [&](CanvasMode mode) {
+    editor.close([&document, &view, mode] { enter_teaching_mode(document, view.canvas, mode); });
+  };
   commands.menu_row(++id, command::inspect_warp, {Icon::grid});
   tooltip("Point at a pixel to see its warp's lanes, sectors and bank conflicts, line by line.");
   commands.menu_row(++id, command::inspect, {Icon::magnifier});
   tooltip("Point at a pixel to see its patch, its search window and its weights.");
-  if (menu_row(++id, {Icon::blank, "Where it finds matches"}))
-    enter_teaching_mode(document, view.canvas, CanvasMode::matches);
-  if (menu_row(++id, {Icon::blank, "The optimisation ladder"}))
-    enter_teaching_mode(document, view.canvas, CanvasMode::ladder);
+  if (menu_row(++id, {Icon::blank, "Where it finds matches"})) explain(CanvasMode::matches);
+  if (menu_row(++id, {Icon::blank, "The optimisation ladder"})) explain(CanvasMode::ladder);
   tooltip("Four kernels for non-local means, from naive to tuned, side by side.");
-  if (menu_row(++id, {Icon::blank, "One blur, two APIs"}))
-    enter_teaching_mode(document, view.canvas, CanvasMode::two_blurs);
+  if (menu_row(++id, {Icon::blank, "One blur, two APIs"})) explain(CanvasMode::two_blurs);
   tooltip("The same blur in GLSL and in CUDA.");
   ImGui::EndPopup();
 }
