@@ -193,6 +193,14 @@ TEST(CheckedBuild, ClaimsNoLaterPtxThanTheDriverKnows) {
   EXPECT_EQ(version_for(13000), "\n.version 8.7\n");
 }
 
+// From compute 8.0 on, a kernel's own shared memory starts after a kilobyte of the driver's.
+TEST_F(Compiling, ChecksSharedMemoryAsEachGpuLaysItOut) {
+  save(kernel_doing("__shared__ volatile int s[8]; s[x] = 1;"));
+  const user_kernel::Source source = KernelFile(path()).source({});
+  EXPECT_THAT(compile_for_gpu(source, 75).checked, HasSubstr("add.u64 bytes, bytes, 0;"));
+  EXPECT_THAT(compile_for_gpu(source, 86).checked, HasSubstr("add.u64 bytes, bytes, 1024;"));
+}
+
 TEST_F(Compiling, AcceptsWhileInItsUsualForms) {
   const KernelCheck result = check(kernel_doing(
       "int i = x; do { i /= 2; } while (i > y); while (int n = --i) {} static_assert(up(5) == 8);",

@@ -84,7 +84,7 @@ class Guard {
     static const std::regex kVariable(
         R"(^(?:\.visible |\.weak )?\.(global|const|local) .*?\.[bufs](\d+)\s+([\w$]+)(?:\[(\d+)\])?)");
     std::smatch match;
-    if (statement.starts_with(".kind")) {
+    if (statement.starts_with(".target")) {
       reserves_shared_ = !statement.ends_with("sm_75");
     } else if (statement.starts_with(".address_size")) {
       line_ += fmt::format("\n{};", kCheck);
