@@ -10,17 +10,6 @@ namespace filterscope::test {
 
 namespace fs = std::filesystem;
 
-TempDir::TempDir() {
-  std::string name = fs::temp_directory_path() / "filterscope-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category());
-  path_ = name;
-}
-
-TempDir::~TempDir() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 std::string read_file(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};

@@ -6,21 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "core/temporary_folder.hpp"
+
 namespace filterscope::test {
 
-// An empty folder, removed with all that it holds.
-class TempDir {
+class TempDir : public TemporaryFolder {
  public:
-  TempDir();
-  TempDir(const TempDir&) = delete;
-  TempDir& operator=(const TempDir&) = delete;
-  ~TempDir();
-
-  const std::filesystem::path& path() const { return path_; }
-  std::string operator/(std::string_view name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
+  std::string operator/(std::string_view name) const { return path() / name; }
 };
 
 std::string read_file(const std::filesystem::path& path);

@@ -59,7 +59,7 @@ std::optional<Mistake> Emulator::run(const Work& work) {
 }
 
 std::optional<Mistake> Emulator::try_out(const Work& work) {
-  const auto [width, height] = work.in.size();
+  const int width = work.in.width, height = work.in.height;
   const Size size = work.settings.block;
   return run_steps(work, [&](const Step& step) {
     std::optional<Mistake> found;

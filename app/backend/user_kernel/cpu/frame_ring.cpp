@@ -17,7 +17,9 @@ struct Tap {
 // The two texels on either side of a coordinate, which may lie outside the texture.
 std::array<Tap, 2> taps_at(float fraction, int size) {
   const float near = fraction > -1 ? std::min(fraction, 2.0F) : -1;  // NaN gives -1.
-  const int steps = static_cast<int>(((near + 2.0) * size - 0.5) * kWeightSteps + 0.5);
+  // Two whole textures are added to keep it positive, and a texel's centre lies half a texel in.
+  const int steps =
+      (static_cast<int>((near + 2.0) * size * 2 * kWeightSteps) - kWeightSteps + 1) / 2;
   const int index = steps / kWeightSteps - 2 * size;
   const float weight = static_cast<float>(steps % kWeightSteps) / kWeightSteps;
   return {{{index, 1 - weight}, {index + 1, weight}}};
