@@ -13,8 +13,8 @@ int thread_count() {
   return tbb::this_task_arena::max_concurrency();
 }
 
-// Without isolation, a thread that waits for an inner loop takes up more of an outer one. A few
-// threads then hold all of the outer loop's items, and the others stand idle.
+// Without isolation, a thread that waits for an inner loop can take up more of an outer one. A few
+// threads could then hold all of the outer loop's items, while the others stand idle.
 void run_ranges(int count, const std::function<void(int begin, int end)>& work) {
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(tbb::blocked_range<int>(0, count), [&](const tbb::blocked_range<int>& range) {
