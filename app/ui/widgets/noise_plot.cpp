@@ -27,7 +27,6 @@ void chart(const char* id, float width, float top, std::string_view first, std::
   const Rect plot = inset(inner, px(2), line + px(3));
   draw_text(first, axis, colour::kMuted);
   draw_text(last, axis, colour::kMuted, Align::right);
-  draw_text(fmt::format("0 to {:g}", top), axis, colour::kFaint, Align::centre);
 
   fill({plot.x, plot.bottom(), plot.width, px(1)}, colour::kRaised);
 
@@ -66,7 +65,8 @@ void noise_plot(const NoiseSpectrum& noise) {
                       fmt::join(noise.chroma, ", ")));
 
   ImGui::SameLine(0, gap);
-  chart("noise by level", width, top, "Dark", "Bright", {{by_level, colour::kText, "Sigma"}});
+  chart("noise by level", width, top, "Dark", "Bright",
+        {{by_level, colour::kText, fmt::format("Sigma, 0 to {:g}", top)}});
   tooltip("The noise's standard deviation, from black to white",
           fmt::format("{:.1f}", fmt::join(by_level, ", ")));
 }
