@@ -66,7 +66,7 @@ void step_to_doubt(WindowState& window, bool forward) {
 }
 
 // The stage in the editor, or else the first that runs a kernel; null if there is none.
-StageConfig* kernel_stage(WindowState& window) {
+StageConfig* running_kernel(WindowState& window) {
   Pipeline& pipeline = window.document.pipeline;
   if (StageConfig* const edited = window.editor.stage_in(pipeline)) return edited;
   const auto found = std::ranges::find_if(pipeline, [](const StageConfig& stage) {
@@ -79,7 +79,7 @@ StageConfig* kernel_stage(WindowState& window) {
 }
 
 void toggle_warp(WindowState& window) {
-  StageConfig* const stage = kernel_stage(window);
+  StageConfig* const stage = running_kernel(window);
   if (stage == nullptr) return;
   if (!window.editor.edits(*stage)) {
     window.editor.open(*stage);
@@ -179,7 +179,7 @@ const Command inspect{"Inspect non-local means", "I", {'I'}, [](WindowState& w) 
 }};
 const Command inspect_warp{"Inspect a warp", "K", {'K'}, [](WindowState& w) { toggle_warp(w); }};
 const Command unchecked{"Time a kernel without its checks", "U", {'U'}, [](WindowState& w) {
-  if (StageConfig* const stage = kernel_stage(w)) stage->set("no-checks", !stage->is_on("no-checks"));
+  if (StageConfig* const stage = running_kernel(w)) stage->set("no-checks", !stage->is_on("no-checks"));
 }};
 const Command leave{"Back to the plain picture", "Esc", {GLFW_KEY_ESCAPE},
   [](WindowState& w) { leave_mode(w.view); }};

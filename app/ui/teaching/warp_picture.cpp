@@ -31,11 +31,6 @@ void mark_warp(const KernelRequest& request, const ViewTransform& transform) {
   }
 }
 
-bool is_plain_click() {
-  return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < px(4) * px(4);
-}
-
 }  // namespace
 
 void draw_warp_picture(const EngineSnapshot& snapshot, CanvasState& canvas,
@@ -59,7 +54,7 @@ void draw_warp_picture(const EngineSnapshot& snapshot, CanvasState& canvas,
   request.stage = *run->config;
   const std::optional<PixelPosition> at = pixel_under(canvas.transform, pointer, size);
   if (at && ImGui::IsItemHovered()) {
-    if (is_plain_click()) warp.is_held = !warp.is_held;
+    if (was_clicked_without_drag()) warp.is_held = !warp.is_held;
     if (!warp.is_held) std::tie(request.x, request.y) = std::pair(at->x, at->y);
   }
   request.x = std::min(request.x, size.width - 1);

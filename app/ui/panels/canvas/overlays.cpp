@@ -31,6 +31,11 @@ void capture_pointer(const Rect& area) {
                              ImGuiButtonFlags_MouseButtonRight);
 }
 
+bool was_clicked_without_drag() {
+  return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+         ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < px(4) * px(4);
+}
+
 void zoom_and_pan(ViewTransform& transform, Point pointer, bool has_left_button) {
   const ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsWindowHovered() && io.MouseWheel != 0) {

@@ -16,6 +16,8 @@ void draw_banner(const std::string& text, const Rect& area);
 
 // Covers an area with an invisible ImGui item that takes every mouse button.
 void capture_pointer(const Rect& area);
+// Follows capture_pointer().
+bool was_clicked_without_drag();
 // Follows capture_pointer(). `pointer` is its position within the transform's area.
 void zoom_and_pan(ViewTransform& transform, Point pointer, bool has_left_button = true);
 

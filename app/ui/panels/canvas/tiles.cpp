@@ -45,9 +45,7 @@ std::optional<std::size_t> pan_and_zoom_tiles(TileViewport& tile_viewport,
   if (ImGui::IsItemActive() && !ImGui::IsItemActivated())
     tile_viewport.pan({io.MouseDelta.x, io.MouseDelta.y});
 
-  const bool is_click = ImGui::IsItemDeactivated() &&
-                        ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-                        io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < px(4) * px(4);
+  const bool is_click = was_clicked_without_drag();
   const auto under =
       std::ranges::find_if(tiles, [](const Tile& tile) { return is_under_pointer(tile.whole); });
   return is_click && under != tiles.end() ? std::optional<std::size_t>(under - tiles.begin())
