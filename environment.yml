@@ -37,6 +37,7 @@ dependencies:
   - libboost-devel
   - onnxruntime-cpp >=1.21 *cpu*
   - libopencv
+  - libprotobuf
   - cli11
   - fmt
   - nlohmann_json

@@ -45,12 +45,21 @@ struct Levels {
   float r, g, b;
 };
 
-// The two pixels of `count` that lie either side of the centre of one of `scaled`.
+// Pixels of the picture to one of the scaled picture. Most GPUs are slow to divide doubles.
+struct Steps {
+  Steps(Size picture, Size scaled)
+      : across(1.0 * picture.width / std::max(scaled.width, 1)),
+        down(1.0 * picture.height / std::max(scaled.height, 1)) {}
+
+  double across, down;
+};
+
+// The two pixels of `count` that lie either side of the centre of a scaled one.
 struct Taps {
   static constexpr int kOne = 2048;
 
-  FILTERSCOPE_HOST_DEVICE Taps(int place, int scaled, int count) {
-    const auto centre = static_cast<float>((place + 0.5) * (1.0 * count / scaled) - 0.5);
+  FILTERSCOPE_HOST_DEVICE Taps(int place, double step, int count) {
+    const auto centre = static_cast<float>((place + 0.5) * step - 0.5);
     const float inside = std::clamp(centre, 0.0F, count - 1.0F);
     first = static_cast<int>(inside);
     second = std::min(first + 1, count - 1);
@@ -62,8 +71,8 @@ struct Taps {
 };
 
 // It rounds in the same steps as cv2.resize does, since half a level can move a box by pixels.
-FILTERSCOPE_HOST_DEVICE inline Levels interpolate(ConstImageView in, Size scaled, int x, int y) {
-  const Taps across(x, scaled.width, in.width), down(y, scaled.height, in.height);
+FILTERSCOPE_HOST_DEVICE inline Levels interpolate(ConstImageView in, Steps steps, int x, int y) {
+  const Taps across(x, steps.across, in.width), down(y, steps.down, in.height);
   const auto quarter_levels = [&](int left, int right, int row_weight) {
     const int row = left * (Taps::kOne - across.weight) + right * across.weight;
     return (row >> 4) * row_weight >> 16;
@@ -103,15 +112,15 @@ FILTERSCOPE_HOST_DEVICE inline Levels average(ConstImageView in, Size scaled, in
 }
 
 // Writes one place of all three planes.
-FILTERSCOPE_HOST_DEVICE inline void store(ConstImageView in, const TensorParams& params, int x,
-                                          int y, float* planes) {
+FILTERSCOPE_HOST_DEVICE inline void store(ConstImageView in, const TensorParams& params,
+                                          Steps steps, int x, int y, float* planes) {
   const TensorLevels& levels = params.levels;
   const Size scaled = params.scaled;
   const int u = x - params.left, v = y - params.top;
   Levels colour{levels.padding, levels.padding, levels.padding};
   if (u >= 0 && u < scaled.width && v >= 0 && v < scaled.height) {
     const bool shrinks = in.width >= 2 * scaled.width || in.height >= 2 * scaled.height;
-    colour = params.averages && shrinks ? average(in, scaled, u, v) : interpolate(in, scaled, u, v);
+    colour = params.averages && shrinks ? average(in, scaled, u, v) : interpolate(in, steps, u, v);
   }
   const bool is_rgb = levels.order == ChannelOrder::rgb;
   const std::ptrdiff_t area = std::ptrdiff_t{params.size.width} * params.size.height;

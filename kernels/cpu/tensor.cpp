@@ -49,9 +49,9 @@ class Averager {
 // It rounds in the same steps as tensor::interpolate().
 class Interpolator {
  public:
-  Interpolator(ConstImageView in, Size scaled) : in_(in), height_(scaled.height) {
+  Interpolator(ConstImageView in, Size scaled) : in_(in), steps_(in.size(), scaled) {
     for (int x = 0; x < round_up(scaled.width, kLanes); ++x) {
-      const Taps taps(x, scaled.width, in.width);
+      const Taps taps(x, steps_.across, in.width);
       firsts_.push_back(taps.first);
       seconds_.push_back(taps.second);
       weights_.push_back(taps.weight);
@@ -59,7 +59,7 @@ class Interpolator {
   }
 
   void scale_row(int y, LevelRows& rows) const {
-    const Taps down(y, height_, in_.height);
+    const Taps down(y, steps_.down, in_.height);
     const auto* const upper = reinterpret_cast<const std::int32_t*>(in_.row(down.first));
     const auto* const lower = reinterpret_cast<const std::int32_t*>(in_.row(down.second));
     for (std::size_t x = 0; x < weights_.size(); x += kLanes) {
@@ -96,7 +96,7 @@ class Interpolator {
   }
 
   ConstImageView in_;
-  int height_;
+  tensor::Steps steps_;
   std::vector<std::int32_t> firsts_, seconds_, weights_;
 };
 

@@ -7,9 +7,10 @@
 namespace filterscope {
 
 void to_tensor(ConstImageView in, const TensorParams& params, float* planes, CudaContext& context) {
+  const tensor::Steps steps(in.size(), params.scaled);
   for_each_cell(
       "to tensor", params.size, sizeof(Rgba) + 3 * sizeof(float), context,
-      [=] __device__(int x, int y, unsigned) { tensor::store(in, params, x, y, planes); });
+      [=] __device__(int x, int y, unsigned) { tensor::store(in, params, steps, x, y, planes); });
 }
 
 void from_tensor(const float* plane, Memory memory, View<float> out, CudaContext& context) {

@@ -1,4 +1,4 @@
-#include "detect/inference/search_plan.hpp"
+#include "detect/inference/faces/search_plan.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "detect/inference/session_pool.hpp"
+#include "detect/inference/faces/session_pool.hpp"
 
 #include <gmock/gmock.h>
 

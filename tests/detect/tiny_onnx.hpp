@@ -44,11 +44,24 @@ inline std::string port(int direction, const std::string& name, const Shape& sha
   return field(direction, field(1, name) + field(2, field(1, field(1, 1) + field(2, sides))));
 }
 
+// Three kinds of attribute of a node.
+inline std::string number(const std::string& name, std::int64_t value) {
+  return field(5, field(1, name) + field(20, 2) + field(3, value));
+}
+inline std::string text(const std::string& name, const std::string& value) {
+  return field(5, field(1, name) + field(20, 3) + field(4, value));
+}
+inline std::string numbers(const std::string& name, const Shape& values) {
+  std::string list;
+  for (const std::int64_t value : values) list += field(8, value);
+  return field(5, field(1, name) + field(20, 7) + list);
+}
+
 inline std::string node(const std::string& operation, const std::vector<std::string>& inputs,
-                        const std::string& output) {
-  std::string text;
-  for (const std::string& input : inputs) text += field(1, input);
-  return field(1, text + field(2, output) + field(4, operation));
+                        const std::string& output, const std::string& attributes = "") {
+  std::string names;
+  for (const std::string& input : inputs) names += field(1, input);
+  return field(1, names + field(2, output) + field(4, operation) + attributes);
 }
 
 inline std::string model(const std::string& graph) {

@@ -152,7 +152,7 @@ TEST_P(InstructionSets, TensorsAreExactlyThoseOfTheSharedCode) {
       const TensorParams params{{135, 52}, scaled, 3, 1, {ChannelOrder::bgr, 1, 0, 114}, averages};
       std::vector<float> expected(3 * 135 * 52);
       for (int i = 0; i < 135 * 52; ++i)
-        tensor::store(part, params, i % 135, i / 135, expected.data());
+        tensor::store(part, params, {part.size(), scaled}, i % 135, i / 135, expected.data());
       for (const std::int64_t target : targets_) {
         hwy::SetSupportedTargetsForTest(target);
         std::vector<float> planes(expected.size(), -1);

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "detect/inference/faces/yunet.hpp"
 #include "detect/inference/network.hpp"
 #include "detect/inference/yolo_head.hpp"
-#include "detect/inference/yunet.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace filterscope::inference {

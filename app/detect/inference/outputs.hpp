@@ -13,6 +13,7 @@ namespace filterscope::inference {
 
 // A view of an output that has two dimensions, not counting leading ones of size 1.
 struct Table {
+  Table() = default;
   // Has no rows or columns if the tensor is not such an output.
   explicit Table(const Tensor& tensor);
 

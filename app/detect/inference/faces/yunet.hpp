@@ -5,8 +5,8 @@
 
 namespace filterscope::inference {
 
-// Takes the session if its `outputs`, from a picture of the size `input`, are those of the face
-// detector YuNet. Otherwise returns null.
+// Null unless the session's `outputs`, from a picture of the size `input`, are those of the face
+// detector YuNet. If they are, it may take the session.
 std::unique_ptr<Network> open_if_yunet(std::unique_ptr<OnnxSession>& session,
                                        std::span<const Tensor> outputs, Size input);
 
