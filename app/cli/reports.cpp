@@ -108,6 +108,7 @@ std::string stats_report(BackendKind backend, std::optional<PresentPath> present
       {"frames", stats.frames}, {"dropped", stats.dropped},    {"fps", stats.fps},
       {"stages", stages}};
   if (present) report["redraws"] = stats.redraws;
+  if (stats.latency_ms) report["latency_ms"] = *stats.latency_ms;
   report["measured"] = stats.measured;
   if (!stats.last_metrics) return report.dump(2) + "\n";
 

@@ -85,6 +85,7 @@ class Export {
     if (whole) uploader_.box_reader().source_ended();
     RunStats stats = stats_.stats(dropped_);
     stats.frames = writer.frames_written();
+    if (is_live_ && stats.frames > 0) stats.latency_ms = writer.latency_ms();
     if (is_live_ && stats.dropped > 0) job_.output.note(dropped_frames(stats.dropped));
     const std::string unused = redaction_.unused_ids(job_.input.edits.spared_ids);
     if (whole && !unused.empty()) job_.output.note(unused);

@@ -5,21 +5,10 @@
 #include <vector>
 
 #include "core/rate_meter.hpp"
+#include "core/running_median.hpp"
 #include "engine/status.hpp"
 
 namespace filterscope {
-
-// The median of any number of values, in bounded memory: a long series is thinned evenly.
-class RunningMedian {
- public:
-  void add(float value);
-  double value() const;
-
- private:
-  std::vector<float> kept_;
-  std::int64_t count_ = 0;
-  std::int64_t stride_ = 1;
-};
 
 // The mean of the values that are present.
 class RunningMean {

@@ -147,7 +147,8 @@ struct RunStats {
   std::int64_t frames = 0;
   std::int64_t dropped = 0;
   double fps = 0;
-  std::int64_t redraws = 0;  // Of the window.
+  std::int64_t redraws = 0;          // Of the window.
+  std::optional<double> latency_ms;  // From a live source to an output.
   std::vector<Stage> stages;
 
   // Means over the frames that were measured.

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/backend.hpp"
 #include "core/frame.hpp"
 #include "core/note.hpp"
 #include "media/source.hpp"
@@ -46,7 +47,7 @@ struct VirtualCameraRequest {
 };
 
 // It repeats the last picture while no new one comes, since programs give up on a silent camera.
-// Any thread may call it, but only one at a time may call show().
+// Any thread may call it, but only one at a time may call convert().
 class VirtualCamera {
  public:
   // What happens to a picture that no other follows.
@@ -55,10 +56,18 @@ class VirtualCamera {
     soon,   // The card replaces it, since the real camera must be away.
   };
 
+  // On the host, in the camera's own size and format.
+  struct Picture {
+    ConstByteView rows;
+    std::shared_ptr<const void> owner;
+  };
+
   virtual ~VirtualCamera() = default;
 
-  // `pixels` are 8-bit sRGB, on the host. Throws Error if the device has failed.
-  virtual void show(ConstImageView pixels, Alpha alpha, Expiry expiry) = 0;
+  // The frame is the back end's, in 8-bit sRGB.
+  virtual Picture convert(const Frame& frame, Backend& backend, Queue& queue) = 0;
+  // Throws Error if the device has failed.
+  virtual void show(const Picture& picture, Expiry expiry) = 0;
   // Shows a plain card, which says that the camera is off, until the next picture.
   virtual void show_card() = 0;
 };

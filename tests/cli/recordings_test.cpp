@@ -105,6 +105,7 @@ TEST_F(Recordings, KeepTheirTimesAndCountTheirLossAfterADamagedKeyFrame) {
   EXPECT_NEAR(frame_times(path("out.mkv")).back(), 1.96, 0.001);
   EXPECT_GT(stats().dropped, 0);
   EXPECT_EQ(stats().frames + stats().dropped, 50);
+  EXPECT_FALSE(stats().latency_ms) << "a file's frames are never captured";
 }
 
 TEST_F(Recordings, SayWhenATrackIsLostAtAJoin) {
@@ -170,6 +171,8 @@ TEST_F(Recordings, OfAStreamKeepEveryFrameOfABurst) {
       {server.url(), "-f", "nlm", "--frames", "80", "-o", "out.mkv", "--stats", "stats.json"});
   ASSERT_TRUE(succeeds(outcome));
   EXPECT_EQ(stats().dropped, 0);
+  EXPECT_THAT(stats().latency_ms,
+              testing::Optional(testing::AllOf(testing::Gt(0), testing::Lt(60'000))));
   EXPECT_LT(frame_times(path("out.mkv")).back(), 3.3);
 }
 

@@ -14,7 +14,8 @@ class ToPlanes : public OnBackend {
     picture.format().visit([&]<typename Pixel>(Pixel) {
       queue().dispatch([&](auto& c) { to_planes(in->view<Pixel>(), layout, bytes.view(), c); });
     });
-    EXPECT_TRUE(layout.kind == PlaneLayout::Kind::bgra || bytes.view().width == bytes.view().pitch);
+    EXPECT_TRUE(layout.kind != PlaneLayout::Kind::yuv420 ||
+                bytes.view().width == bytes.view().pitch);
     return bytes.to_host(queue());
   }
 
@@ -57,6 +58,31 @@ TEST_P(ToPlanes, MakesYuvAtBothDepths) {
     const Image picture = reference::random_picture(size, 1);
     check_yuv<std::uint8_t>(picture, 1);
     check_yuv<std::uint16_t>(reference::deepened(picture, 2), 4);
+  }
+}
+
+// Against the formulas of BT.601.
+TEST_P(ToPlanes, InterleavesYuyv) {
+  for (const Size size : {Size{2, 2}, {62, 6}, {130, 4}}) {
+    const Image picture = reference::random_picture(size, 3);
+    const Plane<std::byte> bytes =
+        planes_of(picture, {PlaneLayout::Kind::yuyv, size, false, 0.299F, 0.114F});
+    const reference::LevelView in(picture);
+    for (int y = 0; y < size.height; ++y) {
+      const auto exact = [&](int x) {
+        const auto [r, g, b, a] = in(std::max(x, 0), y);
+        const double luma = 0.299 * r + 0.587 * g + 0.114 * b;
+        return std::array{16 + 219 * luma / 255, 128 + 224 * (b - luma) / 1.772 / 255,
+                          128 + 224 * (r - luma) / 1.402 / 255};
+      };
+      for (int x = 0; x < size.width; ++x) {
+        const int left = x / 2 * 2, plane = 1 + x % 2;
+        const double chroma =
+            (exact(left - 1)[plane] + 2 * exact(left)[plane] + exact(left + 1)[plane]) / 4;
+        ASSERT_NEAR(static_cast<int>(bytes.view()(2 * x, y)), exact(x)[0], 0.51) << x << ", " << y;
+        ASSERT_NEAR(static_cast<int>(bytes.view()(2 * x + 1, y)), chroma, 0.51) << x << ", " << y;
+      }
+    }
   }
 }
 

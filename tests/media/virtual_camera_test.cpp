@@ -7,12 +7,13 @@
 #include <mutex>
 
 #include "media/camera/virtual/loopback_advice.hpp"
+#include "tests/support/on_backend.hpp"
 #include "tests/support/pipewire.hpp"
 
 namespace filterscope::test {
 namespace {
 
-class PipeWireCamera : public testing::Test {
+class PipeWireCamera : public OnBackend {
  protected:
   using Expiry = VirtualCamera::Expiry;
 
@@ -22,6 +23,8 @@ class PipeWireCamera : public testing::Test {
   static constexpr Yuv kBlue{41, 240, 110};
 
   void SetUp() override {
+    OnBackend::SetUp();
+    if (IsSkipped()) return;
     if (const std::string why = why_no_pipewire(); !why.empty()) GTEST_SKIP() << why;
     pipewire_.start();
     setenv("PIPEWIRE_REMOTE", pipewire_.socket().c_str(), 1);
@@ -37,8 +40,8 @@ class PipeWireCamera : public testing::Test {
   }
 
   void show(Rgba colour, Expiry expiry = Expiry::never, Size size = kSize) {
-    const std::vector<Rgba> pixels(static_cast<std::size_t>(size.width) * size.height, colour);
-    camera_->show({pixels.data(), size.width, size.height, size.width * 4}, Alpha::opaque, expiry);
+    const Frame frame{to_backend(reference::flat_picture(size, colour))};
+    camera_->show(camera_->convert(frame, backend(), queue()), expiry);
   }
 
   VirtualCameraStatus status() {
@@ -55,8 +58,9 @@ class PipeWireCamera : public testing::Test {
   VirtualCameraStatus status_;
   std::unique_ptr<VirtualCamera> camera_;
 };
+ON_EACH_BACKEND(PipeWireCamera);
 
-TEST_F(PipeWireCamera, ServesAndNamesWatchersThatComeAndGo) {
+TEST_P(PipeWireCamera, ServesAndNamesWatchersThatComeAndGo) {
   EXPECT_TRUE(eventually([&] { return pipewire_.lists_camera(); }));
   for (int visit = 0; visit < 2; ++visit) {
     show({255, 0, 0, 255});
@@ -72,7 +76,7 @@ TEST_F(PipeWireCamera, ServesAndNamesWatchersThatComeAndGo) {
   }
 }
 
-TEST_F(PipeWireCamera, OneWatcherIsNotDisturbedByOthers) {
+TEST_P(PipeWireCamera, OneWatcherIsNotDisturbedByOthers) {
   show({255, 0, 0, 255});
   const CameraWatcher staying(pipewire_, kSize);
   ASSERT_TRUE(staying.connect());
@@ -87,7 +91,7 @@ TEST_F(PipeWireCamera, OneWatcherIsNotDisturbedByOthers) {
   EXPECT_TRUE(staying.sees(kBlue)) << staying.pixel(0, 0);
 }
 
-TEST_F(PipeWireCamera, ShowsTheCardWhileLivePicturesStop) {
+TEST_P(PipeWireCamera, ShowsTheCardWhileLivePicturesStop) {
   camera_->show_card();
   const CameraWatcher watcher(pipewire_, kSize);
   ASSERT_TRUE(watcher.connect());
@@ -102,7 +106,7 @@ TEST_F(PipeWireCamera, ShowsTheCardWhileLivePicturesStop) {
   EXPECT_TRUE(watcher.sees(kBlue));
 }
 
-TEST_F(PipeWireCamera, FitsAPictureOfAnotherShape) {
+TEST_P(PipeWireCamera, FitsAPictureOfAnotherShape) {
   show({255, 0, 0, 255}, Expiry::never, {33, 33});
   const CameraWatcher watcher(pipewire_, kSize);
   ASSERT_TRUE(watcher.connect());
@@ -110,7 +114,7 @@ TEST_F(PipeWireCamera, FitsAPictureOfAnotherShape) {
   EXPECT_TRUE(watcher.sees(kYuvBlack, 4, 45)) << watcher.pixel(4, 45);
 }
 
-TEST_F(PipeWireCamera, ReturnsWhenPipeWireIsRestarted) {
+TEST_P(PipeWireCamera, ReturnsWhenPipeWireIsRestarted) {
   ASSERT_TRUE(eventually([&] { return status().on_pipewire; }));
   pipewire_.stop();
   EXPECT_TRUE(eventually([&] { return !status().on_pipewire; }));

@@ -57,6 +57,7 @@ Stats Workplace::stats(std::string_view name) const {
     stats.stages.push_back(stage.at("name"));
     stats.median_ms.push_back(stage.at("median_ms"));
   }
+  if (json.contains("latency_ms")) stats.latency_ms = json.at("latency_ms").get<double>();
   return stats;
 }
 

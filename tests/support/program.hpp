@@ -22,6 +22,7 @@ struct Stats {
   double fps = 0;
   Words stages;
   std::vector<double> median_ms;
+  std::optional<double> latency_ms;
 };
 
 class Workplace {

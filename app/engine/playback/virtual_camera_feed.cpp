@@ -5,19 +5,26 @@
 namespace filterscope {
 
 // Lets a Writer convert and download the frames.
-class VirtualCameraFeed::FeedSink final : public HostSink {
+class VirtualCameraFeed::FeedSink final : public Sink {
  public:
   explicit FeedSink(VirtualCameraFeed& feed) : feed_(feed) {}
 
-  void write(const Frame& frame) override {
+  std::function<void()> prepare(Frame frame, Backend& backend, Queue& queue) override {
     const std::shared_ptr<VirtualCamera> camera = feed_.camera_.get();
-    if (!camera || feed_.shows_card_) return;  // The frame was queued before that.
-    camera->show(frame.image->view(), frame.alpha, feed_.expiry_);
+    if (!camera) return [] {};
+    // It holds no camera, so that one which is closed goes at once.
+    return [this, picture = camera->convert(frame, backend, queue)] { show(picture); };
   }
 
   void finish() override {}
 
  private:
+  void show(const VirtualCamera::Picture& picture) {
+    const std::shared_ptr<VirtualCamera> camera = feed_.camera_.get();
+    if (!camera || feed_.shows_card_) return;  // The frame was queued before that.
+    camera->show(picture, feed_.expiry_);
+  }
+
   VirtualCameraFeed& feed_;
 };
 

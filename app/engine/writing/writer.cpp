@@ -51,7 +51,9 @@ void Writer::download(Backend& backend, Sink& sink) {
       if (!format || formats_.may_vary) format = formats_.nearest_to(*frame);
       frame->image = converter.convert(std::move(frame->image), *format, *queue);
     }
-    if (!to_encode_.push({sink.prepare(*frame, backend, *queue), std::move(frame->audio)})) return;
+    if (!to_encode_.push(
+            {sink.prepare(*frame, backend, *queue), std::move(frame->audio), frame->time.captured}))
+      return;
   }
 }
 
@@ -64,6 +66,7 @@ bool Writer::encode(Backend& backend, std::unique_ptr<Sink> sink) {
   while (const std::optional<Prepared> frame = to_encode_.pop()) {
     if (ending_ == Ending::abandoned) return false;
     frame->write();
+    latency_ms_.add(static_cast<float>(1000 * Seconds(Clock::now() - frame->captured).count()));
     sink->write_audio(frame->audio);
     ++frames_written_;
   }

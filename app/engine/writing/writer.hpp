@@ -9,6 +9,7 @@
 
 #include "backend/backend.hpp"
 #include "core/channel.hpp"
+#include "core/running_median.hpp"
 #include "media/sink.hpp"
 
 namespace filterscope {
@@ -32,6 +33,8 @@ class Writer {
   bool wait() const { return outcome_.get(); }
 
   std::int64_t frames_written() const { return frames_written_; }
+  // After wait(): the median of the milliseconds from a frame's capture to the end of its writing.
+  double latency_ms() const { return latency_ms_.value(); }
 
  private:
   enum class Ending : std::uint8_t { undecided, whole, abandoned };
@@ -39,6 +42,7 @@ class Writer {
   struct Prepared {
     std::function<void()> write;
     AudioPackets audio;
+    Clock::time_point captured;
   };
 
   void decide(Ending ending, AudioPackets last_audio);
@@ -51,6 +55,7 @@ class Writer {
   AudioPackets last_audio_;  // Set once, before the fate.
   std::atomic<Ending> ending_ = Ending::undecided;
   std::atomic<std::int64_t> frames_written_ = 0;
+  RunningMedian latency_ms_;
   Channel<Frame> to_download_{1};
   Channel<Prepared> to_encode_{1};
   std::shared_future<bool> outcome_;  // Last: its thread uses all the rest.

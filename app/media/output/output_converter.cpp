@@ -36,13 +36,14 @@ std::optional<PlaneLayout> planes_for(const Layout& layout, const Image& image) 
   const bool is_deep = image.format().is_deep();
   if (layout.size != image.size()) return {};
   if (layout.format == AV_PIX_FMT_BGR0 && !is_deep) return {{PlaneLayout::Kind::bgra, layout.size}};
-  if (layout.format != (is_deep ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P) ||
+  const bool is_yuyv = layout.format == AV_PIX_FMT_YUYV422 && !is_deep;
+  if ((!is_yuyv && layout.format != (is_deep ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P)) ||
       layout.size != evened(layout.size) || layout.range != AVCOL_RANGE_MPEG ||
       layout.siting != AVCHROMA_LOC_LEFT)
     return {};
   const AVLumaCoefficients& luma = *av_csp_luma_coeffs_from_avcsp(layout.matrix);
-  return {{PlaneLayout::Kind::yuv420, layout.size, is_deep, static_cast<float>(av_q2d(luma.cr)),
-           static_cast<float>(av_q2d(luma.cb))}};
+  return {{is_yuyv ? PlaneLayout::Kind::yuyv : PlaneLayout::Kind::yuv420, layout.size, is_deep,
+           static_cast<float>(av_q2d(luma.cr)), static_cast<float>(av_q2d(luma.cb))}};
 }
 
 // A frame that shares the bytes, since an encoder may keep it for a while.

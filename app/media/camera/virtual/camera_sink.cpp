@@ -14,16 +14,17 @@ VirtualCameraRequest camera_request_for(const SinkRequest& request) {
   return camera;
 }
 
-class CameraSink final : public HostSink {
+class CameraSink final : public Sink {
  public:
   explicit CameraSink(const SinkRequest& request)
       : is_live_(request.source.kind == SourceKind::live),
         camera_(open_virtual_camera(camera_request_for(request))) {}
 
-  void write(const Frame& frame) override {
-    if (!is_live_) wait_until_due(frame.time);
-    camera_->show(frame.image->view(), frame.alpha,
-                  is_live_ ? VirtualCamera::Expiry::soon : VirtualCamera::Expiry::never);
+  std::function<void()> prepare(Frame frame, Backend& backend, Queue& queue) override {
+    return [this, time = frame.time, picture = camera_->convert(frame, backend, queue)] {
+      if (!is_live_) wait_until_due(time);
+      camera_->show(picture, is_live_ ? VirtualCamera::Expiry::soon : VirtualCamera::Expiry::never);
+    };
   }
 
   void finish() override {}

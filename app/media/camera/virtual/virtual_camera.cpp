@@ -1,9 +1,5 @@
 #include "media/virtual_camera.hpp"
 
-extern "C" {
-#include <libavutil/imgutils.h>
-}
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -86,13 +82,19 @@ class RunningVirtualCamera final : public VirtualCamera {
                    request.note),
         thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-  void show(ConstImageView pixels, Alpha alpha, Expiry expiry) override {
-    const OwnedFrame frame = converter_.fit(pixels, alpha);
+  Picture convert(const Frame& frame, Backend& backend, Queue& queue) override {
+    const std::shared_ptr<const AVFrame> yuyv = converter_.download(frame, backend, queue);
+    return {{reinterpret_cast<const std::byte*>(yuyv->data[0]), 2 * yuyv->width, yuyv->height,
+             yuyv->linesize[0]},
+            yuyv};
+  }
+
+  void show(const Picture& picture, Expiry expiry) override {
     const YuyvFormat& format = outputs_.format;
     const std::scoped_lock lock(mutex_);
     picture_.resize(format.bytes());
-    av_image_copy_plane(picture_.data(), format.pitch(), frame->data[0], frame->linesize[0],
-                        format.pitch(), format.size.height);
+    copy_rows(picture.rows, {reinterpret_cast<std::byte*>(picture_.data()), format.pitch(),
+                             format.size.height, format.pitch()});
     card_due_ = expiry == Expiry::soon ? Clock::now() + kCardAfter : Clock::time_point::max();
     send();
     if (failure_) std::rethrow_exception(failure_);
