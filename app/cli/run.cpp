@@ -217,6 +217,14 @@ void run_in_window(const Options& options, Console& console, const std::stop_tok
   std::optional<FilterRun> run;
   // A person sees the window while CUDA starts. A script gets none until all else has opened.
   const bool is_early = !options.is_scripted();
+  // The window comes first, since NVIDIA's driver holds OpenGL's start back until CUDA's is over.
+  std::optional<ViewerWindow> window;
+  std::exception_ptr no_window;
+  try {
+    if (is_early) window.emplace(true);
+  } catch (const Error&) {
+    no_window = std::current_exception();  // What is wrong with the input is reported first.
+  }
   std::future<ViewerOptions> opening =
       std::async(is_early ? std::launch::async : std::launch::deferred, [&] {
         choice = choose_backend(options.backend);
@@ -228,13 +236,6 @@ void run_in_window(const Options& options, Console& console, const std::stop_tok
         });
       });
 
-  std::optional<ViewerWindow> window;
-  std::exception_ptr no_window;
-  try {
-    if (is_early) window.emplace(true);
-  } catch (const Error&) {
-    no_window = std::current_exception();  // What is wrong with the input is reported first.
-  }
   const auto is_open = [&] {
     return opening.wait_for(Seconds::zero()) == std::future_status::ready;
   };
