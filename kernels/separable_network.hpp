@@ -12,19 +12,17 @@ namespace filterscope {
 
 enum class Activation : std::uint8_t { none, relu, sigmoid };
 
-// Where a convolution's numbers start among the network's parameters. The weights are ordered by
-// output channel, input channel, row and column, and start at a multiple of four.
-struct Convolution {
-  std::size_t weights = 0;
-  std::size_t biases = 0;
-};
+// A convolution's parameters are a table with a column for each output channel. Its first row has
+// the biases, and the others the weights of the taps: by input channel, row and column. Zeros pad
+// each row to a multiple of this.
+inline constexpr int kChannelGroup = 8;
 
 // Each layer makes one feature map: a plane of floats for each channel. A convolution reads zeros
 // outside its input.
 struct Layer {
   enum class Kind : std::uint8_t {
     picture,        // The network's input, of three channels.
-    stem,           // A 3x3 convolution of the picture, at every second pixel each way.
+    stem,           // A 3x3 convolution of the picture, at every second pixel, and ReLU.
     separable,      // A 1x1 convolution, and then a 3x3 one of each channel by itself.
     max_pool,       // The largest of each 2x2 cells.
     add_upsampled,  // `input` plus `coarse`, of which a cell covers 2x2.
@@ -37,12 +35,12 @@ struct Layer {
 
   Kind kind = Kind::picture;
   int channels = 3;
-  int stride = 1;          // Pixels of the picture to a cell of the map, each way.
-  std::size_t input = 0;   // An earlier layer. A separable layer's has a multiple of four channels.
-  std::size_t coarse = 0;  // Another.
-  Convolution first;
-  Convolution depthwise;
-  Activation activation = Activation::none;  // Of a stem or a separable layer.
+  int stride = 1;             // Pixels of the picture to a cell of the map, each way.
+  std::size_t input = 0;      // An earlier layer.
+  std::size_t coarse = 0;     // Another.
+  std::size_t first = 0;      // Where its first convolution's table starts among the parameters,
+  std::size_t depthwise = 0;  // and where that of the second does.
+  Activation activation = Activation::none;  // Of a separable layer.
   bool is_output = false;
 };
 

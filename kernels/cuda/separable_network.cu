@@ -58,43 +58,46 @@ std::vector<FeatureMaps> place_maps(const SeparableNetwork& network, const Pictu
   return maps;
 }
 
+auto separable_kernel_with(Activation activation) {
+  using enum Activation;
+  if (activation == none) return separable_kernel<none>;
+  return activation == relu ? separable_kernel<relu> : separable_kernel<sigmoid>;
+}
+
 void run_layer(const Layer& layer, std::span<const FeatureMaps> maps, FeatureMaps out,
                const float* parameters, int pictures, CudaContext& context) {
   const FeatureMaps in = maps[layer.input];
-  const auto coefficients = [&](Convolution place) {
-    return Coefficients{parameters + place.weights, parameters + place.biases};
+  const int groups = ceil_div(out.channels, kChannelGroup);
+  const auto coefficients = [&](std::size_t start) {
+    return Coefficients{reinterpret_cast<const ChannelGroup*>(parameters + start), groups};
   };
   const auto bytes = [&](const FeatureMaps& each) {
     return 1.0 * sizeof(float) * pictures * each.channels * each.size.width * each.size.height;
   };
   const Traffic traffic({1, 1}, bytes(in), bytes(out));
-  const auto cell_by_cell = [&](std::string_view name) -> Launch {
-    const dim3 block(kWarpSize, 4);
-    return {name,
-            dim3(ceil_div<int>(out.size.width, block.x), ceil_div<int>(out.size.height, block.y),
-                 pictures),
-            block, traffic};
+  const auto each_cell = [&](std::string_view name, int planes) -> Launch {
+    constexpr int kThreads = 256;
+    const int cells = planes * out.size.width * out.size.height;
+    return {name, dim3(ceil_div(cells, kThreads), 1, pictures), dim3(kThreads), traffic};
   };
 
   switch (layer.kind) {
     case Layer::Kind::picture:
       return;
     case Layer::Kind::stem:
-      return launch(context, stem_kernel, cell_by_cell("stem"), in, coefficients(layer.first),
-                    layer.activation, out);
+      return launch(context, stem_kernel, each_cell("stem", 1), in, coefficients(layer.first), out);
     case Layer::Kind::max_pool:
-      return launch(context, max_pool_kernel, cell_by_cell("max pool"), in, out);
+      return launch(context, max_pool_kernel, each_cell("max pool", out.channels), in, out);
     case Layer::Kind::add_upsampled:
-      return launch(context, add_upsampled_kernel, cell_by_cell("add upsampled"), in,
+      return launch(context, add_upsampled_kernel, each_cell("add upsampled", out.channels), in,
                     maps[layer.coarse], out);
     case Layer::Kind::separable:
-      const int warps = std::min(ceil_div(out.channels, kWarpChannels), kMostWarps);
-      const int groups = ceil_div(out.channels, kWarpChannels * warps);
-      const dim3 grid(groups * ceil_div(out.size.width, kWarpCells.width),
+      const int warps = std::min(groups, kMostWarps);
+      const dim3 grid(ceil_div(groups, warps) * ceil_div(out.size.width, kWarpCells.width),
                       ceil_div(out.size.height, kWarpCells.height), pictures);
-      return launch(context, separable_kernel, {"separable", grid, dim3(kWarpSize, warps), traffic},
-                    in, coefficients(layer.first), coefficients(layer.depthwise), layer.activation,
-                    out);
+      return launch(context, separable_kernel_with(layer.activation),
+                    {"separable", grid, dim3(kWarpSize, warps), traffic}, in,
+                    coefficients(layer.first), coefficients(layer.depthwise), out);
   }
 }
 

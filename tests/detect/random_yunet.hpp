@@ -15,7 +15,7 @@ struct YunetSteps {
   std::string pooling = "MaxPool";
   std::string resizing = "nearest";
   proto::Shape padding{1, 1, 1, 1};
-  std::int64_t stem_channels = 4;
+  std::int64_t stem_channels = 11;
 };
 
 class RandomYunet {

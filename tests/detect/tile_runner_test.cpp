@@ -87,7 +87,7 @@ TEST_P(TileRunners, LeaveAModelWithOtherStepsToOnnxRuntime) {
                                   {.pooling = "AveragePool"},
                                   {.resizing = "linear"},
                                   {.padding = {0, 0, 2, 2}},
-                                  {.stem_channels = 6}}) {
+                                  {.stem_channels = 200}}) {
     const std::filesystem::path model = written(RandomYunet(steps));
     EXPECT_FALSE(read_separable_model(model, kYunetOutputs));
     const auto network = inference::open_onnx_network(model, backend());

@@ -33,18 +33,19 @@ struct ConvolutionShape {
   bool is_depthwise;
 };
 
-FeatureMap convolved(const FeatureMap& in, std::span<const float> parameters, Convolution place,
+FeatureMap convolved(const FeatureMap& in, std::span<const float> parameters, std::size_t table,
                      ConvolutionShape shape) {
-  const int sources = shape.is_depthwise ? 1 : in.channels, side = 2 * shape.radius + 1;
+  const int sources = shape.is_depthwise ? 1 : in.channels;
   const Size size{in.size.width / shape.step, in.size.height / shape.step};
   return feature_map(shape.channels, size, [&](int channel, int x, int y) {
-    double sum = parameters[place.biases + channel];
-    const float* weight = &parameters[place.weights] + channel * sources * side * side;
+    std::size_t place = table + channel;
+    double sum = parameters[place];
     for (int source = 0; source < sources; ++source) {
       for (int dy = -shape.radius; dy <= shape.radius; ++dy) {
         for (int dx = -shape.radius; dx <= shape.radius; ++dx) {
-          sum += *weight++ * in(shape.is_depthwise ? channel : source, shape.step * x + dx,
-                                shape.step * y + dy);
+          place += round_up(shape.channels, kChannelGroup);
+          sum += parameters[place] * in(shape.is_depthwise ? channel : source, shape.step * x + dx,
+                                        shape.step * y + dy);
         }
       }
     }
@@ -82,7 +83,8 @@ std::vector<double> run_network(const SeparableNetwork& network, std::span<const
   for (const Layer& layer : std::span(network.layers).subspan(1)) {
     FeatureMap map = before_activation(layer, maps, network.parameters);
     for (double& value : map.values) {
-      if (layer.activation == Activation::relu) value = std::max(value, 0.0);
+      if (layer.activation == Activation::relu || layer.kind == Layer::Kind::stem)
+        value = std::max(value, 0.0);
       if (layer.activation == Activation::sigmoid) value = 1 / (1 + std::exp(-value));
     }
     if (layer.is_output) outputs.insert(outputs.end(), map.values.begin(), map.values.end());

@@ -104,23 +104,29 @@ class GraphReader {
   }
 
   int channels_of(const onnx::Node& convolution) const {
-    constexpr int kMostChannels = 256;  // It bounds the memory of the maps.
+    constexpr int kMostChannels = 128;  // It bounds the memory of the maps.
     const auto& shape = constant_of(convolution, 1).shape();
     expect_supported(!shape.empty() && shape[0] >= 1 && shape[0] <= kMostChannels);
     return static_cast<int>(shape[0]);
   }
 
-  Convolution convolution(const onnx::Node& node, const Shape& weights, int step, int groups) {
+  // Returns where its table starts.
+  std::size_t convolution(const onnx::Node& node, const Shape& weights, int step, int groups) {
     expect_supported(node.operation() == "Conv" && numbers_of(node, "group", {1}) == Shape{groups});
     expect_window(node, step, static_cast<int>(weights.back() / 2));
-    const auto append = [&](const std::vector<float>& values) {
-      std::vector<float>& all = network_.parameters;
-      all.resize(round_up<std::size_t>(all.size(), 4));
-      all.insert(all.end(), values.begin(), values.end());
-      return all.size() - values.size();
-    };
-    return {append(floats_in(constant_of(node, 1), weights)),
-            append(floats_in(constant_of(node, 2), {weights.front()}))};
+    const std::vector<float> biases = floats_in(constant_of(node, 2), {weights.front()});
+    const std::vector<float> by_channel = floats_in(constant_of(node, 1), weights);
+    const std::size_t taps = by_channel.size() / biases.size();
+    const auto pitch = round_up<std::size_t>(biases.size(), kChannelGroup);
+    std::vector<float>& all = network_.parameters;
+    const std::size_t start = all.size();
+    all.resize(start + (1 + taps) * pitch);
+    for (std::size_t channel = 0; channel < biases.size(); ++channel) {
+      all[start + channel] = biases[channel];
+      for (std::size_t tap = 0; tap < taps; ++tap)
+        all[start + (1 + tap) * pitch + channel] = by_channel[channel * taps + tap];
+    }
+    return start;
   }
 
   // A layer of the same shape as the map that it reads.
@@ -142,7 +148,6 @@ class GraphReader {
     const onnx::Node& pointwise = before(depthwise);
     Layer layer = reading(input_of(pointwise, 0), Layer::Kind::separable);
     const int in = layer.channels, out = channels_of(pointwise);
-    expect_supported(in % 4 == 0);
     layer.channels = out;
     layer.first = convolution(pointwise, {out, in, 1, 1}, 1, 1);
     layer.depthwise = convolution(depthwise, {out, 1, 3, 3}, 1, out);
@@ -179,7 +184,8 @@ class GraphReader {
     const onnx::Node& last = is_rectified ? before(node) : node;
     const std::string& source = input_of(last, 0);
     const bool reads_picture = !makers_.contains(source) && !constants_.contains(source);
-    Layer layer = reads_picture ? stem(last) : separable(last);
+    if (reads_picture && is_rectified) return stem(last);
+    Layer layer = separable(last);
     layer.activation = is_rectified ? Activation::relu : Activation::none;
     return layer;
   }
