@@ -6,7 +6,7 @@
 namespace filterscope {
 
 // Reads a clip's frames as a detector sees them, in 8-bit sRGB on the back end, and passes over
-// damage in silence. It belongs to one thread, and its functions throw Error.
+// damage in silence. It belongs to one thread at a time, and its functions throw Error.
 class ClipFrameReader {
  public:
   ClipFrameReader(Backend& backend, const std::string& clip, const std::stop_token& stop);

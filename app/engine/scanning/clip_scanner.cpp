@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "backend/format_converter.hpp"
@@ -81,6 +82,7 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
   const std::int64_t kept = scan_.frames;
 
   CutDetector cut_detector;
+  const std::unique_ptr<Queue> queue = backend_.make_queue();
   inference::InputTensor thumbnail(backend_);
   const TensorParams reduced{.size = CutDetector::kThumbnail,
                              .scaled = CutDetector::kThumbnail,
@@ -90,11 +92,17 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
   OutputProgress progress{.target = request.clip, .is_scanning = true};
   if (reader.info().frame_count) progress.total = std::min(*reader.info().frame_count, end) - kept;
   const Clock::time_point began = Clock::now();
+  // The next frame is decoded while this one is searched.
+  const auto read_ahead = [&] {
+    return std::async(std::launch::async, [&] { return reader.read(stop); });
+  };
+  std::future<std::optional<Frame>> next = read_ahead();
   while (scan_.frames < end) {
-    const std::optional<Frame> frame = reader.read(stop);
+    const std::optional<Frame> frame = next.get();
     if (stop.stop_requested()) return;
     scan_.is_complete = !frame;
     if (!frame) return;
+    next = read_ahead();
     const auto index = static_cast<std::int32_t>(frame->time.index);
     // A seek would miscount the frames of a damaged clip, so those that were scanned are decoded
     // again.
@@ -103,8 +111,8 @@ void ClipScanner::scan(const ScanRequest& request, std::int64_t end,
     const Annotations found =
         is_new || replays ? detector->detect(*frame, index == 0, settings) : Annotations{};
     std::vector<std::int32_t> known_cuts;
-    cut_detector.add(thumbnail.fill(frame->image->view(), reduced, Memory::host, reader.queue()),
-                     index, is_new ? scan_.cuts : known_cuts);
+    cut_detector.add(thumbnail.fill(frame->image->view(), reduced, Memory::host, *queue), index,
+                     is_new ? scan_.cuts : known_cuts);
     if (!is_new) continue;
     if (std::ssize(scan_.sightings) + std::ssize(found.boxes) > kMaxBoxes)
       throw Error(

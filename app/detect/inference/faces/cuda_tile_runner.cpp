@@ -20,37 +20,38 @@ class CudaTileRunner final : public TileRunner {
     constexpr int kBatchPixels = 16 * 640 * 640;
     const std::size_t most = std::max(kBatchPixels / (input.width * input.height), 1);
     const std::size_t each = ceil_div(tiles.size(), ceil_div(tiles.size(), most));
+    const auto batch_from = [&](std::size_t first) {
+      return tiles.subspan(first, std::min(each, tiles.size() - first));
+    };
+    // It never shrinks, so that the pools meet few sizes.
+    capacity_ = std::max(capacity_, each * network_.output_values(input));
+    const std::shared_ptr<Image> outputs = acquire_floats(backend_, capacity_);
+    const std::shared_ptr<Image> room = backend_.acquire(input);
+    const auto enqueue = [&](std::span<const Tile> batch) {
+      queue_->dispatch([&](auto& context) {
+        const auto write = [&](int i, float* planes) {
+          to_tensor(pixels_of(batch[i], picture, room->view(), *queue_),
+                    tensor_for(batch[i], input), planes, context);
+        };
+        if constexpr (requires { context.stream(); })
+          run_network(network_, {input, static_cast<int>(batch.size()), write}, floats_of(*outputs),
+                      context);
+      });
+    };
+
+    enqueue(batch_from(0));
     for (std::size_t first = 0; first < tiles.size(); first += each) {
-      const auto batch = tiles.subspan(first, std::min(each, tiles.size() - first));
-      const std::shared_ptr<const Image> outputs = run_batch(picture, batch, input);
-      const float* values = floats_of(*outputs);
-      for (std::size_t i = 0; i < batch.size(); ++i, values += network_.output_values(input))
-        read(first + i, tables_at(values, input));
+      const std::shared_ptr<const Image> on_host = queue_->to_host(outputs);
+      // The GPU runs the next batch while the host reads this one.
+      if (first + each < tiles.size()) enqueue(batch_from(first + each));
+      for (std::size_t i = 0; i < batch_from(first).size(); ++i)
+        read(first + i, tables_at(floats_of(*on_host) + i * network_.output_values(input), input));
     }
   }
 
   RealTimeShare real_time_share() const override { return {.in_turn = 8, .most = 16}; }
 
  private:
-  // Returns the outputs, on the host.
-  std::shared_ptr<const Image> run_batch(ConstImageView picture, std::span<const Tile> tiles,
-                                         Size input) {
-    // It never shrinks, so that the pools meet few sizes.
-    capacity_ = std::max(capacity_, tiles.size() * network_.output_values(input));
-    const std::shared_ptr<Image> outputs = acquire_floats(backend_, capacity_);
-    const std::shared_ptr<Image> room = backend_.acquire(input);
-    queue_->dispatch([&](auto& context) {
-      const auto write = [&](int i, float* planes) {
-        to_tensor(pixels_of(tiles[i], picture, room->view(), *queue_), tensor_for(tiles[i], input),
-                  planes, context);
-      };
-      const PictureBatch batch{input, static_cast<int>(tiles.size()), write};
-      if constexpr (requires { context.stream(); })
-        run_network(network_, batch, floats_of(*outputs), context);
-    });
-    return queue_->to_host(outputs);
-  }
-
   static YunetTables tables_at(const float* values, Size input) {
     YunetTables tables;
     std::ranges::transform(kYunetOutputs, tables.begin(), [&](const YunetOutput& output) {
