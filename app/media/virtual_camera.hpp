@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,7 +59,7 @@ class VirtualCamera {
 
   // On the host, in the camera's own size and format.
   struct Picture {
-    ConstByteView rows;
+    std::span<const std::uint8_t> bytes;
     std::shared_ptr<const void> owner;
   };
 

@@ -24,14 +24,14 @@ float distance_to_symbol(float x, float y) {
 
 }  // namespace
 
-YuyvPicture draw_camera_off_card(const YuyvFormat& format) {
+std::vector<std::uint8_t> draw_camera_off_card(const YuyvFormat& format) {
   constexpr float kBackground = 44;
   constexpr float kSymbol = 128;
   constexpr std::uint8_t kNoColour = 128;
 
   const auto [width, height] = format.size;
   const float pixels_per_unit = std::min(width, height) / 9.0F;
-  YuyvPicture card(format.bytes(), kNoColour);
+  std::vector<std::uint8_t> card(format.bytes(), kNoColour);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
       const float distance = distance_to_symbol((x - width / 2.0F) / pixels_per_unit,

@@ -96,7 +96,7 @@ LoopbackOutput::LoopbackOutput(const std::string& path, const YuyvFormat& wanted
       open_events_(watch_opens_and_closes(path)),
       watchers_(programs_using(path)) {}
 
-void LoopbackOutput::send(const YuyvPicture& picture) {
+void LoopbackOutput::send(YuyvPicture picture) {
   if (const int status = write_all(device_.descriptor().get(), picture); status < 0) {
     device_.fail(-status);
   }

@@ -20,7 +20,7 @@ class LoopbackOutput {
   const YuyvFormat& format() const { return format_; }
 
   // Throws Error.
-  void send(const YuyvPicture& picture);
+  void send(YuyvPicture picture);
   const std::vector<std::string>& watchers();
 
  private:

@@ -14,7 +14,7 @@ class PipeWireOutput {
   virtual ~PipeWireOutput() = default;
 
   // Drops the picture if no program is watching, or none has a buffer to spare.
-  virtual void send(const YuyvPicture& picture) = 0;
+  virtual void send(YuyvPicture picture) = 0;
   virtual std::vector<std::string> watchers() = 0;
   // PipeWire has stopped, or has given up on the node. Only a new output can recover.
   virtual bool is_broken() = 0;

@@ -1,5 +1,9 @@
 #include "media/virtual_camera.hpp"
 
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -84,17 +88,18 @@ class RunningVirtualCamera final : public VirtualCamera {
 
   Picture convert(const Frame& frame, Backend& backend, Queue& queue) override {
     const std::shared_ptr<const AVFrame> yuyv = converter_.download(frame, backend, queue);
-    return {{reinterpret_cast<const std::byte*>(yuyv->data[0]), 2 * yuyv->width, yuyv->height,
-             yuyv->linesize[0]},
-            yuyv};
+    const YuyvFormat& format = outputs_.format;
+    if (yuyv->linesize[0] == format.pitch())
+      return {YuyvPicture(yuyv->data[0], format.bytes()), yuyv};
+    const auto packed = std::make_shared<std::vector<std::uint8_t>>(format.bytes());
+    av_image_copy_plane(packed->data(), format.pitch(), yuyv->data[0], yuyv->linesize[0],
+                        format.pitch(), format.size.height);
+    return {*packed, packed};
   }
 
   void show(const Picture& picture, Expiry expiry) override {
-    const YuyvFormat& format = outputs_.format;
     const std::scoped_lock lock(mutex_);
-    picture_.resize(format.bytes());
-    copy_rows(picture.rows, {reinterpret_cast<std::byte*>(picture_.data()), format.pitch(),
-                             format.size.height, format.pitch()});
+    picture_ = picture;
     card_due_ = expiry == Expiry::soon ? Clock::now() + kCardAfter : Clock::time_point::max();
     send();
     if (failure_) std::rethrow_exception(failure_);
@@ -120,7 +125,7 @@ class RunningVirtualCamera final : public VirtualCamera {
   // These two need the lock.
   bool shows_card() const { return Clock::now() >= card_due_; }
   void send() {
-    const YuyvPicture& picture = shows_card() ? card_ : picture_;
+    const YuyvPicture picture = shows_card() ? card_ : picture_.bytes;
     if (picture.empty()) return;
     sent_at_ = Clock::now();
     if (outputs_.pipewire) outputs_.pipewire->send(picture);
@@ -163,12 +168,12 @@ class RunningVirtualCamera final : public VirtualCamera {
   const std::function<void(const VirtualCameraStatus&)> on_status_;
   CameraOutputs outputs_;  // Sending needs the lock. Only our own thread replaces an output.
   const bool uses_pipewire_;
-  const YuyvPicture card_;
+  const std::vector<std::uint8_t> card_;
   OutputConverter converter_;
   Clock::time_point reconnected_at_;
 
   std::mutex mutex_;
-  YuyvPicture picture_;  // Empty before the first.
+  Picture picture_;  // Empty before the first.
   Clock::time_point card_due_ = Clock::time_point::max();
   Clock::time_point sent_at_;
   std::exception_ptr failure_;

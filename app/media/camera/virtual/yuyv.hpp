@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <span>
 
 #include "core/image.hpp"
 
@@ -17,6 +17,6 @@ struct YuyvFormat {
 };
 
 // Rows with no padding between them.
-using YuyvPicture = std::vector<std::uint8_t>;
+using YuyvPicture = std::span<const std::uint8_t>;
 
 }  // namespace filterscope::media

@@ -125,7 +125,7 @@ bool CameraNode::has_failed() const {
   return state == PW_STREAM_STATE_ERROR || state == PW_STREAM_STATE_UNCONNECTED;
 }
 
-void CameraNode::send(const YuyvPicture& picture) {
+void CameraNode::send(YuyvPicture picture) {
   if (pw_stream_get_state(stream_.get(), nullptr) != PW_STREAM_STATE_STREAMING) return;
   pw_buffer* const buffer = pw_stream_dequeue_buffer(stream_.get());
   if (const auto memory = memory_.find(buffer); memory != memory_.end()) {

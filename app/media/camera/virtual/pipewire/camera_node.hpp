@@ -17,7 +17,7 @@ class CameraNode {
 
   std::uint32_t id() const { return pw_stream_get_node_id(stream_.get()); }
   bool has_failed() const;
-  void send(const YuyvPicture& picture);
+  void send(YuyvPicture picture);
 
  private:
   // The memory behind one buffer, which the watching programs map too.

@@ -46,7 +46,7 @@ class Connection final : public PipeWireOutput {
 
   ~Connection() override { pw_thread_loop_stop(loop_.get()); }
 
-  void send(const YuyvPicture& picture) override {
+  void send(YuyvPicture picture) override {
     const LoopLock lock(loop_.get());
     if (!is_lost_) node_.send(picture);
   }
