@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -56,6 +57,11 @@ struct Mask {
   std::shared_ptr<const void> owner;  // Keeps the memory alive.
 };
 
+struct Person {
+  std::optional<Mask> mask;  // Of the image's size. Without it, a stage hides all that it might.
+  std::string problem;       // Why there is none.
+};
+
 // A picture from a file that a stage names, made to match a frame's image.
 struct Backdrop {
   std::shared_ptr<const Image> image;  // Null if it cannot be had.
@@ -81,9 +87,16 @@ struct Frame {
   std::string file_name;  // Of an image.
   std::optional<StoredPicture> stored;
   // These are supplied only if a stage needs them.
-  std::optional<Mask> person;  // Of the image's size. Without it, a stage hides all that it might.
-  std::string person_problem;  // Why there is none.
+  std::shared_future<Person> segmented;  // Stages that do not ask for it run while it is found.
   std::map<std::string, Backdrop> backdrops;  // By path.
+
+  // Waits for it.
+  Person person() const { return segmented.valid() ? segmented.get() : Person{}; }
+  void set_person(Person known) {
+    std::promise<Person> promise;
+    promise.set_value(std::move(known));
+    segmented = promise.get_future();
+  }
 
   // The images of a folder may be unrelated, so nothing carries over from one to the next.
   bool stands_alone() const { return !file_name.empty(); }

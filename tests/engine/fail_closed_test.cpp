@@ -13,7 +13,7 @@ class FailClosed : public WithEngine {
     engine_->set_pipeline(pipeline, {});
     engine_->open(input);
     ASSERT_TRUE(eventually(
-        [&] { return engine_->latest() && !engine_->latest()->before.person_problem.empty(); }));
+        [&] { return engine_->latest() && !engine_->latest()->before.person().problem.empty(); }));
   }
 };
 ON_EACH_BACKEND(FailClosed);

@@ -39,9 +39,9 @@ class Studio : public WithRunner {
     const Plane<std::uint8_t> mask(backend(), kSize);
     queue().copy(bytes_of(MaskView{bytes.data(), kSize.width, kSize.height, kSize.width}),
                  bytes_of(mask.view()));
-    return {.image = to_backend(picture),
-            .annotations = {std::move(boxes)},
-            .person = Mask{mask.view(), mask.owner()}};
+    Frame frame{.image = to_backend(picture), .annotations = {std::move(boxes)}};
+    frame.set_person({Mask{mask.view(), mask.owner()}});
+    return frame;
   }
 
   Image run(const std::vector<std::string>& stages, const Frame& frame) {
@@ -113,7 +113,7 @@ TEST_P(Studio, LightMetersOnAFaceAgainstAWindow) {
     return disc_has(x, y) ? Rgba{70, 52, 45, 255} : Rgba{240, 240, 240, 255};
   });
   Frame frame = frame_of(backlit);
-  frame.person.reset();
+  frame.set_person({});
   EXPECT_TRUE(within(0, run({"light"}, frame), backlit));
   frame.annotations.boxes = {face_at(0.46F, 0.52F, 0.4F)};
   const Image lifted = run({"light"}, frame);

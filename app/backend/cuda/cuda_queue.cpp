@@ -60,7 +60,6 @@ class CudaQueue final : public Queue, private CudaContext {
     if (image->memory() == Memory::device) {
       auto download = downloads_.acquire(image->size(), image->format());
       copy(image->bytes(), download->bytes());
-      if (image->bytes().pitch * image->size().height <= kSmallDownload) poll_briefly();
       wait();
       return download;
     }
@@ -181,9 +180,8 @@ class CudaQueue final : public Queue, private CudaContext {
     return planes;
   }
 
-  // A stage that fetches a measurement leaves the GPU idle until this thread has woken. So it stays
-  // awake, for about as long as waking takes.
-  static constexpr std::ptrdiff_t kSmallDownload = 1 << 17;
+  // A frame has about ten waits, most of them for work that takes less time than waking a thread
+  // does. So this one stays awake for about that long.
   void poll_briefly() const {
     const auto limit = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
     while (cudaStreamQuery(stream()) == cudaErrorNotReady &&
@@ -192,6 +190,7 @@ class CudaQueue final : public Queue, private CudaContext {
   }
 
   void wait() {
+    poll_briefly();
     check_cuda(cudaStreamSynchronize(stream()));
     pinned_.reset();
     uploads_.reset();

@@ -4,8 +4,8 @@
 
 namespace filterscope {
 
-void MaskRefiner::add_mask(Frame& frame, bool is_mirrored,
-                           const std::function<Segmentation()>& segment) {
+Mask MaskRefiner::mask_of(const Frame& frame, bool is_mirrored,
+                          const std::function<Segmentation()>& segment) {
   const Continuity::Step step = continuity_.see(frame);
   if (step == Continuity::Step::discontinuity ||
       (step == Continuity::Step::next && frame.stands_alone()) ||
@@ -24,7 +24,7 @@ void MaskRefiner::add_mask(Frame& frame, bool is_mirrored,
     queue_.finish();
     last_ = std::move(refined);
   }
-  frame.person = {last_->mask.view(), last_->mask.owner()};
+  return {last_->mask.view(), last_->mask.owner()};
 }
 
 }  // namespace filterscope

@@ -15,8 +15,8 @@ class MaskRefiner {
  public:
   MaskRefiner(Backend& backend, Queue& queue) : backend_(backend), queue_(queue) {}
 
-  // Sets the frame's `person`. It calls `segment` unless it has this frame's mask already.
-  void add_mask(Frame& frame, bool is_mirrored, const std::function<Segmentation()>& segment);
+  // It calls `segment` unless it has this frame's mask already.
+  Mask mask_of(const Frame& frame, bool is_mirrored, const std::function<Segmentation()>& segment);
 
  private:
   struct Refined {

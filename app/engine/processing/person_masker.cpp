@@ -1,5 +1,6 @@
 #include "engine/processing/person_masker.hpp"
 
+#include <exception>
 #include <utility>
 
 #include "detect/inference/person_segmenter.hpp"
@@ -24,21 +25,39 @@ PersonMasker::PersonMasker(Backend& backend, std::string model, Note note,
     open(stop);
     if (on_ready && !stop.stop_requested()) on_ready();
   });
+  finder_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 }
 
 void PersonMasker::add_mask(Frame& frame, bool is_mirrored, bool waits,
                             const std::stop_token& stop) {
   if (!waits && segmenter_.wait_for(Seconds::zero()) != std::future_status::ready) return;
-  try {
-    const std::stop_callback relay(stop, [&] { opener_.request_stop(); });
-    PersonSegmenter& segmenter = *segmenter_.get();
-    refiner_.add_mask(frame, is_mirrored, [&] { return frames_.segment(frame.image, segmenter); });
-  } catch (const DeviceLost&) {
-    throw;
-  } catch (const Error& error) {
-    has_failed_ = true;
-    frame.person_problem = error.what();
+  const std::stop_callback relay(stop, [&] { opener_.request_stop(); });
+  segmenter_.wait();
+  Request request{frame, is_mirrored};
+  frame.segmented = request.result.get_future();
+  requests_.push(std::move(request));
+}
+
+void PersonMasker::serve(const std::stop_token& stop) {
+  const std::stop_callback wake(stop, [&] { requests_.close(); });
+  while (std::optional<Request> request = requests_.pop()) {
+    try {
+      request->result.set_value(find(request->frame, request->is_mirrored));
+    } catch (const std::exception&) {
+      request->result.set_exception(std::current_exception());
+    }
   }
+}
+
+Person PersonMasker::find(const Frame& frame, bool is_mirrored) try {
+  PersonSegmenter& segmenter = *segmenter_.get();
+  return {refiner_.mask_of(frame, is_mirrored,
+                           [&] { return frames_.segment(frame.image, segmenter); })};
+} catch (const DeviceLost&) {
+  throw;
+} catch (const Error& error) {
+  has_failed_ = true;
+  return {.problem = error.what()};
 }
 
 }  // namespace filterscope

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <future>
 #include <thread>
 
+#include "core/channel.hpp"
 #include "core/note.hpp"
 #include "engine/processing/mask_refiner.hpp"
 
@@ -21,19 +23,30 @@ class PersonMasker {
 
   bool has_failed() const { return has_failed_; }
 
-  // Sets the frame's `person`, or its `person_problem`. It sets neither if the model is still being
-  // opened, unless it `waits` for that.
+  // Starts to find the frame's person, on a thread of its own. It does nothing if the model is
+  // still being opened, unless it `waits` for that.
   void add_mask(Frame& frame, bool is_mirrored, bool waits, const std::stop_token& stop);
 
  private:
+  struct Request {
+    Frame frame;
+    bool is_mirrored;
+    std::promise<Person> result;
+  };
+
+  void serve(const std::stop_token& stop);
+  Person find(const Frame& frame, bool is_mirrored);
+
   Backend& backend_;
   std::string model_;
-  bool has_failed_ = false;
+  std::atomic<bool> has_failed_ = false;
   std::unique_ptr<Queue> queue_;
   FrameSegmenter frames_;
   MaskRefiner refiner_;
   std::shared_future<std::shared_ptr<PersonSegmenter>> segmenter_;
+  Channel<Request> requests_{1};
   std::jthread opener_;
+  std::jthread finder_;
 };
 
 }  // namespace filterscope

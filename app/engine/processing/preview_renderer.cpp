@@ -123,11 +123,11 @@ void PreviewRenderer::run_pinned(const FilterSettings& settings, const Pipeline&
   };
   const Pipeline shown = as_shown(pinned);
   const Frame& input = result.before;
-  const bool is_known = !is_pinned_stale_.exchange(false) && last_pinned_ &&
-                        last_pinned_->pipeline == shown &&
-                        last_pinned_->input.image == input.image &&
-                        last_pinned_->input.person.has_value() == input.person.has_value() &&
-                        last_pinned_->input.annotations.boxes == input.annotations.boxes;
+  const bool is_known =
+      !is_pinned_stale_.exchange(false) && last_pinned_ && last_pinned_->pipeline == shown &&
+      last_pinned_->input.image == input.image &&
+      last_pinned_->input.person().mask.has_value() == input.person().mask.has_value() &&
+      last_pinned_->input.annotations.boxes == input.annotations.boxes;
   if (!is_known) {
     const Frame made = pinned_runner_.run(shown, input, stop).frame;
     // Just after pinning, only the main runner has the earlier frames.

@@ -64,6 +64,13 @@ void Processor::run_all(Frame frame, const FilterSettings& settings, BoxLog* box
   previews_.render_trials(settings, result, stop);
   run_stages(settings, result, stop);
   previews_.render_pinned(settings, result, stop);
+  const std::string problem = result.before.person().problem;
+  if (must_succeed(settings) && !problem.empty()) throw Error(problem);
+}
+
+// Otherwise the stages carry on, with the whole picture hidden or with a blur for a backdrop.
+bool Processor::must_succeed(const FilterSettings& settings) const {
+  return settings.writes_file || !on_stage_ready_;
 }
 
 void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
@@ -76,8 +83,6 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
     if (masker_ && masker_->has_failed()) masker_.reset();
   }
 
-  // Otherwise the stages carry on, with the whole picture hidden or with a blur for a backdrop.
-  const bool must_succeed = settings.writes_file || !on_stage_ready_;
   const PreviewOptions& preview = settings.preview;
   std::vector<const Pipeline*> pipelines{&settings.pipeline};
   if (preview.pinned) pipelines.push_back(&*preview.pinned);
@@ -88,12 +93,11 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
       std::ranges::any_of(pipelines, [](const Pipeline* stages) { return needs_person(*stages); });
   if (!needs_mask || (masker_ && masker_->model() != input.person_model)) masker_.reset();
   if (segmentation != nullptr) {
-    refiner_.add_mask(frame, input.mirror, [&] { return *segmentation; });
+    frame.set_person({refiner_.mask_of(frame, input.mirror, [&] { return *segmentation; })});
   } else if (needs_mask) {
     if (!masker_)
       masker_.emplace(backend_, input.person_model, note_, on_stage_ready_, settings.segmenter);
-    masker_->add_mask(frame, input.mirror, must_succeed, stop);
-    if (must_succeed && !frame.person_problem.empty()) throw Error(frame.person_problem);
+    masker_->add_mask(frame, input.mirror, must_succeed(settings), stop);
   }
 
   for (const Pipeline* stages : pipelines) {
@@ -102,7 +106,8 @@ void Processor::supply_needs(Frame& frame, const FilterSettings& settings,
       if (!stage.enabled || path.empty() || frame.backdrops.contains(path)) continue;
       frame.backdrops[path] =
           backdrops_.try_emplace(path, backend_, path).first->second.backdrop_for(frame, stop);
-      if (must_succeed && !frame.backdrops[path].image) throw Error(frame.backdrops[path].problem);
+      if (must_succeed(settings) && !frame.backdrops[path].image)
+        throw Error(frame.backdrops[path].problem);
     }
   }
   std::erase_if(backdrops_,

@@ -32,6 +32,7 @@ class Processor {
               const std::stop_token& stop, const Segmentation* segmentation = nullptr);
 
  private:
+  bool must_succeed(const FilterSettings& settings) const;
   void supply_needs(Frame& frame, const FilterSettings& settings, const std::stop_token& stop,
                     const Segmentation* segmentation);
   void run_all(Frame frame, const FilterSettings& settings, BoxLog* box_log, ProcessedFrame& result,

@@ -9,8 +9,7 @@ void reframe(Frame& frame, const StageConfig& stage, Viewport viewport, Backend&
   // They cannot follow a picture of which only a part has moved, so later stages hide all.
   if (stage.choice("region") != "all") {
     frame.annotations.boxes_missing = true;
-    frame.person.reset();
-    frame.person_problem = "an earlier stage has moved a part of the picture";
+    frame.set_person({.problem = "an earlier stage has moved a part of the picture"});
     return;
   }
   for (std::vector<Box>* boxes : {&frame.annotations.boxes, &frame.annotations.also_hidden}) {
@@ -21,14 +20,15 @@ void reframe(Frame& frame, const StageConfig& stage, Viewport viewport, Backend&
       box.height /= viewport.height;
     }
   }
-  if (!frame.person) return;
+  const std::optional<Mask> mask = frame.person().mask;
+  if (!mask) return;
   const Plane<std::uint8_t> moved(backend, frame.image->size());
-  queue.dispatch([&](auto& context) {
-    resample_nearest(frame.person->cover, viewport, moved.view(), context);
-  });
+  queue.dispatch(
+      [&](auto& context) { resample_nearest(mask->cover, viewport, moved.view(), context); });
   // Enqueued work still reads the old mask.
-  frame.person = {moved.view(), std::make_shared<std::array<std::shared_ptr<const void>, 2>>(
-                                    std::array{moved.owner(), frame.person->owner})};
+  using Owners = std::array<std::shared_ptr<const void>, 2>;
+  frame.set_person(
+      {Mask{moved.view(), std::make_shared<Owners>(Owners{moved.owner(), mask->owner})}});
 }
 
 }  // namespace filterscope

@@ -97,8 +97,8 @@ bool needs_faces(const Pipeline& pipeline) {
 }
 
 ConstMaskView person_mask_for(const StageCall& call) {
-  if (call.frame.person) return call.frame.person->cover;
-  const std::string& problem = call.frame.person_problem;
+  const auto [mask, problem] = call.frame.person();
+  if (mask) return mask->cover;
   call.report.problem = problem;
   call.report.remark = problem.empty() ? "looking for the person" : "all is hidden";
   return {};

@@ -138,6 +138,8 @@ void SteadyCorrection::Follower::follow(float measured, float slack, float rate)
 
 std::vector<LightSample> LightSampler::sample(const StageCall& call,
                                               const std::array<ToneCurve, 3>& to_light) {
+  // Any wait for the mask comes before the first launch, from which the stage is timed.
+  const std::optional<Mask> mask = call.frame.person().mask;
   // Each sample is the mean of a few scattered pixels, which takes out much of the noise.
   keep_spare(scattered_, call.backend, {4 * kMeterGrid.width, 4 * kMeterGrid.height},
              call.in->format());
@@ -149,11 +151,10 @@ std::vector<LightSample> LightSampler::sample(const StageCall& call,
                       [](auto in, auto out, auto& context) { resample(in, {}, out, context); });
   std::vector<Box> faces = faces_among(call.frame.annotations.boxes);
   std::optional<Plane<std::uint8_t>> person;
-  if (faces.empty() && call.frame.person) {
+  if (faces.empty() && mask) {
     if (!mask_) mask_.emplace(call.backend, kMeterGrid);
-    call.queue.dispatch([&](auto& context) {
-      resample_nearest(call.frame.person->cover, {}, mask_->view(), context);
-    });
+    call.queue.dispatch(
+        [&](auto& context) { resample_nearest(mask->cover, {}, mask_->view(), context); });
     faces = head_in(person.emplace(mask_->to_host(call.queue)).view(), call.in->size());
   }
   const auto is_face = [&](int x, int y) {
