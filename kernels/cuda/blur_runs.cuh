@@ -137,7 +137,7 @@ struct ByteRun {
   using To = Rgb8;
   using Group = uint3;  // Four reds, four greens and four blues.
   static constexpr int kRun = 16;
-  static constexpr int kReachStep = 8, kMostReach = kCubic ? 32 : 24;
+  static constexpr int kReachStep = 4, kMostReach = kCubic ? 32 : 24;
 
   // A word has four taps. Each takes on the rounding error of the one outside it.
   static TapTable table(const BlurTaps& taps, int reach) {
