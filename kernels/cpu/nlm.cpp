@@ -7,8 +7,8 @@
 // together, so that the rows they share come from the first-level cache. An earlier frame has no
 // such symmetry, so all of its offsets are visited.
 //
-// The bound is vector arithmetic. For each vector of pixels and pair of opposite offsets, the
-// columns take 8 operations, the row 2, the weight 8 and the two sums 8.
+// The bounds are vector arithmetic and loads. For each vector of pixels and pair of opposite
+// offsets, the columns take 8 operations, the row 2, the weight 8 and the two sums 8.
 #include "filterscope/nlm.hpp"
 
 #include <algorithm>
@@ -35,6 +35,30 @@ struct Batch {
   Pixels* searched;
 };
 
+// Adjacent vectors of a row, from `step`, with all of a batch's offsets. They share most of their
+// neighbours, which are therefore loaded once for them all.
+template <int Vectors, int Offsets>
+struct Block {
+  static constexpr int kNeighbours = Vectors + Offsets - 1;
+
+  std::ptrdiff_t x(int vector) const { return (step + vector) * kLanes; }
+
+  int step;
+};
+
+// Calls `work` with blocks that cover a row.
+template <int Offsets = kBatch, typename Work>
+HWY_INLINE void for_each_block(const Tile& tile, Batch batch, const Work& work) {
+  if constexpr (Offsets > 1) {
+    if (batch.count < Offsets) return for_each_block<Offsets - 1>(tile, batch, work);
+  }
+  constexpr int kVectors = kLanes >= 16 ? 3 : 2;  // The sums of more do not fit in the registers.
+  const int steps = tile.layout.steps();
+  int step = 0;
+  for (; step + kVectors <= steps; step += kVectors) work(Block<kVectors, Offsets>{step});
+  for (; step < steps; ++step) work(Block<1, Offsets>{step});
+}
+
 // Sums the columns of the patches around row `y`.
 void start_columns(Tile& tile, Batch batch, int patch, int y, std::int32_t allowance) {
   const std::ptrdiff_t* const places = tile.layout.places();
@@ -54,26 +78,38 @@ void start_columns(Tile& tile, Batch batch, int patch, int y, std::int32_t allow
 
 // Moves them from the row above to row `y`. With gaps e and l in the rows that enter and leave, a
 // sum grows by e^2 - l^2, which is the one product (e + l) (e - l).
-HWY_NOINLINE void slide_columns(Tile& tile, Batch batch, int y) {
+template <int Vectors, int Offsets>
+HWY_INLINE void slide_block(Tile& tile, Batch batch, int y, Block<Vectors, Offsets> block) {
   Pixels& other = *batch.searched;
-  const std::ptrdiff_t* places = tile.layout.places() + batch.dx;
-  for (std::ptrdiff_t x = 0, end = tile.layout.length(); x < end; x += kLanes, ++places) {
-    const Levels sum = tile.own.end_sums.at(x, y);
-    const Levels difference = tile.own.end_differences.at(x, y);
-#pragma GCC unroll kBatch
-    for (int i = 0; i < kBatch; ++i) {
-      if (i == batch.count) break;
-      const Levels gap_sum = minus(sum, other.end_sums.at(places[i], y + batch.dy));
-      const Levels gap_difference =
-          minus(difference, other.end_differences.at(places[i], y + batch.dy));
-      store(add_dot(load(tile.columns[i] + x), gap_sum, gap_difference), tile.columns[i] + x);
+  const std::ptrdiff_t* const places = tile.layout.places() + block.step + batch.dx;
+  Levels own_sums[Vectors], own_differences[Vectors];
+#pragma GCC unroll 16
+  for (int v = 0; v < Vectors; ++v) {
+    own_sums[v] = tile.own.end_sums.at(block.x(v), y);
+    own_differences[v] = tile.own.end_differences.at(block.x(v), y);
+  }
+#pragma GCC unroll 16
+  for (int n = 0; n < block.kNeighbours; ++n) {
+    const Levels sum = other.end_sums.at(places[n], y + batch.dy);
+    const Levels difference = other.end_differences.at(places[n], y + batch.dy);
+#pragma GCC unroll 16
+    for (int v = 0; v < Vectors; ++v) {
+      if (n < v || n - v >= Offsets) continue;
+      std::int32_t* const column = tile.columns[n - v] + block.x(v);
+      store(add_dot(load(column), minus(own_sums[v], sum), minus(own_differences[v], difference)),
+            column);
     }
   }
 }
 
+HWY_NOINLINE HWY_FLATTEN void slide_columns(Tile& tile, Batch batch, int y) {
+  for_each_block(tile, batch, [&](auto block) HWY_ATTR { slide_block(tile, batch, y, block); });
+}
+
 // Slides a patch along the column sums, and turns its distances into weights.
 template <bool ColourDiffers>
-HWY_NOINLINE void weigh(Tile& tile, Batch batch, int patch, const Weighing& weighing) {
+HWY_NOINLINE void weigh(Tile& tile, Batch batch, int patch, const Weighing& given) {
+  const Weighing weighing = given;  // No store can change a local copy, so it stays in registers.
   const std::ptrdiff_t* places = tile.layout.places();
   Ints sums[kBatch];  // Of all but the last column of each patch.
 #pragma GCC unroll kBatch
@@ -97,39 +133,64 @@ HWY_NOINLINE void weigh(Tile& tile, Batch batch, int patch, const Weighing& weig
   }
 }
 
+struct WeightedSums {
+  Floats brightness, red, blue, total, colour_total;
+};
+
 // Adds to row `y` its neighbours at the batch's offsets (`Sign` 1) or at their opposites (-1). A
 // pair's weight is stored at the pixel that the offset leads from.
-template <int Sign, Alpha Kind, bool ColourDiffers>
-HWY_NOINLINE void accumulate(Tile& tile, Batch batch, int y) {
+template <int Sign, Alpha Kind, bool ColourDiffers, int Vectors, int Offsets>
+HWY_INLINE void accumulate_block(Tile& tile, Batch batch, int y, Block<Vectors, Offsets> block) {
   Pixels& other = *batch.searched;
   const int from_y = y + Sign * batch.dy;
-  const std::ptrdiff_t* places = tile.layout.places() + Sign * batch.dx;
-  for (std::ptrdiff_t x = 0, end = tile.layout.length(); x < end; x += kLanes, ++places) {
-    Floats brightness = load(tile.brightness_sum[y] + x);
-    Floats red = load(tile.red_sum[y] + x);
-    Floats blue = load(tile.blue_sum[y] + x);
-    Floats total = load(tile.weight_sum[y] + x);
-    Floats colour_total = load(tile.colour_weight_sum[y] + x);
-#pragma GCC unroll kBatch
-    for (int i = 0; i < kBatch; ++i) {
-      if (i == batch.count) break;
-      const std::ptrdiff_t from_x = places[Sign * i];
-      const std::ptrdiff_t stored_x = Sign > 0 ? x : from_x;
+  const std::ptrdiff_t* const places = tile.layout.places() + block.step + Sign * batch.dx;
+  WeightedSums sums[Vectors];
+#pragma GCC unroll 16
+  for (int v = 0; v < Vectors; ++v) {
+    const std::ptrdiff_t x = block.x(v);
+    sums[v] = {load(tile.brightness_sum[y] + x), load(tile.red_sum[y] + x),
+               load(tile.blue_sum[y] + x), load(tile.weight_sum[y] + x),
+               load(tile.colour_weight_sum[y] + x)};
+  }
+  constexpr int kLeftmost = Sign > 0 ? 0 : 1 - Offsets;
+#pragma GCC unroll 16
+  for (int n = kLeftmost; n < kLeftmost + block.kNeighbours; ++n) {
+    const std::ptrdiff_t from_x = places[n];
+    const Floats brightness = load(other.brightness[from_y] + from_x);
+    const Floats red = load(other.red[from_y] + from_x), blue = load(other.blue[from_y] + from_x);
+    const Floats share = Kind == Alpha::opaque ? splat(1.0F) : load(other.alpha[from_y] + from_x);
+#pragma GCC unroll 16
+    for (int v = 0; v < Vectors; ++v) {
+      const int i = Sign * (n - v);
+      if (i < 0 || i >= Offsets) continue;
+      const std::ptrdiff_t stored_x = Sign > 0 ? block.x(v) : from_x;
       const Floats weight = load(tile.weights[i] + stored_x);
       const Floats colour_weight = ColourDiffers ? load(tile.colour_weights[i] + stored_x) : weight;
-      brightness = hn::MulAdd(weight, load(other.brightness[from_y] + from_x), brightness);
-      red = hn::MulAdd(colour_weight, load(other.red[from_y] + from_x), red);
-      blue = hn::MulAdd(colour_weight, load(other.blue[from_y] + from_x), blue);
-      const Floats share = Kind == Alpha::opaque ? splat(1.0F) : load(other.alpha[from_y] + from_x);
-      total = hn::MulAdd(weight, share, total);
-      colour_total = hn::MulAdd(colour_weight, share, colour_total);
+      const auto add_share = [&](Floats each, Floats total) HWY_ATTR {
+        return Kind == Alpha::opaque ? hn::Add(each, total) : hn::MulAdd(each, share, total);
+      };
+      sums[v] = {hn::MulAdd(weight, brightness, sums[v].brightness),
+                 hn::MulAdd(colour_weight, red, sums[v].red),
+                 hn::MulAdd(colour_weight, blue, sums[v].blue), add_share(weight, sums[v].total),
+                 add_share(colour_weight, sums[v].colour_total)};
     }
-    store(brightness, tile.brightness_sum[y] + x);
-    store(red, tile.red_sum[y] + x);
-    store(blue, tile.blue_sum[y] + x);
-    store(total, tile.weight_sum[y] + x);
-    if constexpr (ColourDiffers) store(colour_total, tile.colour_weight_sum[y] + x);
   }
+#pragma GCC unroll 16
+  for (int v = 0; v < Vectors; ++v) {
+    const std::ptrdiff_t x = block.x(v);
+    store(sums[v].brightness, tile.brightness_sum[y] + x);
+    store(sums[v].red, tile.red_sum[y] + x);
+    store(sums[v].blue, tile.blue_sum[y] + x);
+    store(sums[v].total, tile.weight_sum[y] + x);
+    if constexpr (ColourDiffers) store(sums[v].colour_total, tile.colour_weight_sum[y] + x);
+  }
+}
+
+template <int Sign, Alpha Kind, bool ColourDiffers>
+HWY_NOINLINE HWY_FLATTEN void accumulate(Tile& tile, Batch batch, int y) {
+  for_each_block(tile, batch, [&](auto block) HWY_ATTR {
+    accumulate_block<Sign, Kind, ColourDiffers>(tile, batch, y, block);
+  });
 }
 
 template <Alpha Kind, bool ColourDiffers>
