@@ -76,10 +76,10 @@ CudaContext& cuda_context(Queue& queue) {
 }
 
 void add_cuda_rows() {
-  add_nlm(k1080p, {.search = 3, .patch = 3}, 0.09);
-  add_nlm(k1080p, {.search = 10, .patch = 3}, 0.60);
+  add_nlm(k1080p, {.search = 3, .patch = 3}, 0.07);
+  add_nlm(k1080p, {.search = 10, .patch = 3}, 0.42);
   add_nlm(k1080p, {.search = 17, .patch = 3}, 1.6);
-  add_nlm(k4k, {.search = 10, .patch = 3}, 2.2);
+  add_nlm(k4k, {.search = 10, .patch = 3}, 1.6);
   for (const int history : {1, 4}) add_history(history);
   add_blur(k4k, {BlurKind::gaussian, 6}, 4);
   add_blur(k4k, {BlurKind::gaussian, 24}, 6);
