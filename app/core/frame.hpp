@@ -87,15 +87,16 @@ struct Frame {
   std::string file_name;  // Of an image.
   std::optional<StoredPicture> stored;
   // These are supplied only if a stage needs them.
-  std::shared_future<Person> segmented;  // Stages that do not ask for it run while it is found.
+  std::shared_future<Person>
+      pending_person;  // Stages that do not ask for it run while it is found.
   std::map<std::string, Backdrop> backdrops;  // By path.
 
-  // Waits for it.
-  Person person() const { return segmented.valid() ? segmented.get() : Person{}; }
+  // Waits until the person has been looked for. It throws what that work threw.
+  Person person() const { return pending_person.valid() ? pending_person.get() : Person{}; }
   void set_person(Person known) {
     std::promise<Person> promise;
     promise.set_value(std::move(known));
-    segmented = promise.get_future();
+    pending_person = promise.get_future();
   }
 
   // The images of a folder may be unrelated, so nothing carries over from one to the next.

@@ -1,4 +1,4 @@
-// Finds room for each feature map, and launches the kernels in separable_layers.cuh.
+// Finds memory for each feature map, and launches the kernels in separable_layers.cuh.
 #include "kernels/separable_network.hpp"
 
 #include <algorithm>
@@ -22,14 +22,14 @@ std::vector<std::size_t> last_readers(std::span<const Layer> all) {
   return last;
 }
 
-// A map that is no output takes the room of an earlier one that nothing will read again.
+// A map that is no output takes the slot of an earlier one that nothing will read again.
 std::vector<FeatureMaps> place_maps(const SeparableNetwork& network, const PictureBatch& batch,
                                     float* outputs, CudaContext& context) {
-  struct Room {
+  struct Slot {
     std::size_t start, values, last_reader;
   };
   const std::vector<std::size_t> last = last_readers(network.layers);
-  std::vector<Room> rooms;
+  std::vector<Slot> slots;
   std::vector<std::size_t> starts;
   std::size_t scratch_values = 0, output_values = 0;
   for (std::size_t i = 0; i < network.layers.size(); ++i) {
@@ -38,13 +38,13 @@ std::vector<FeatureMaps> place_maps(const SeparableNetwork& network, const Pictu
       starts.push_back(std::exchange(output_values, output_values + values));
       continue;
     }
-    auto room = std::find_if(rooms.begin(), rooms.end(), [&](const Room& each) {
+    auto slot = std::find_if(slots.begin(), slots.end(), [&](const Slot& each) {
       return each.last_reader < i && each.values >= values;
     });
-    if (room == rooms.end())
-      room = rooms.insert(room, {std::exchange(scratch_values, scratch_values + values), values});
-    room->last_reader = last[i];
-    starts.push_back(room->start);
+    if (slot == slots.end())
+      slot = slots.insert(slot, {std::exchange(scratch_values, scratch_values + values), values});
+    slot->last_reader = last[i];
+    starts.push_back(slot->start);
   }
 
   auto* const scratch =

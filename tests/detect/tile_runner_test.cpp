@@ -50,9 +50,9 @@ class TileRunners : public OnBackend {
     });
 
     inference::InputTensor tensor(backend());
-    const auto room = backend().acquire(input);
+    const auto spare = backend().acquire(input);
     for (auto i = std::ssize(tiles) - 1; i >= 0; i -= interval) {
-      const auto planes = tensor.fill(pixels_of(tiles[i], picture->view(), room->view(), queue()),
+      const auto planes = tensor.fill(pixels_of(tiles[i], picture->view(), spare->view(), queue()),
                                       tensor_for(tiles[i], input), Memory::host, queue());
       const std::vector<double> expected = reference::run_network(*network, planes, input);
       ASSERT_EQ(outputs[i].size(), expected.size());

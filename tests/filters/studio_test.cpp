@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <random>
+#include <thread>
 
 #include "filters/stages/framing.hpp"
 #include "tests/filters/with_runner.hpp"
@@ -106,6 +107,28 @@ TEST_P(Studio, LightMendsADarkOrangePictureAndLeavesAGoodOne) {
   const Rgba wall = mended.view()(5, 5);
   EXPECT_NEAR(mended.view()(60, 50).g, 145, 25);
   EXPECT_NEAR(wall.r, wall.b, 20);
+}
+
+TEST_P(Studio, StagesWaitForALateMaskButDoNotCountThatTime) {
+  const Image picture = reference::noisy_scene(kSize, 1);
+  for (const char* stage : {"background", "light", "gray:region=scene", "follow"}) {
+    const Frame ready = frame_of(picture, {face_at(0.46F, 0.52F, 0.1F)});
+    Frame late = ready;
+    Seconds waited{0};
+    late.pending_person = std::async(std::launch::deferred, [&] {
+      const Clock::time_point began = Clock::now();
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      waited = Clock::now() - began;
+      return ready.person();
+    });
+    Runner runner(backend());
+    const Clock::time_point began = Clock::now();
+    const RunResult result = runner.run(parse_pipeline(std::vector<std::string>{stage}), late);
+    const Seconds busy = Clock::now() - began - waited;
+    EXPECT_GT(waited.count(), 0) << stage;
+    EXPECT_LE(result.stages.at(0).milliseconds, 1000 * busy.count()) << stage;
+    EXPECT_TRUE(within(0, from_backend(result.frame.image), run({stage}, ready))) << stage;
+  }
 }
 
 TEST_P(Studio, LightMetersOnAFaceAgainstAWindow) {

@@ -105,7 +105,7 @@ std::string describe_onnx_runtime(const Backend& backend) {
   const std::string name = "ONNX Runtime " + Ort::GetVersionString();
   if (runs_on_gpu(backend)) return name + ", on the GPU";
   if (backend.kind() == BackendKind::cpu) return name + ", on the CPU";
-  return fmt::format("YuNet on the GPU, and the others in {}, on the CPU, since {}", name,
+  return fmt::format("our face model on the GPU, and others in {}, on the CPU, since {}", name,
                      cuda_provider_problem());
 }
 

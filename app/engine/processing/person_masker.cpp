@@ -25,7 +25,7 @@ PersonMasker::PersonMasker(Backend& backend, std::string model, Note note,
     open(stop);
     if (on_ready && !stop.stop_requested()) on_ready();
   });
-  finder_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+  worker_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 }
 
 void PersonMasker::add_mask(Frame& frame, bool is_mirrored, bool waits,
@@ -34,7 +34,7 @@ void PersonMasker::add_mask(Frame& frame, bool is_mirrored, bool waits,
   const std::stop_callback relay(stop, [&] { opener_.request_stop(); });
   segmenter_.wait();
   Request request{frame, is_mirrored};
-  frame.segmented = request.result.get_future();
+  frame.pending_person = request.result.get_future();
   requests_.push(std::move(request));
 }
 

@@ -11,7 +11,7 @@
 
 namespace filterscope {
 
-// Gives each frame its own person mask, so that none is ever late. It belongs to one thread.
+// Gives each frame its own person mask, so that none is ever late. One thread calls it.
 class PersonMasker {
  public:
   // The model is opened on another thread, which calls `on_ready` afterwards unless that is empty.
@@ -40,13 +40,15 @@ class PersonMasker {
   Backend& backend_;
   std::string model_;
   std::atomic<bool> has_failed_ = false;
+  // Only the worker uses these three.
   std::unique_ptr<Queue> queue_;
   FrameSegmenter frames_;
   MaskRefiner refiner_;
+
   std::shared_future<std::shared_ptr<PersonSegmenter>> segmenter_;
   Channel<Request> requests_{1};
   std::jthread opener_;
-  std::jthread finder_;
+  std::jthread worker_;
 };
 
 }  // namespace filterscope

@@ -68,7 +68,8 @@ void Processor::run_all(Frame frame, const FilterSettings& settings, BoxLog* box
   if (must_succeed(settings) && !problem.empty()) throw Error(problem);
 }
 
-// Otherwise the stages carry on, with the whole picture hidden or with a blur for a backdrop.
+// Whether a missing mask or backdrop is an error. In the window's preview the stages carry on, with
+// the whole picture hidden or with a blur for a backdrop.
 bool Processor::must_succeed(const FilterSettings& settings) const {
   return settings.writes_file || !on_stage_ready_;
 }

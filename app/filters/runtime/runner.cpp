@@ -27,6 +27,9 @@ RunResult Runner::run(const Pipeline& pipeline, const Frame& input, const std::s
     return found != targets.end() ? *found
                                   : targets.emplace_back(backend_.acquire_like(*input.image));
   };
+  // A stage's time leaves out any wait for the mask. On a GPU that time starts at its first launch,
+  // so there the stages that need no mask run meanwhile.
+  if (backend_.kind() == BackendKind::cpu) input.person();
   if (run_options.lists_launches) queue_->record_launches();
   try {
     queue_->mark();

@@ -28,6 +28,8 @@ class FollowStage final : public Stage {
     const Viewport viewport =
         step.state.update(faces.empty() ? boxes : faces, step.seconds,
                           {call.config.number("zoom"), call.config.number("speed")});
+    call.frame
+        .person();  // The mask will move too. A wait for it must come before the first launch.
     call.report.viewport = viewport;
     call.report.remark =
         boxes.empty() ? "no face is found" : fmt::format("zoom {:.1f}x", 1 / viewport.width);

@@ -26,11 +26,11 @@ class CudaTileRunner final : public TileRunner {
     // It never shrinks, so that the pools meet few sizes.
     capacity_ = std::max(capacity_, each * network_.output_values(input));
     const std::shared_ptr<Image> outputs = acquire_floats(backend_, capacity_);
-    const std::shared_ptr<Image> room = backend_.acquire(input);
+    const std::shared_ptr<Image> spare = backend_.acquire(input);
     const auto enqueue = [&](std::span<const Tile> batch) {
       queue_->dispatch([&](auto& context) {
         const auto write = [&](int i, float* planes) {
-          to_tensor(pixels_of(batch[i], picture, room->view(), *queue_),
+          to_tensor(pixels_of(batch[i], picture, spare->view(), *queue_),
                     tensor_for(batch[i], input), planes, context);
         };
         if constexpr (requires { context.stream(); })
@@ -39,13 +39,19 @@ class CudaTileRunner final : public TileRunner {
       });
     };
 
-    enqueue(batch_from(0));
-    for (std::size_t first = 0; first < tiles.size(); first += each) {
-      const std::shared_ptr<const Image> on_host = queue_->to_host(outputs);
-      // The GPU runs the next batch while the host reads this one.
-      if (first + each < tiles.size()) enqueue(batch_from(first + each));
-      for (std::size_t i = 0; i < batch_from(first).size(); ++i)
-        read(first + i, tables_at(floats_of(*on_host) + i * network_.output_values(input), input));
+    try {
+      enqueue(batch_from(0));
+      for (std::size_t first = 0; first < tiles.size(); first += each) {
+        const std::shared_ptr<const Image> on_host = queue_->to_host(outputs);
+        // The GPU runs the next batch while the host reads this one.
+        if (first + each < tiles.size()) enqueue(batch_from(first + each));
+        for (std::size_t i = 0; i < batch_from(first).size(); ++i)
+          read(first + i,
+               tables_at(floats_of(*on_host) + i * network_.output_values(input), input));
+      }
+    } catch (...) {
+      queue_->finish();  // Kernels may still be using the images.
+      throw;
     }
   }
 

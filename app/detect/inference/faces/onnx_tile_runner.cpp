@@ -27,9 +27,9 @@ class OnnxTileRunner final : public TileRunner {
         at_once > 1 && session_->backend().kind() == BackendKind::cuda ? download(picture)
                                                                        : nullptr;
     const auto run_tile = [&](std::size_t i, OnnxSession& session) {
-      const std::shared_ptr<Image> room = session.backend().acquire(input);
+      const std::shared_ptr<Image> spare = session.backend().acquire(input);
       const ConstImageView pixels = pixels_of(tiles[i], downloaded ? downloaded->view() : picture,
-                                              room->view(), session.queue());
+                                              spare->view(), session.queue());
       const auto outputs = session.run(pixels, tensor_for(tiles[i], input), Memory::host);
       YunetTables tables;
       std::ranges::transform(places_, tables.begin(),

@@ -21,12 +21,12 @@ ConstImageView part_under(const Tile& tile, ConstImageView picture) {
 
 }  // namespace
 
-ConstImageView pixels_of(const Tile& tile, ConstImageView picture, ImageView room, Queue& queue) {
+ConstImageView pixels_of(const Tile& tile, ConstImageView picture, ImageView spare, Queue& queue) {
   if (tile.degrees == 0) return part_under(tile, picture);
   const auto [x, y] = tile.to_picture(0.5F, 0.5F, picture.size());
   const auto [end_x, end_y] = tile.to_picture(tile.size.width + 0.5F, 0.5F, picture.size());
   const RotatedGrid grid{x, y, (end_x - x) / tile.size.width, (end_y - y) / tile.size.width};
-  const ImageView corner{room.data, tile.size.width, tile.size.height, room.pitch};
+  const ImageView corner{spare.data, tile.size.width, tile.size.height, spare.pitch};
   queue.dispatch([&](auto& context) { rotate(picture, grid, corner, context); });
   return corner;
 }

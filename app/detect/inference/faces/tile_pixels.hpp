@@ -7,9 +7,9 @@
 
 namespace filterscope::inference {
 
-// What to scale to the tile's size: a part of the picture, or for a rotated tile a part of `room`,
-// whose writing is enqueued. `room` has the size of the network's input.
-ConstImageView pixels_of(const Tile& tile, ConstImageView picture, ImageView room, Queue& queue);
+// What to scale to the tile's size: a part of the picture, or for a rotated tile a part of `spare`,
+// whose writing is enqueued. `spare` has the size of the network's input.
+ConstImageView pixels_of(const Tile& tile, ConstImageView picture, ImageView spare, Queue& queue);
 
 // How those pixels become YuNet's input.
 TensorParams tensor_for(const Tile& tile, Size input);
