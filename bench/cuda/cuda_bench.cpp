@@ -99,7 +99,7 @@ void add_cuda_rows() {
   for (const float noise : {10.0F, 100.0F})
     add_nlm(k1080p, {.search = 10, .patch = 3, .noise = noise});
   for (const BlurKind kind : {BlurKind::gaussian, BlurKind::box}) {
-    for (const float radius : {1, 4, 8, 9, 16, 17, 24, 25, 32, 33, 48, 64, 96, 128}) {
+    for (const float radius : {1, 4, 8, 9, 12, 13, 16, 17, 24, 25, 32, 33, 48, 64, 96, 128}) {
       add_blur(k4k, {kind, radius});
     }
     for (const int passes : {2, 4, 16}) add_blur(k4k, {kind, 16, passes});
