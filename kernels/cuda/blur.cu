@@ -50,25 +50,22 @@ void blur_wide(View<const typename From::Word> in, View<typename To::Word> trans
 }
 
 // Takes the least reach, from kReach up, that holds the taps.
-template <typename Down, typename Along, int kReach, AnyPixel Pixel>
+template <typename Down, typename Along, int kReach, int kMostReach = Along::kMostReach,
+          AnyPixel Pixel>
 void blur_scalar_narrow(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps,
                         CudaContext& context) {
-  if constexpr (kReach < Down::kMostReach) {
+  if constexpr (kReach < kMostReach) {
     if (taps.radius(Alpha::opaque) > kReach)
-      return blur_scalar_narrow<Down, Along, kReach + Down::kReachStep>(in, out, taps, context);
+      return blur_scalar_narrow<Down, Along, kReach + Along::kReachStep, kMostReach>(in, out, taps,
+                                                                                     context);
   }
-  const TapTable down = Down::table(taps, kReach);
-  NarrowTable<Down, kReach> table{
-      .normalisers = {down.normaliser, Along::table(taps, kReach).normaliser}};
-  std::ranges::copy(down.words, table.words);
-
   const auto kernel = scalar_narrow_kernel<Down, Along, kReach>;
   static const int resident = resident_blocks(kernel, kStripColumns);
   const int across = ceil_div(out.width, strip_width(kReach, Down::kRun));
   const int height = round_up(ceil_div(out.height, std::max(resident / across, 1)), Down::kRun);
   const dim3 grid(across, ceil_div(out.height, height));
   launch(context, kernel, {"scalar_narrow", grid, kStripColumns, out}, as_words(in), as_words(out),
-         height, table);
+         height, NarrowTable<Down, kReach>(taps), NarrowTable<Along, kReach>(taps));
 }
 
 template <typename First, typename Second, int kLeastReach = First::kReachStep, AnyPixel Pixel>
@@ -90,7 +87,8 @@ void blur_scalar(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps, Cud
   pass(scalar_wide_kernel<Second>, transposed, as_words(out), second.normaliser);
 }
 
-// Eight bits hold the taps of a box exactly, but not those of another narrow filter.
+// Eight bits hold the taps of a box exactly. Another narrow filter would not average out the
+// dither.
 bool suits_bytes(const BlurTaps& taps) {
   const int radius = taps.radius(Alpha::opaque);
   return radius > FloatRun<Rgb8, Rgb10>::kMostReach || (radius > 3 && taps[radius] == taps[0]);
@@ -99,15 +97,17 @@ bool suits_bytes(const BlurTaps& taps) {
 template <AnyPixel Pixel>
 void blur_without_tensor_cores(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps,
                                CudaContext& context) {
+  using Along = FloatRun<Rgb10, Rgb8>;
   if constexpr (kIsDeep<Pixel>) {
     blur_scalar<FloatRun<Rgb16, Rgb16>, FloatRun<Rgb16, Rgb16>>(in, out, taps, context);
   } else if (Cubic::suits(taps)) {
     blur_scalar<ByteRun<true, true>, ByteRun<false, true>, 24>(in, out, taps, context);
   } else if (suits_bytes(taps)) {
     blur_scalar<ByteRun<true, false>, ByteRun<false, false>>(in, out, taps, context);
+  } else if (taps.radius(Alpha::opaque) > 6) {
+    blur_scalar_narrow<ByteRun<false, false, Rgb10, Along::kRun>, Along, 9>(in, out, taps, context);
   } else {
-    using Down = FloatRun<Rgb8, Rgb10>;
-    blur_scalar_narrow<Down, FloatRun<Rgb10, Rgb8>, Down::kReachStep>(in, out, taps, context);
+    blur_scalar_narrow<FloatRun<Rgb8, Rgb10>, Along, 3, 6>(in, out, taps, context);
   }
 }
 

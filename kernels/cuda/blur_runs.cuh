@@ -129,32 +129,53 @@ struct Cubic {
   float weights[4] = {1, 1, 1, 1};
 };
 
-// Sums with dp4a, of 8-bit taps and samples. So the picture between the directions has 8 bits too:
-// it is dithered along its rows, and the second direction averages that out if it is wide enough.
-template <bool kDithered, bool kCubic>
+// One side of a filter, in bytes. Each takes on the rounding error of the one outside it.
+struct ByteTaps {
+  ByteTaps(const BlurTaps& taps, int centre) : bytes(taps.radius(Alpha::opaque) + 1) {
+    double carried = 0;
+    for (int i = taps.radius(Alpha::opaque); i >= 0; --i) {
+      const double exact = 1.0 * centre * taps[i] / taps[0];
+      bytes[i] = static_cast<unsigned>(std::max(std::round(exact + carried), 0.0));
+      carried += exact - bytes[i];
+      total += (i == 0 ? 1 : 2) * bytes[i];
+      error += (i == 0 ? 1 : 2) * std::abs(exact - bytes[i]);
+    }
+  }
+
+  // Some scales round much better than others.
+  static ByteTaps nearest_to(const BlurTaps& taps) {
+    ByteTaps best(taps, 254);
+    for (int centre = 253; centre > 238; --centre) {
+      if (ByteTaps other(taps, centre); other.error / other.total < best.error / best.total)
+        best = std::move(other);
+    }
+    return best;
+  }
+
+  std::vector<unsigned> bytes;
+  double total = 0, error = 0;  // Over both sides.
+};
+
+// Sums with dp4a, of 8-bit taps and samples. If both directions do, the picture between them has 8
+// bits too: it is dithered along its rows, and the second averages that out if it is wide enough.
+template <bool kDithered, bool kCubic, typename ToFormat = Rgb8, int kOutputs = 16>
 struct ByteRun {
   using From = Rgb8;
-  using To = Rgb8;
+  using To = ToFormat;
   using Group = uint3;  // Four reds, four greens and four blues.
-  static constexpr int kRun = 16;
+  static constexpr int kRun = kOutputs;
   static constexpr int kReachStep = 4, kMostReach = kCubic ? 32 : 24;
 
-  // A word has four taps. Each takes on the rounding error of the one outside it.
+  // A word has four taps.
   static TapTable table(const BlurTaps& taps, int reach) {
-    const int radius = taps.radius(Alpha::opaque);
+    const ByteTaps side = ByteTaps::nearest_to(taps);
     std::vector<unsigned> bytes(4 * input_groups(reach, kRun) + kRun + 3);
-    double error = 0, total = 0;
-    for (int i = radius; i >= 0; --i) {
-      const double wanted = 254.0 * taps[i] / taps[0] + error;
-      const double given = std::max(std::round(wanted), 0.0);
-      bytes[kRun - 1 + reach - i] = bytes[kRun - 1 + reach + i] = static_cast<unsigned>(given);
-      error = wanted - given;
-      total += i == 0 ? given : 2 * given;
-    }
+    for (std::size_t i = 0; i < side.bytes.size(); ++i)
+      bytes[kRun - 1 + reach - i] = bytes[kRun - 1 + reach + i] = side.bytes[i];
     std::vector<unsigned> words(bytes.size() - 3);
     for (std::size_t i = 0; i < words.size(); ++i)
       words[i] = bytes[i] | bytes[i + 1] << 8 | bytes[i + 2] << 16 | bytes[i + 3] << 24;
-    return {words, static_cast<float>(1 / (255 * total))};
+    return {words, static_cast<float>(1 / (255 * side.total))};
   }
 
   __device__ static Group group_of(uint4 inputs) {
@@ -187,7 +208,7 @@ struct ByteRun {
       }
       return __saturatef(sum * normaliser + dither);
     };
-    return Rgb8::pack(level(&uint3::x), level(&uint3::y), level(&uint3::z), 255);
+    return To::pack(level(&uint3::x), level(&uint3::y), level(&uint3::z), 255 * To::kSteps);
   }
 
   uint3 sums[kRun] = {};

@@ -74,8 +74,14 @@ inline constexpr int kStripColumns = 256;  // Also the threads of a block.
 // As a kernel's argument it is in constant memory, from which a product can take a factor directly.
 template <typename Run, int kReach>
 struct NarrowTable {
+  explicit NarrowTable(const BlurTaps& taps) {
+    const TapTable table = Run::table(taps, kReach);
+    std::ranges::copy(table.words, words);
+    normaliser = table.normaliser;
+  }
+
   unsigned words[4 * input_groups(kReach, Run::kRun) + Run::kRun];
-  float normalisers[2];
+  float normaliser;
 };
 
 // The outputs of a strip. Its other columns only complete their sums.
@@ -115,7 +121,9 @@ template <typename Down, typename Along, int kReach>
 __global__ void __launch_bounds__(kStripColumns, 2)
     scalar_narrow_kernel(View<const typename Down::From::Word> in,
                          View<typename Along::To::Word> out, int height,
-                         const __grid_constant__ NarrowTable<Down, kReach> table) {
+                         const __grid_constant__ NarrowTable<Down, kReach> down,
+                         const __grid_constant__ NarrowTable<Along, kReach> along) {
+  static_assert(Down::kRun == Along::kRun);
   using PixelWord = typename Down::From::Word;
   constexpr int kRun = Down::kRun, kWidth = strip_width(kReach, kRun);
   constexpr int kGroups = input_groups(kReach, kRun), kNew = kRun / 4, kKept = kGroups - kNew;
@@ -143,17 +151,16 @@ __global__ void __launch_bounds__(kStripColumns, 2)
       window[i] = i < kKept ? window[i + kNew] : Down::group_of(next[i - kKept]);
     // These arrive while this step's rows are summed.
     if (top + kRun < end) load_groups<kNew>(in, x, top - kReach + 4 * kGroups, next);
-    const Down column = sum_window<Down, kReach>(table.words, [&](int i) { return window[i]; });
+    const Down column = sum_window<Down, kReach>(down.words, [&](int i) { return window[i]; });
 #pragma unroll
     for (int row = 0; row < kRun; ++row)
-      reinterpret_cast<PixelWord*>(strip[row])[threadIdx.x] =
-          column.result(row, table.normalisers[0]);
+      reinterpret_cast<PixelWord*>(strip[row])[threadIdx.x] = column.result(row, down.normaliser);
     __syncthreads();
 
     if (const int row = threadIdx.x % kRun, first = threadIdx.x / kRun * kNew; first < kWidth / 4) {
       const Along run = sum_window<Along, kReach>(
-          table.words, [&](int i) { return Along::group_of(strip[row][first + i]); });
-      store_run(run, table.normalisers[1], &results[row][first].x);
+          along.words, [&](int i) { return Along::group_of(strip[row][first + i]); });
+      store_run(run, along.normaliser, &results[row][first].x);
     }
     __syncthreads();
 

@@ -43,7 +43,7 @@ ON_ONE_BACKEND(WithoutTensorCores, cuda);
 TEST_P(WithoutTensorCores, BlursMatchTheDefinition) {
   for (const BlurKind kind : {BlurKind::gaussian, BlurKind::box}) {
     for (const float radius :
-         {0.0F, 1.0F, 4.0F, 6.0F, 9.0F, 12.0F, 13.0F, 18.0F, 24.0F, 32.0F, 96.0F}) {
+         {0.0F, 1.0F, 4.0F, 6.0F, 7.0F, 9.0F, 12.0F, 13.0F, 18.0F, 24.0F, 27.0F, 32.0F, 96.0F}) {
       const BlurTaps taps({kind, radius});
       const auto kernel = [&](auto in, auto out, auto& c) {
         blur(in, out, Alpha::opaque, taps, c);
@@ -67,6 +67,9 @@ TEST_P(WithoutTensorCores, BlursOfHardEdgesMatchTheDefinition) {
     }
   }
   for (const BlurParams& params : {BlurParams{BlurKind::gaussian, 6},
+                                   {BlurKind::gaussian, 6.1F},
+                                   {BlurKind::gaussian, 11},
+                                   {BlurKind::box, 2, 4},
                                    {BlurKind::gaussian, 24},
                                    {BlurKind::gaussian, 40},
                                    {BlurKind::box, 4},
