@@ -4,8 +4,7 @@
 // Most of the work is in the separable layer. A lane owns ten rows of one column, in eight
 // channels. It sums their 1x1 convolution in registers, and borrows the columns on either side from
 // its neighbours for the 3x3 one, so the map between the two never reaches memory. The products
-// bound its speed. In the other layers a thread owns one value, and memory bandwidth bounds the
-// speed.
+// bound its speed. In the other layers a thread owns one cell, and its reads bound the speed.
 #pragma once
 
 #include "kernels/cuda/warp.cuh"

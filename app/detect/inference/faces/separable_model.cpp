@@ -1,6 +1,8 @@
 // Walks back from each output through the graph, and turns the nodes that it meets into layers.
 #include "detect/inference/faces/separable_model.hpp"
 
+#include <onnx_subset.pb.h>
+
 #include <algorithm>
 #include <cstring>
 #include <exception>
@@ -8,8 +10,6 @@
 #include <map>
 #include <string_view>
 #include <utility>
-
-#include "onnx_subset.pb.h"
 
 namespace filterscope::inference {
 namespace {
