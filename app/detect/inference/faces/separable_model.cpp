@@ -30,9 +30,10 @@ Shape numbers_of(const onnx::Node& node, std::string_view name, Shape if_absent 
   return if_absent;
 }
 
-std::string text_of(const onnx::Node& node, std::string_view name, std::string if_absent = "") {
+std::string text_of(const onnx::Node& node, std::string_view name,
+                    const std::string& if_absent = "") {
   const auto found = std::ranges::find(node.attribute(), name, &onnx::Attribute::name);
-  return found != node.attribute().end() ? found->text() : std::move(if_absent);
+  return found != node.attribute().end() ? found->text() : if_absent;
 }
 
 // Of a convolution or a pooling.
