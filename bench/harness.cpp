@@ -95,6 +95,8 @@ void run_row(benchmark::State& state, const Row& row) {
   }
   const double copy = frames.median_ms(
       *queue, [&](auto in, auto out) { queue->copy(bytes_of(in), bytes_of(out)); });
+  if (peer_ms != 0 && peer_ms < copy / 2)
+    reject_output("the peer beat a copy, so it was not timed");
   state.counters["floor_ms"] = std::max(copy, trial.arithmetic_floor.value_or(0));
   if (peer_ms != 0) {
     state.counters["peer_ms"] = peer_ms;

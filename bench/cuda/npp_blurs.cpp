@@ -52,7 +52,12 @@ std::shared_ptr<const Element> on_device(const std::vector<Element>& table) {
 }  // namespace
 
 std::vector<Peer> npp_blurs(CudaContext& context, Size size, const BlurParams& params) {
-  const NppStreamContext npp = stream_context(context.stream());
+  // Asking for the stream starts the timer, so each call does.
+  const auto npp = [&context, device = stream_context(context.stream())] {
+    NppStreamContext current = device;
+    current.hStream = context.stream();
+    return current;
+  };
   const int reach = static_cast<int>(std::ceil(params.radius));
   const int side = 2 * reach + 1;
 
@@ -77,17 +82,17 @@ std::vector<Peer> npp_blurs(CudaContext& context, Size size, const BlurParams& p
   };
   const auto by_whole = [=, table = on_device(whole)](auto filter) {
     return [=](auto in, auto out) {
-      call(filter, in, out, table.get(), side, reach, kDivisor, kBorder, npp);
+      call(filter, in, out, table.get(), side, reach, kDivisor, kBorder, npp());
     };
   };
   const auto by_real = [=, table = on_device(real)](auto filter) {
     return
-        [=](auto in, auto out) { call(filter, in, out, table.get(), side, reach, kBorder, npp); };
+        [=](auto in, auto out) { call(filter, in, out, table.get(), side, reach, kBorder, npp()); };
   };
   const auto box = [=](int across, int down) {
     return [=](auto in, auto out) {
       call(nppiFilterBoxBorder_8u_C4R_Ctx, in, out, NppiSize{2 * across + 1, 2 * down + 1},
-           NppiPoint{across, down}, kBorder, npp);
+           NppiPoint{across, down}, kBorder, npp());
     };
   };
 

@@ -51,6 +51,7 @@ class CpuContext : public Context {};
 
 class CudaContext : public Context {
  public:
+  // Ask for it each time that work is enqueued, since a context may start a timer then.
   virtual Stream stream() const = 0;
 
   // cuda/launch.hpp calls these around each launch. The footprint is asked for only if it is
