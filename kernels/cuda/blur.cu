@@ -51,13 +51,13 @@ void blur_wide(View<const typename From::Word> in, View<typename To::Word> trans
 
 // Takes the least reach, from kReach up, that holds the taps.
 template <typename Down, typename Along, int kReach, int kMostReach = Along::kMostReach,
-          AnyPixel Pixel>
+          int kStep = Along::kReachStep, AnyPixel Pixel>
 void blur_scalar_narrow(InputView<Pixel> in, View<Pixel> out, const BlurTaps& taps,
                         CudaContext& context) {
   if constexpr (kReach < kMostReach) {
     if (taps.radius(Alpha::opaque) > kReach)
-      return blur_scalar_narrow<Down, Along, kReach + Along::kReachStep, kMostReach>(in, out, taps,
-                                                                                     context);
+      return blur_scalar_narrow<Down, Along, kReach + kStep, kMostReach, kStep>(in, out, taps,
+                                                                                context);
   }
   const auto kernel = scalar_narrow_kernel<Down, Along, kReach>;
   static const int resident = resident_blocks(kernel, kStripColumns);
@@ -105,7 +105,8 @@ void blur_without_tensor_cores(InputView<Pixel> in, View<Pixel> out, const BlurT
   } else if (suits_bytes(taps)) {
     blur_scalar<ByteRun<true, false>, ByteRun<false, false>>(in, out, taps, context);
   } else if (taps.radius(Alpha::opaque) > 6) {
-    blur_scalar_narrow<ByteRun<false, false, Rgb10, Along::kRun>, Along, 9>(in, out, taps, context);
+    blur_scalar_narrow<ByteRun<false, false, Rgb10, Along::kRun>, Along, 8, 12, 2>(in, out, taps,
+                                                                                   context);
   } else {
     blur_scalar_narrow<FloatRun<Rgb8, Rgb10>, Along, 3, 6>(in, out, taps, context);
   }
